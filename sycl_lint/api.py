@@ -40,8 +40,8 @@ def lint(
     `flags` are Clang's: `-I`, `-D`, `-std=`, `-Werror` and so on. Raises UsageError or AnalysisError.
     """
     # Imported late, as every worker process and every start of the program passes through this module.
+    from sycl_lint.config.options import options_from_clang_flags
     from sycl_lint.pipeline import check
-    from sycl_lint.settings.options import options_from_clang_flags
 
     options, others = options_from_clang_flags(flags)
     if others:

@@ -46,8 +46,8 @@ def _run(arguments: Sequence[str]) -> int:
     gc.set_threshold(200_000)
     # Imported here, so that Ctrl-C is quiet from the first moment.
     from sycl_lint import pipeline
+    from sycl_lint.config.command_line import parse_command_line
     from sycl_lint.output.printing import print_reference, print_report
-    from sycl_lint.settings.command_line import parse_command_line
 
     command = parse_command_line(arguments)
     if command.explain is not None or command.list_rules or command.list_targets:

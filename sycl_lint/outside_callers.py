@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from sycl_lint.config.paths import project_root
 from sycl_lint.diagnostics import Diagnostic, Span
 from sycl_lint.discovery.callers import files_calling
 from sycl_lint.discovery.walk import cpp_files
-from sycl_lint.policy.baseline import Baseline
-from sycl_lint.policy.decide import decide
-from sycl_lint.policy.scope import Scope
-from sycl_lint.reach.routes import Routes
-from sycl_lint.results import UnitResult
-from sycl_lint.settings.paths import project_root
-from sycl_lint.source_text import Sources
+from sycl_lint.program.results import UnitResult
+from sycl_lint.report.baseline import Baseline
+from sycl_lint.report.decide import decide
+from sycl_lint.report.routes import Routes
+from sycl_lint.report.scope import Scope
+from sycl_lint.source.lines import Sources
 
 _Analyse = Callable[[list[str]], list[UnitResult]]
 _FUNCTION_IN_SYMBOL = r"@F@(?!main\b)(\w+)"

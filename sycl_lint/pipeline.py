@@ -6,18 +6,18 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sycl_lint import discovery, driver
+from sycl_lint.config.options import Options
+from sycl_lint.config.paths import paths_to_check, project_root
+from sycl_lint.config.resolved import Settings
 from sycl_lint.discovery import Failure, Plan
-from sycl_lint.files import was_written_since
-from sycl_lint.report import Report
-from sycl_lint.settings.options import Options
-from sycl_lint.settings.paths import paths_to_check, project_root
-from sycl_lint.settings.resolved import Settings
+from sycl_lint.report.contents import Report
+from sycl_lint.source.documents import was_written_since
 
 if TYPE_CHECKING:
-    from sycl_lint.policy.baseline import Baseline
-    from sycl_lint.policy.scope import Scope
-    from sycl_lint.results import UnitResult
-    from sycl_lint.units import Unit
+    from sycl_lint.config.units import Unit
+    from sycl_lint.program.results import UnitResult
+    from sycl_lint.report.baseline import Baseline
+    from sycl_lint.report.scope import Scope
 
 _BaselineFor = Callable[[str | None], "Baseline | None"]
 _MAX_FIX_ROUNDS = 10
@@ -47,7 +47,7 @@ def check(options: Options) -> Report:
 
 def check_and_fix(options: Options) -> Report:
     """Reports what is left. One fix may uncover another, so it goes on until nothing changes."""
-    from sycl_lint.fixes import apply_fixes
+    from sycl_lint.report.fixes import apply_fixes
 
     total = 0
     for _ in range(_MAX_FIX_ROUNDS):
@@ -86,8 +86,8 @@ def _run(units: Sequence["Unit"], settings: Settings) -> list["UnitResult | Fail
 
 
 def _analyse(plan: Plan, settings: Settings, baseline_for: _BaselineFor) -> Report:
-    from sycl_lint.policy.decide import decide
-    from sycl_lint.policy.scope import Scope
+    from sycl_lint.report.decide import decide
+    from sycl_lint.report.scope import Scope
 
     units, results, failures = [], [], set(plan.failures)
     checked = set(plan.checked_files)
@@ -129,7 +129,7 @@ def _callers_outside(plan: Plan, scope: "Scope") -> list["UnitResult"]:
 def _baseline_loader(settings: Settings) -> _BaselineFor:
     @cache
     def load(path: str) -> "Baseline":
-        from sycl_lint.policy.baseline import Baseline
+        from sycl_lint.report.baseline import Baseline
 
         return Baseline(path, for_writing=settings.options.write_baseline is not None)
 

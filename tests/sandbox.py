@@ -9,10 +9,10 @@ import pytest
 
 from sycl_lint import driver
 from sycl_lint.cli import main
+from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
 from sycl_lint.discovery import Failure
-from sycl_lint.results import CallGraph, Edge, Finding, UnitResult
-from sycl_lint.units import Unit
+from sycl_lint.program.results import CallGraph, Edge, Finding, UnitResult
 
 AMD, NVIDIA, INTEL = "amd_gpu_gfx90a", "nvidia_gpu_sm_80", "intel_gpu_pvc"
 BOTH = (AMD, NVIDIA)

@@ -4,7 +4,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from sycl_lint.frontend.attributes import rewrite_attributes
-from sycl_lint.frontend.text import SourceText
+from sycl_lint.source.text import SourceText
 
 quick = settings(max_examples=150, deadline=None, database=None)
 PIECES = [

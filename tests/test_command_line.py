@@ -6,9 +6,9 @@ import pytest
 from sandbox import AMD, INCLUDE, RULE, Sandbox
 
 import sycl_lint
-from sycl_lint.catalogue import rule_names
+from sycl_lint.config.command_line import parse_command_line
+from sycl_lint.config.rules import rule_names
 from sycl_lint.discovery import Failure
-from sycl_lint.settings.command_line import parse_command_line
 
 PROGRAM = (sys.executable, "-m", "sycl_lint")
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sycl_lint.frontend.comments import Comment, read_comments
+from sycl_lint.source.comments import Comment, read_comments
 
 MARK = re.compile(rb"@")
 

@@ -4,8 +4,8 @@ import shlex
 import pytest
 from sandbox import AMD, INCLUDE, INTEL, NVIDIA, Sandbox
 
-from sycl_lint.settings.database_targets import targets_of_command
-from sycl_lint.units import CompileFlags
+from sycl_lint.config.database_targets import targets_of_command
+from sycl_lint.config.units import CompileFlags
 
 PTX = "nvptx64-nvidia-cuda"
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from sycl_lint.catalogue import rule_names
-from sycl_lint.policy.directive_syntax import VERBS, Selector, parse_directives
-from sycl_lint.policy.directives import read_directives
-from sycl_lint.source_text import SourceText
+from sycl_lint.config.rules import rule_names
+from sycl_lint.report.directive_syntax import VERBS, Selector, parse_directives
+from sycl_lint.report.directives import read_directives
+from sycl_lint.source.lines import SourceText
 
 RULE = "work-group-size"
 quick = settings(max_examples=100, deadline=None, database=None)

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
+from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery import plan
 from sycl_lint.discovery.scanner import names_headers_by_macro, scan
 from sycl_lint.errors import UsageError
-from sycl_lint.tables.targets import resolve_target
-from sycl_lint.units import CompileFlags
+from sycl_lint.targets.targets import resolve_target
 
 SYCL = "#include <sycl/sycl.hpp>\n"
 TARGETS = (resolve_target("sm_80"),)
@@ -239,8 +239,9 @@ def test_a_file_with_no_sycl_costs_no_walk_and_no_heavy_import(tree):
     tree.write({"a.cpp": "#include <vector>\n#include <stdio.h>\n", ".gitignore": "*.o"})
     script = """
 import os, sys
-from sycl_lint import discovery, driver, units
-from sycl_lint.tables.targets import resolve_target
+from sycl_lint import discovery, driver
+from sycl_lint.config import units
+from sycl_lint.targets.targets import resolve_target
 builds = [(units.CompileFlags(), (resolve_target("sm_80"),))]
 os.scandir = None
 driver.run(discovery.plan(["a.cpp"], lambda _: False, lambda _: builds, ".").units)

@@ -13,13 +13,13 @@ from types import SimpleNamespace
 import pytest
 
 import sycl_lint
+from sycl_lint.config.units import CompileFlags
 from sycl_lint.diagnostics import FixIt, Note, Span
 from sycl_lint.discovery import plan
 from sycl_lint.driver import Failure, cache, progress, run, store
 from sycl_lint.driver.limits import Limits
-from sycl_lint.results import CallGraph, Edge, Finding, KernelRecord, UnitResult
-from sycl_lint.tables.targets import resolve_target
-from sycl_lint.units import CompileFlags
+from sycl_lint.program.results import CallGraph, Edge, Finding, KernelRecord, UnitResult
+from sycl_lint.targets.targets import resolve_target
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches the workers by fork")
 SYCL = "#include <sycl/sycl.hpp>\n"
@@ -242,7 +242,7 @@ def test_no_worker_outlives_its_parent(number):
     script = (
         f"import signal, sys; sys.path.append({os.path.dirname(__file__)!r}); import sycl_lint, test_driver;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "sycl_lint.analysis = test_driver.STAND_IN; test_driver.lint(jobs=2)"
+        "sycl_lint.driver.unit_analysis = test_driver.STAND_IN; test_driver.lint(jobs=2)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as parent:
         assert eventually(lambda: len(analyses()) == 2)

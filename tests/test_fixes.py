@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from sandbox import AMD, INCLUDE, INTEL, NVIDIA, Sandbox
 
+from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import FixIt
-from sycl_lint.results import UnitResult
-from sycl_lint.units import Unit
+from sycl_lint.program.results import UnitResult
 
 
 def offer(sandbox: Sandbox, *replacements: str, certain: bool = True) -> None:

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sycl_lint.tables.gpu_sets import includes
-from sycl_lint.tables.instructions import assembly_faults, builtin_fault, builtin_vendor, builtins_behind, has_builtin
-from sycl_lint.tables.loading import load_table
-from sycl_lint.tables.ptx_patterns import fits
-from sycl_lint.tables.ptx_text import parse_ptx
-from sycl_lint.tables.targets import all_targets, resolve_target
+from sycl_lint.targets.gpu_sets import includes
+from sycl_lint.targets.instructions import assembly_faults, builtin_fault, builtin_vendor, builtins_behind, has_builtin
+from sycl_lint.targets.loading import load_table
+from sycl_lint.targets.ptx_patterns import fits
+from sycl_lint.targets.ptx_text import parse_ptx
+from sycl_lint.targets.targets import all_targets, resolve_target
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 SAMPLE_LINES = (Path(__file__).parent / "data" / "ptx_samples.tsv").read_text().splitlines()

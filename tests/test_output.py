@@ -9,10 +9,10 @@ import jsonschema
 import pytest
 from sandbox import AMD, INCLUDE, RULE, Sandbox
 
+from sycl_lint.config.command_line import FORMATS
 from sycl_lint.diagnostics import FixIt, Note
 from sycl_lint.discovery import Failure
-from sycl_lint.results import UnitResult
-from sycl_lint.settings.command_line import FORMATS
+from sycl_lint.program.results import UnitResult
 
 
 def validate_sarif(text: str) -> None:

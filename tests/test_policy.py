@@ -5,8 +5,8 @@ from sandbox import AMD, BOTH, GUARDED, INCLUDE, INTEL, NVIDIA, RULE, Sandbox
 
 from sycl_lint.diagnostics import Note
 from sycl_lint.discovery import Failure
+from sycl_lint.program.results import KernelRecord, UnitResult
 from sycl_lint.reach import concerns
-from sycl_lint.results import KernelRecord, UnitResult
 
 
 @pytest.fixture(autouse=True)

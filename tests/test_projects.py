@@ -8,7 +8,7 @@ import pytest
 from sandbox import AMD, INCLUDE, NVIDIA, RULE, Sandbox, kernel_source
 
 from sycl_lint.diagnostics import FixIt
-from sycl_lint.results import UnitResult
+from sycl_lint.program.results import UnitResult
 
 ARGUMENTS = "(sycl::queue &q, sycl::nd_range<1> r)"
 IS_CUDA = "q.get_backend() == sycl::backend::ext_oneapi_cuda"

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 from sandbox import INCLUDE, Sandbox, kernel_source
 
-from sycl_lint.catalogue import load_rule, rule_names
+from sycl_lint.config.rules import load_rule, rule_names
 
 each_rule = pytest.mark.parametrize("name", rule_names())
 

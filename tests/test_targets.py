@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sycl_lint.errors import UsageError
-from sycl_lint.tables import compiler
-from sycl_lint.tables.catalogue import VENDOR_TABLES, rows
-from sycl_lint.tables.loading import load_table
-from sycl_lint.tables.targets import all_targets, matches_glob, resolve_intel_devices, resolve_target
+from sycl_lint.targets import compiler
+from sycl_lint.targets.catalogue import VENDOR_TABLES, rows
+from sycl_lint.targets.loading import load_table
+from sycl_lint.targets.targets import all_targets, matches_glob, resolve_intel_devices, resolve_target
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (

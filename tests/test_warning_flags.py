@@ -1,7 +1,7 @@
 import pytest
 
+from sycl_lint.config.warning_flags import check_warning_flags, severities
 from sycl_lint.errors import UsageError
-from sycl_lint.settings.warning_flags import check_warning_flags, severities
 
 ON, EXTRA, OFF = "incorrect-sub-group-size", "divergent-collective", "guarded-sub-group-size"
 

@@ -9,10 +9,10 @@ from contextlib import chdir
 from pathlib import Path
 
 from sycl_lint import discovery
-from sycl_lint.settings.command_line import parse_command_line
-from sycl_lint.settings.paths import paths_to_check, project_root
-from sycl_lint.settings.resolved import Settings
-from sycl_lint.units import Unit
+from sycl_lint.config.command_line import parse_command_line
+from sycl_lint.config.paths import paths_to_check, project_root
+from sycl_lint.config.resolved import Settings
+from sycl_lint.config.units import Unit
 
 TWO_TARGETS = "amd_gpu_gfx90a,nvidia_gpu_sm_80"
 PEER_FLAGS = ("-fsycl", "-fsycl-device-only", "-fsyntax-only", "-nogpulib", "-fno-sycl-libspirv")

@@ -15,12 +15,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_lint.tables.compiler import common_macros, device_macros
-from sycl_lint.tables.gpu_names import bare_name
-from sycl_lint.tables.instructions import assembly_faults, has_builtin
-from sycl_lint.tables.loading import load_table
-from sycl_lint.tables.ptx_text import parse_ptx
-from sycl_lint.tables.targets import Target, all_targets, resolve_target
+from sycl_lint.targets.compiler import common_macros, device_macros
+from sycl_lint.targets.gpu_names import bare_name
+from sycl_lint.targets.instructions import assembly_faults, has_builtin
+from sycl_lint.targets.loading import load_table
+from sycl_lint.targets.ptx_text import parse_ptx
+from sycl_lint.targets.targets import Target, all_targets, resolve_target
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "data" / "ptx_samples.tsv"
 REGISTERS = {"p": "pred", "b": "b8", "h": "b16", "r": "b32", "d": "b64", "q": "b128", "f": "f32", "g": "f64"}

@@ -4,8 +4,8 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterable
 
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
 
 
 def all_checks() -> list[Callable[[Scene], Iterable[Finding]]]:

@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
-from sycl_lint.tables.compiler import architecture_enumerators, newer_enumerators, retired_architectures
-from sycl_lint.tables.gpu_names import gpu_number
-from sycl_lint.tables.targets import all_targets
+from sycl_lint.targets.compiler import architecture_enumerators, newer_enumerators, retired_architectures
+from sycl_lint.targets.gpu_names import gpu_number
+from sycl_lint.targets.targets import all_targets
 
 MACRO_PREFIX = "__SYCL_TARGET_"
 _LINK_WITHOUT_IS = re.compile(r"((?:else_)?if_architecture)(_(?:lt|le|gt|ge|between)|)")

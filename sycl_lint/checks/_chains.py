@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from sycl_lint.facts.functions import CallSite, Function, Home
 from sycl_lint.reach.kernels import is_compiled
 from sycl_lint.reach.scene import Scene
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _HOST_HANDLES = frozenset({"queue", "handler", "device", "context", "platform", "buffer"})
 _HOST_LIBRARY_CLASSES = frozenset({"basic_ostream", "basic_string", "vector", "map", "unordered_map"})

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sycl_lint.diagnostics import FixIt, Span
-from sycl_lint.facts.preprocessor import Conditional, Term
-from sycl_lint.frontend.conditionals import read_expression
-from sycl_lint.frontend.macros import Definition, definitions_in, users_of
-from sycl_lint.frontend.text import SourceText
 from sycl_lint.reach.operators import compute
 from sycl_lint.reach.scene import Scene
+from sycl_lint.source.conditionals import read_expression
+from sycl_lint.source.conditions import Conditional, Term
+from sycl_lint.source.macros import Definition, definitions_in, users_of
+from sycl_lint.source.text import SourceText
 
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0|[1-9][0-9]*)[uUlL]*")
 # Clang, the standard library and the SYCL headers define these where no table of ours lists them.

@@ -5,9 +5,9 @@ from typing import Any
 
 from sycl_lint.diagnostics import Note
 from sycl_lint.facts.code import Origin
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene, names
-from sycl_lint.results import Finding
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _MOST_MACRO_NOTES = 3
 

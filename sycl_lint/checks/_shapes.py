@@ -6,7 +6,7 @@ from math import prod
 from sycl_lint.reach.launches import Launch
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import AtMost, Value, integer_options
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 
 def largest(extent: Value) -> int | None:

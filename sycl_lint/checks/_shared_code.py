@@ -3,10 +3,10 @@
 import re
 from functools import cached_property
 
-from sycl_lint.frontend.conditionals import chains_around
-from sycl_lint.frontend.macros import definitions_in, users_of
-from sycl_lint.frontend.text import IDENTIFIER, SourceText
 from sycl_lint.reach.scene import Scene
+from sycl_lint.source.conditionals import chains_around
+from sycl_lint.source.macros import definitions_in, users_of
+from sycl_lint.source.text import IDENTIFIER, SourceText
 
 _QUALIFIERS = frozenset({b"__device__", b"__global__", b"__host__", b"__shared__", b"__constant__", b"__forceinline__"})
 _CUDA_NAMES = re.compile(

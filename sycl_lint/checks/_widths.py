@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sycl_lint.checks._shapes import largest_product
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.scene import Scene
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _NARROWEST_GPU = 8
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.checks._widths import fills_more_than, possible_widths
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.observations import Observation, Seen
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 
 def check(scene: Scene) -> Iterator[Finding]:

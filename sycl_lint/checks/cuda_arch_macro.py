@@ -7,12 +7,12 @@ from sycl_lint.checks._conditions import Evaluator, conditionals_naming, given_m
 from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
 from sycl_lint.checks._shared_code import SharedCode
 from sycl_lint.diagnostics import FixIt, Span
-from sycl_lint.facts.preprocessor import Branch, Conditional
-from sycl_lint.frontend.conditionals import chains_around
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
-from sycl_lint.tables.compiler import common_macros, device_macros
-from sycl_lint.tables.targets import Target
+from sycl_lint.source.conditionals import chains_around
+from sycl_lint.source.conditions import Branch, Conditional
+from sycl_lint.targets.compiler import common_macros, device_macros
+from sycl_lint.targets.targets import Target
 
 _MACRO, _RIGHT_MACRO = "__CUDA_ARCH__", "__SYCL_CUDA_ARCH__"
 _NAMES_MACRO = re.compile(rb"\b__CUDA_ARCH__\b")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.observations import Divergence, Seen
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import PER_WORK_ITEM
-from sycl_lint.results import Finding
 
 
 def check(scene: Scene) -> Iterator[Finding]:

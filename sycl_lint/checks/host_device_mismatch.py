@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks.architecture_check_on_host import chains_on_host
 from sycl_lint.facts import code
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.launches import Difference, values_by_place
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
 
 
 def check(scene: Scene) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import FixIt, Note
 from sycl_lint.facts.functions import Function, Requirement
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.sizes import Standing
-from sycl_lint.results import Finding
 
 _RULE = "ignored-kernel-attribute"
 _RIGHT_NAME = "sycl::reqd_sub_group_size"

@@ -8,10 +8,10 @@ from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
 from sycl_lint.checks.incorrect_sub_group_size import lacks
 from sycl_lint.diagnostics import Note
 from sycl_lint.frontend.probes import SizeProbe
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.scene import Scene, names
 from sycl_lint.reach.sizes import Standing
-from sycl_lint.results import Finding
 
 _RULE = "incomplete-analysis"
 _UNDECLARED = re.compile(r"use of undeclared identifier '(\w+)'")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
 from sycl_lint.facts.code import Origin
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.launches import Launch
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import Items
-from sycl_lint.results import Finding
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 
 def check(scene: Scene) -> Iterator[Finding]:

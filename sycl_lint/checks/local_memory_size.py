@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import launches_by_target
 from sycl_lint.diagnostics import Note
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import LocalMemory
-from sycl_lint.results import Finding
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _STATIC_ALLOCATORS = frozenset({"group_local_memory", "group_local_memory_for_overwrite"})
 _MOST_NOTES = 4

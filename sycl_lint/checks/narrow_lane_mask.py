@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._widths import fills_more_than, possible_widths
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.observations import Seen
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
 
 _MASK_BITS = 32
 

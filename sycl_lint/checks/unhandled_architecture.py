@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._chains import device_nodes, host_functions
 from sycl_lint.checks._findings import finding
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.architectures import architecture_of, matches
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
 
 
 def check(scene: Scene) -> Iterator[Finding]:

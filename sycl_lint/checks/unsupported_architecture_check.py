@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sycl_lint.checks._chains import device_nodes, host_functions
 from sycl_lint.checks._findings import finding
 from sycl_lint.facts.functions import Link
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.architectures import architecture_of, is_meant_for, possible_architectures
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
-from sycl_lint.tables.compiler import architecture_faults
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.compiler import architecture_faults
+from sycl_lint.targets.targets import Target
 
 _RULE = "unsupported-architecture-check"
 

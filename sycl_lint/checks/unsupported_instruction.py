@@ -7,11 +7,11 @@ from sycl_lint.checks._shared_code import SharedCode
 from sycl_lint.discovery.endings import is_header
 from sycl_lint.facts.code import Origin
 from sycl_lint.facts.functions import CallSite, Function, Home
-from sycl_lint.frontend.translation import Place
+from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
-from sycl_lint.results import Finding
-from sycl_lint.tables.instructions import Unsupported, assembly_faults, builtin_fault, builtin_vendor
-from sycl_lint.tables.targets import Target
+from sycl_lint.source.text import Place
+from sycl_lint.targets.instructions import Unsupported, assembly_faults, builtin_fault, builtin_vendor
+from sycl_lint.targets.targets import Target
 
 
 def check(scene: Scene) -> Iterator[Finding]:

@@ -7,12 +7,12 @@ from sycl_lint.checks._findings import finding, listed
 from sycl_lint.checks._shapes import largest_product, launches_by_target
 from sycl_lint.facts.code import Origin
 from sycl_lint.facts.functions import Requirement
+from sycl_lint.program.results import Finding
 from sycl_lint.reach import concerns
 from sycl_lint.reach.launches import Launch
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import AtMost
-from sycl_lint.results import Finding
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _RULE, _KIND = "work-group-size", "work_group_size"
 

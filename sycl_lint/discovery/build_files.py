@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from sycl_lint.discovery.gitignore import is_within
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile", "meson.build")
 _PATH = r"[\w.+/-]+"

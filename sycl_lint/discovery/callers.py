@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _TYPE_BEFORE = re.compile(rb"\A[\s\w:<>,]*\b(?!return\b|else\b|do\b)\w+[ \t*&]+\Z")
 

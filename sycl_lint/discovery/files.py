@@ -5,7 +5,7 @@ import stat
 
 from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.scanner import Scan, scan, shows_kernels
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 
 class Files:

@@ -3,11 +3,11 @@
 import os
 from typing import NamedTuple
 
+from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.lookup import HeaderLookup
 from sycl_lint.discovery.provided import is_implementation_header, is_provided
 from sycl_lint.discovery.scanner import Include
-from sycl_lint.units import CompileFlags
 
 
 class Guess(NamedTuple):

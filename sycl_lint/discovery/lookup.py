@@ -9,8 +9,8 @@ from operator import eq
 from sycl_lint.discovery.build_files import hinted_folders
 from sycl_lint.discovery.provided import is_implementation_header, is_standard_header
 from sycl_lint.discovery.walk import all_files
-from sycl_lint.folder_index import FolderIndex
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.folder_index import FolderIndex
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _WORD_SEPARATORS = "-_. "
 _SHORTEST_TELLING_PREFIX = 4

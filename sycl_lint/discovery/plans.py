@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sycl_lint.units import Unit
+from sycl_lint.config.units import Unit
 
 
 class Failure(NamedTuple):

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.gitignore import is_within, work_tree_of
 from sycl_lint.discovery.includes import Guess, IncludeGraph
 from sycl_lint.discovery.lookup import HeaderLookup, nearness
 from sycl_lint.discovery.provided import holds_sycl_header
-from sycl_lint.tables.targets import Target
-from sycl_lint.units import CompileFlags, Unit
+from sycl_lint.targets.targets import Target
 
 BuildsFor = Callable[[str], Sequence[tuple[CompileFlags, tuple[Target, ...]]]]
 

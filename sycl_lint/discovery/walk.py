@@ -7,7 +7,7 @@ from sycl_lint.discovery.endings import is_cpp, is_other_language
 from sycl_lint.discovery.gitignore import inherited_rules
 from sycl_lint.discovery.plans import Failure
 from sycl_lint.discovery.scanner import scan, shows_kernels
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _ENVIRONMENT_MARKERS = frozenset(("pyvenv.cfg", "conda-meta"))
 _TOOL_FOLDERS = frozenset(("node_modules", "__pycache__", "site-packages"))

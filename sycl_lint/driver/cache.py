@@ -6,14 +6,14 @@ import os
 import time
 from typing import NamedTuple
 
+from sycl_lint.config.units import Unit
 from sycl_lint.discovery.scanner import names_headers_by_macro
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.serialise import decode
 from sycl_lint.driver.store import cache_folder, read_entry, write_entry
-from sycl_lint.results import UnitResult
-from sycl_lint.source import UnreadableSource, read_source
-from sycl_lint.units import Unit
+from sycl_lint.program.results import UnitResult
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _MAX_LISTED_FILES = 50_000
 _CLOCK_TICK_NS = 10_000_000

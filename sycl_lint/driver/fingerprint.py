@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from importlib.machinery import PathFinder
 
-from sycl_lint.tables.loading import TABLES_FOLDER
+from sycl_lint.targets.loading import TABLES_FOLDER
 from sycl_lint.version import VERSION
 
 _PARSERS = ("clang", "tree_sitter", "tree_sitter_cpp")

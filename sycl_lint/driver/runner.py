@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from sycl_lint.config.units import Unit
 from sycl_lint.discovery.plans import Failure
-from sycl_lint.results import UnitResult
-from sycl_lint.units import Unit
+from sycl_lint.program.results import UnitResult
 
 
 def run(

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 
+from sycl_lint.config.units import Unit
 from sycl_lint.discovery.plans import Failure
 from sycl_lint.driver.limits import limits_from_environment
 from sycl_lint.driver.pool import Pool
 from sycl_lint.driver.precompiled import prepare_headers
 from sycl_lint.driver.worker import Analyse
-from sycl_lint.results import UnitResult
-from sycl_lint.units import Unit
+from sycl_lint.program.results import UnitResult
 
 _HEADER_WEIGHT = 0.25
 """Much of a header is never instantiated or even compiled, so a byte of it costs less than one of the main file."""

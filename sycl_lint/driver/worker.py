@@ -9,9 +9,9 @@ import traceback
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from sycl_lint.config.units import Unit
 from sycl_lint.driver.limits import Limits
-from sycl_lint.results import UnitResult
-from sycl_lint.units import Unit
+from sycl_lint.program.results import UnitResult
 
 EXIT_OUT_OF_TIME = 86
 EXIT_OUT_OF_MEMORY = 87
@@ -91,13 +91,13 @@ class _Analyst(threading.Thread):
 
     def _perform(self, task: Prepare | Analyse) -> Reply:
         try:
-            from sycl_lint import analysis
+            from sycl_lint.driver import unit_analysis
 
             if isinstance(task, Prepare):
-                return Reply(analysis.prepare(task.std, task.folder))
+                return Reply(unit_analysis.prepare(task.std, task.folder))
             self.most_memory_mib = task.limits.memory_mib
             self.deadline = time.process_time() + task.limits.processor_seconds
-            result = analysis.analyse(task.unit, task.precompiled)
+            result = unit_analysis.analyse(task.unit, task.precompiled)
             return Reply(result, is_spent=self.memory_mib() > self._limits.recycle_mib)
         except Exception as error:
             # libclang recovers from its own crashes, but may leave anything behind.

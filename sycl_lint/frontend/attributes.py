@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sycl_lint.frontend.macros import Definition, definitions_in, users_of
-from sycl_lint.frontend.text import SourceText, blank, closing_bracket
+from sycl_lint.source.macros import Definition, definitions_in, users_of
+from sycl_lint.source.text import SourceText, blank, closing_bracket
 
 SIZE_ATTRIBUTE = re.compile(rb"(?i)sub_?group_?size|reqd_work_group_size")
 _SUB_GROUP, _WORK_GROUP, _UNKNOWN = b"_SL_SG", b"_SL_WG", b"_SL_NO"

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.facts.functions import Function
-from sycl_lint.facts.preprocessor import Conditional
 from sycl_lint.frontend import kinds, libclang
-from sycl_lint.frontend.conditionals import chains_around, read_chain
 from sycl_lint.frontend.launches import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.frontend.program import Program
-from sycl_lint.frontend.text import IDENTIFIER, SourceText
-from sycl_lint.frontend.translation import Extent, Place
+from sycl_lint.source.conditionals import chains_around, read_chain
+from sycl_lint.source.conditions import Conditional
+from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
 
 _MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _UNKNOWN_MEMBER = re.compile(r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'((?:cl::)?sycl::[^']*)'")

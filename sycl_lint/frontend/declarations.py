@@ -13,10 +13,10 @@ from sycl_lint.frontend.lowering import Lowering
 from sycl_lint.frontend.relevance import Relevance
 from sycl_lint.frontend.requirements import function_requirements
 from sycl_lint.frontend.scanning import Scan
-from sycl_lint.frontend.text import SourceText
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
+from sycl_lint.source.text import SourceText
 
 _NEVER_RETURN = frozenset(
     {"abort", "exit", "_exit", "_Exit", "quick_exit", "terminate", "rethrow_exception", "throw_with_nested"}

@@ -12,7 +12,7 @@ from sycl_lint.facts.functions import Function, Home
 from sycl_lint.frontend import kinds, launches, libclang, trees
 from sycl_lint.frontend.captures import captures_by_reference, variables_used_by
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.text import IDENTIFIER
+from sycl_lint.source.text import IDENTIFIER
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations

@@ -9,7 +9,7 @@ from sycl_lint.facts.functions import Function, LaunchSite, Link
 from sycl_lint.frontend import kinds, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.requirements import property_requirements
-from sycl_lint.tables.compiler import architecture_enumerators
+from sycl_lint.targets.compiler import architecture_enumerators
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.frontend import hollow_library, libclang
 from sycl_lint.frontend.attributes import rewrite_attributes
 from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, reserved_names
-from sycl_lint.frontend.text import SourceText
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.tables.compiler import header_target_macros
-from sycl_lint.tables.instructions import builtins_behind
-from sycl_lint.units import CompileFlags, Unit
+from sycl_lint.source.text import SourceText
+from sycl_lint.targets.compiler import header_target_macros
+from sycl_lint.targets.instructions import builtins_behind
 
 # Nearly all C++17 is valid C++20, so the newer one reads more code when the user does not say.
 DEFAULT_STD = "c++20"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sycl_lint.frontend.text import SourceText
-from sycl_lint.tables.compiler import common_macros, device_macros
-from sycl_lint.tables.instructions import VENDOR_BUILTIN, has_builtin
-from sycl_lint.tables.targets import Target
-from sycl_lint.units import Unit
+from sycl_lint.config.units import Unit
+from sycl_lint.source.text import SourceText
+from sycl_lint.targets.compiler import common_macros, device_macros
+from sycl_lint.targets.instructions import VENDOR_BUILTIN, has_builtin
+from sycl_lint.targets.targets import Target
 
 _RESERVED_NAME = re.compile(rb"__\w+")
 BUILTIN_TEST = re.compile(rb"__has_builtin\s*\(\s*(%s)\s*\)" % VENDOR_BUILTIN.encode())

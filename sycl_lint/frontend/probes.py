@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass, field
 
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
-from sycl_lint.frontend.text import closing_bracket
-from sycl_lint.frontend.translation import Extent, Place, Translation
+from sycl_lint.frontend.translation import Translation
+from sycl_lint.source.text import Extent, Place, closing_bracket
 
 _VALUE = re.compile(r"'__sycl_lint_size<(-?\d+)L*>' is deprecated")
 _UNKNOWN_ATTRIBUTE = re.compile(r"unknown attribute '[\w:]*reqd_sub_group_size'")

@@ -8,20 +8,20 @@ from typing import cast
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.facts.code import Origin
 from sycl_lint.facts.functions import INDEX_TYPES, Function, Home, Requirement
-from sycl_lint.facts.preprocessor import Conditional
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
-from sycl_lint.frontend.conditionals import read_conditionals
 from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.launches import LAUNCH_CALL
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.macros import Definition, MacroTable, definitions_in
 from sycl_lint.frontend.probes import SizeProbe, read_probes
 from sycl_lint.frontend.requirements import annotations_of
-from sycl_lint.frontend.text import SourceText, closing_bracket
-from sycl_lint.frontend.translation import Extent, Message, Place, Translation
+from sycl_lint.frontend.translation import Message, Translation
 from sycl_lint.frontend.trees import cursor_of
+from sycl_lint.source.conditionals import read_conditionals
+from sycl_lint.source.conditions import Conditional
+from sycl_lint.source.macros import Definition, MacroTable, definitions_in
+from sycl_lint.source.text import Extent, Place, SourceText, closing_bracket
 
 _EXTERNAL_LINKAGE = 4
 _LONGEST_NAME = 80

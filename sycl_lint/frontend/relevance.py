@@ -10,12 +10,12 @@ from sycl_lint.facts.functions import DEVICE_QUERIES
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.launches import COMPAT_LAUNCH, LAUNCH_NAMES
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.macros import definitions_in
 from sycl_lint.frontend.passes import reserved_names
 from sycl_lint.frontend.requirements import annotations_of
-from sycl_lint.frontend.text import IDENTIFIER
-from sycl_lint.frontend.translation import Extent, Translation
-from sycl_lint.tables.instructions import builtin_vendor
+from sycl_lint.frontend.translation import Translation
+from sycl_lint.source.macros import definitions_in
+from sycl_lint.source.text import IDENTIFIER, Extent
+from sycl_lint.targets.instructions import builtin_vendor
 
 _LINKS = (f"if_architecture_is{suffix}" for suffix in ("", "_lt", "_le", "_gt", "_ge", "_between"))
 _ATTRIBUTES = ("reqd_sub_group_size", "intel_reqd_sub_group_size", "sub_group_size", "reqd_work_group_size")

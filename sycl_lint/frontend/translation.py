@@ -10,30 +10,12 @@ from typing import NamedTuple
 from sycl_lint.facts.functions import Home
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.libclang import Cursor, Location
-from sycl_lint.frontend.text import SourceText, source_text
-from sycl_lint.source import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.text import Extent, Place, SourceText, source_text
 
 _ERROR = 3
 # Clang parses for the host, where no GPU's registers exist; the statement survives.
 _FOREIGN_ASSEMBLY = re.compile(r"constraint|in asm\b|inline asm")
-
-
-class Place(NamedTuple):
-    text: SourceText
-    offset: int
-
-
-class Extent(NamedTuple):
-    text: SourceText
-    start: int
-    end: int
-
-    def holds(self, place: Place) -> bool:
-        return place.text is self.text and self.start <= place.offset < self.end
-
-    @property
-    def code(self) -> bytes:
-        return self.text.code[self.start : self.end]
 
 
 class Message(NamedTuple):

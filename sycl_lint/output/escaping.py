@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sycl_lint.files import relative_path
+from sycl_lint.source.documents import relative_path
 
 # Runners obey these anywhere in a line of the log.
 _COMMAND_OPENERS = ("##[", "##vso[")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from sycl_lint.diagnostics import Diagnostic
-from sycl_lint.files import relative_path
-from sycl_lint.policy.source_keys import SourceKeys
-from sycl_lint.source_text import Sources
+from sycl_lint.report.source_keys import SourceKeys
+from sycl_lint.source.documents import relative_path
+from sycl_lint.source.lines import Sources
 
 
 def with_fingerprints(diagnostics: Iterable[Diagnostic], sources: Sources) -> Iterator[tuple[Diagnostic, str]]:

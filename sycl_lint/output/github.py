@@ -1,11 +1,11 @@
 """GitHub Actions workflow commands, which become annotations."""
 
 from sycl_lint.diagnostics import Diagnostic
-from sycl_lint.files import relative_path
 from sycl_lint.output.escaping import printable
 from sycl_lint.output.text import as_text, place_text
-from sycl_lint.report import Report
-from sycl_lint.source_text import Sources
+from sycl_lint.report.contents import Report
+from sycl_lint.source.documents import relative_path
+from sycl_lint.source.lines import Sources
 
 _LEVELS = {"remark": "notice", "warning": "warning", "error": "error"}
 

@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from sycl_lint.files import relative_path
 from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import fingerprint, with_fingerprints
-from sycl_lint.report import Report
-from sycl_lint.source_text import Sources
+from sycl_lint.report.contents import Report
+from sycl_lint.source.documents import relative_path
+from sycl_lint.source.lines import Sources
 
 _SEVERITIES = {"remark": "info", "warning": "minor", "error": "major"}
 

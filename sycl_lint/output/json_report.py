@@ -3,9 +3,9 @@
 from typing import Any
 
 from sycl_lint.diagnostics import Diagnostic, Span
-from sycl_lint.files import relative_path
 from sycl_lint.output.escaping import json_text
-from sycl_lint.report import KernelRow, Report
+from sycl_lint.report.contents import KernelRow, Report
+from sycl_lint.source.documents import relative_path
 
 VERSION = 1
 

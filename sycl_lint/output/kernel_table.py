@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sycl_lint.output.columns import GAP, aligned
 from sycl_lint.output.escaping import printable, printable_path
 from sycl_lint.output.text import as_text
-from sycl_lint.report import KernelRow, KernelStatus
+from sycl_lint.report.contents import KernelRow, KernelStatus
 
 _WIDTH = 100
 _MAX_LABEL = 36

@@ -4,11 +4,11 @@ import os
 import sys
 from importlib import import_module
 
+from sycl_lint.config.command_line import Command
 from sycl_lint.errors import UsageError
 from sycl_lint.output import summary, text
 from sycl_lint.output.colors import wants_color
-from sycl_lint.report import Report
-from sycl_lint.settings.command_line import Command
+from sycl_lint.report.contents import Report
 
 _MODULE_BY_FORMAT = {"json": "json_report"}
 

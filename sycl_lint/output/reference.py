@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from sycl_lint.catalogue import all_rules, load_rule
+from sycl_lint.config.rules import all_rules, load_rule
 from sycl_lint.output.columns import aligned
 from sycl_lint.output.text import as_text
-from sycl_lint.tables.targets import all_targets
+from sycl_lint.targets.targets import all_targets
 
 
 def explain(name: str) -> str:

@@ -4,13 +4,13 @@ import os
 from typing import Any
 from urllib.parse import quote
 
-from sycl_lint.catalogue import Rule, all_rules, rule_names
+from sycl_lint.config.rules import Rule, all_rules, rule_names
 from sycl_lint.diagnostics import Diagnostic, FixIt, Span
-from sycl_lint.files import relative_path
 from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import with_fingerprints
-from sycl_lint.report import Report
-from sycl_lint.source_text import Sources
+from sycl_lint.report.contents import Report
+from sycl_lint.source.documents import relative_path
+from sycl_lint.source.lines import Sources
 from sycl_lint.version import VERSION
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

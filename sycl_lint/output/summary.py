@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.files import relative_path
 from sycl_lint.output.escaping import printable, printable_path
 from sycl_lint.output.text import headline, place_text
-from sycl_lint.report import Report, StaleEntry
+from sycl_lint.report.contents import Report, StaleEntry
+from sycl_lint.source.documents import relative_path
 from sycl_lint.wording import count_of, join_with_and
 
 _MAX_STALE_ENTRIES = 10

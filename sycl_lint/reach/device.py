@@ -8,8 +8,8 @@ from sycl_lint.facts.functions import Link
 from sycl_lint.reach import concerns
 from sycl_lint.reach.architectures import is_taken, vendor_of
 from sycl_lint.reach.values import UNKNOWN, DeviceName, Items, Scalar, Value, from_options
-from sycl_lint.tables.compiler import vendor_words
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.compiler import vendor_words
+from sycl_lint.targets.targets import Target
 
 Result = TypeVar("Result")
 _Question = Callable[[Target, Any], Value]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sycl_lint.facts.functions import Function, Home
-from sycl_lint.results import CallGraph
+from sycl_lint.program.results import CallGraph
 
 if TYPE_CHECKING:
     from sycl_lint.reach.scene import Scene

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sycl_lint.facts.code import Origin
 from sycl_lint.facts.functions import Function
 from sycl_lint.frontend.program import Program
-from sycl_lint.results import Edge
+from sycl_lint.program.results import Edge
 
 
 class _Draft(NamedTuple):

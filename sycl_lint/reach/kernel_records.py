@@ -1,10 +1,10 @@
 """The list of a pass's kernels, with how far each was understood."""
 
 from sycl_lint.diagnostics import Note
-from sycl_lint.frontend.translation import Place
+from sycl_lint.program.results import KernelRecord
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.scene import Scene, names
-from sycl_lint.results import KernelRecord
+from sycl_lint.source.text import Place
 
 
 def kernel_records(scene: Scene) -> list[KernelRecord]:

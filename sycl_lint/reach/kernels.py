@@ -8,7 +8,7 @@ from functools import cached_property
 from sycl_lint.facts.functions import INDEX_TYPES, CallSite, Function, Home, LaunchSite, Requirement
 from sycl_lint.reach.architectures import is_taken
 from sycl_lint.reach.call_index import CallIndex
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 _HARMLESS_BUILTINS = ("get_", "operator ", "operator[]", "printf", "if_architecture", "else_if", "otherwise")
 

@@ -13,7 +13,7 @@ from sycl_lint.facts.code import Constant, Origin
 from sycl_lint.facts.functions import LaunchSite
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.values import Items, LocalMemory, Scalar, Shape, Value, parts
-from sycl_lint.tables.targets import Target
+from sycl_lint.targets.targets import Target
 
 ValuesByPlace = dict[Span, set[Scalar]]
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from sycl_lint.config.units import Unit
 from sycl_lint.facts.functions import Function, LaunchSite, Link
 from sycl_lint.frontend.blind_spots import BlindSpots
 from sycl_lint.frontend.probes import SizeProbe
@@ -22,8 +23,7 @@ from sycl_lint.reach.observations import Observation
 from sycl_lint.reach.sizes import RequiredSize, find_sizes, unevaluated_sizes
 from sycl_lint.reach.state import Activation
 from sycl_lint.reach.uniformity import Geometry
-from sycl_lint.tables.targets import Target
-from sycl_lint.units import Unit
+from sycl_lint.targets.targets import Target
 
 _CALLED = "'{}' is called here"
 _LAUNCHED = "the kernel is launched here"

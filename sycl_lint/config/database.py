@@ -1,0 +1,163 @@
+"""`compile_commands.json`. A command is only parsed when its file is checked."""
+
+import json
+import os
+import shlex
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sycl_lint.config.compile_flags import is_sycl_standard, split_compile_flags
+from sycl_lint.config.database_targets import targets_of_command
+from sycl_lint.config.target_lists import distinct_targets
+from sycl_lint.config.units import CompileFlags
+from sycl_lint.errors import UsageError
+from sycl_lint.source.documents import absolute_path, load_document, relative_path
+from sycl_lint.targets.targets import Target
+
+_KIND = "compilation database"
+_TARGET_MARKS = ("-targets=", "-arch", "-device ", "@")
+_MAX_RESPONSE_FILE_DEPTH = 8
+
+
+class _Entry(NamedTuple):
+    file: str
+    folder: str
+    command: str | tuple[str, ...]
+
+    def mentions(self, *marks: str) -> bool:
+        text = self.command if isinstance(self.command, str) else " ".join(self.command)
+        return any(mark in text for mark in marks)
+
+
+class Database:
+    def __init__(self, path: str) -> None:
+        """`path` is the file or its folder."""
+        self.path = (
+            path if os.path.isfile(path) or path.endswith(".json") else os.path.join(path, "compile_commands.json")
+        )
+        self._entries: dict[str, list[_Entry]] = {}
+        for entry in load_document(self.path, _KIND, self._parse):
+            self._entries.setdefault(entry.file, []).append(entry)
+        self._arguments_by_entry: dict[_Entry, list[str]] = {}
+        self._flags_by_entry: dict[_Entry, CompileFlags] = {}
+        self._nearest_by_folder: dict[str, list[_Entry]] = {}
+
+    def targets_for(self, path: str) -> tuple[Target, ...]:
+        """Those of the file's own commands, or else all that the database names."""
+        return self._targets_of(self._own_entries(path)) or self.targets
+
+    @cached_property
+    def targets(self) -> tuple[Target, ...]:
+        return self._targets_of([e for own in self._entries.values() for e in own if e.mentions(*_TARGET_MARKS)])
+
+    def flags_for(self, path: str, target: Target) -> list[CompileFlags]:
+        """One for each way in which the file is built, keeping to the commands that come closest to the target."""
+        entries = self._own_entries(path) or self._nearest_entries(os.path.dirname(path))
+        if len(entries) > 1:
+            fit = {entry: self._fit(entry, target) for entry in entries}
+            entries = [entry for entry in entries if fit[entry] == max(fit.values())]
+        self._flags_by_entry |= {entry: self._flags(entry) for entry in entries if entry not in self._flags_by_entry}
+        return list(dict.fromkeys(self._flags_by_entry[entry] for entry in entries)) or [CompileFlags()]
+
+    def omits_sycl_flag(self, path: str) -> bool:
+        """Whether the file has commands of its own, and none has the `-fsycl` that other files get."""
+        entries = self._own_entries(path)
+        # A response file may hold the flag.
+        return bool(entries and self._sycl_files) and not any(entry.mentions("-fsycl", "@") for entry in entries)
+
+    def _parse(self, text: str) -> list[_Entry]:
+        document = json.loads(text)
+        if not isinstance(document, list):
+            raise ValueError("it must be a JSON list of commands")
+        return [self._entry(number, item) for number, item in enumerate(document, 1)]
+
+    def _entry(self, number: int, item: Any) -> _Entry:
+        match item:
+            case {"file": str(file), "arguments": list(words)} if all(isinstance(word, str) for word in words):
+                command: str | tuple[str, ...] = tuple(words)
+            case {"file": str(file), "command": str(line)}:
+                command = line
+            case _:
+                raise ValueError(f"entry {number} needs a 'file', and a 'command' string or a list of 'arguments'")
+        if not isinstance(item.get("directory"), str):
+            raise ValueError(f"entry {number} needs a 'directory'")
+        folder = absolute_path(item["directory"], os.path.dirname(self.path))
+        return _Entry(absolute_path(file, folder), folder, command)
+
+    def _own_entries(self, path: str) -> list[_Entry]:
+        if path in self._entries:
+            return self._entries[path]
+        name = os.sep + os.path.basename(path)
+        namesakes = (file for file in self._entries if file.endswith(name))
+        return next((self._entries[f] for f in namesakes if os.path.realpath(f) == os.path.realpath(path)), [])
+
+    def _nearest_entries(self, folder: str) -> list[_Entry]:
+        """As in clangd, a header or a new file borrows the command of its nearest neighbour."""
+        if folder not in self._nearest_by_folder:
+            above = [folder, *(folder[:end] for end in reversed(range(len(folder))) if folder[end] == os.sep)]
+            files = self._sycl_files or [*self._entries]
+            near = next(filter(None, ([f for f in files if f.startswith(top + os.sep)] for top in above)), files)
+            nearest = min(near, key=lambda file: file.count(os.sep), default="")
+            self._nearest_by_folder[folder] = self._entries.get(nearest, [])
+        return self._nearest_by_folder[folder]
+
+    @cached_property
+    def _sycl_files(self) -> list[str]:
+        return [file for file, entries in self._entries.items() if any(e.mentions("-fsycl") for e in entries)]
+
+    def _fit(self, entry: _Entry, target: Target) -> tuple[bool, bool, bool]:
+        try:
+            named = self._targets_of([entry])
+        except UsageError:  # The user has named the targets, so one that we do not know is no obstacle.
+            named = ()
+        same_name = any(other.name == target.name for other in named)
+        return same_name, any(other.vendor == target.vendor for other in named), entry.mentions("-fsycl")
+
+    def _targets_of(self, entries: Sequence[_Entry]) -> tuple[Target, ...]:
+        targets: list[Target] = []
+        for entry in entries:
+            try:
+                targets += targets_of_command(self._arguments(entry))
+            except (UsageError, ValueError) as error:
+                raise self._fault(entry, error) from error
+        return distinct_targets(targets)
+
+    def _flags(self, entry: _Entry) -> CompileFlags:
+        try:
+            flags, _ = split_compile_flags(self._arguments(entry), entry.folder)
+        except (UsageError, ValueError) as error:
+            raise self._fault(entry, error) from error
+        return flags._replace(
+            std=flags.std if flags.std and is_sycl_standard(flags.std) else None,
+            # A generated header may not exist before the first build.
+            forced_includes=tuple(filter(os.path.isfile, flags.forced_includes)),
+        )
+
+    def _arguments(self, entry: _Entry) -> list[str]:
+        if entry not in self._arguments_by_entry:
+            words = _split_command(entry.command) if isinstance(entry.command, str) else entry.command
+            expanded = _expand_response_files(words, entry.folder, _MAX_RESPONSE_FILE_DEPTH)
+            self._arguments_by_entry[entry] = [word for word in expanded if word != "-Xclang"]
+        return self._arguments_by_entry[entry]
+
+    def _fault(self, entry: _Entry, error: Exception) -> UsageError:
+        return UsageError(f"{relative_path(self.path)}: in the command for {relative_path(entry.file)}: {error}")
+
+
+def _split_command(command: str) -> list[str]:
+    if not any(special in command for special in "\"'\\"):
+        return command.split()  # a hundred times faster than shlex
+    if os.name == "nt":
+        command = command.replace("\\", "\\\\").replace('\\\\"', '\\"')
+    return shlex.split(command)
+
+
+def _expand_response_files(words: Sequence[str], folder: str, depth: int) -> list[str]:
+    expanded = []
+    for word in words:
+        if word.startswith("@") and depth and os.path.isfile(path := absolute_path(word[1:], folder)):
+            expanded += _expand_response_files(load_document(path, "response file", _split_command), folder, depth - 1)
+        else:
+            expanded.append(word)
+    return expanded

@@ -1,0 +1,40 @@
+"""What the caller asks for, on the command line or through `sycl_lint.lint`."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sycl_lint.config.compile_flags import split_compile_flags
+from sycl_lint.config.units import CompileFlags
+
+
+class Options(NamedTuple):
+    """Paths are relative to the working folder."""
+
+    paths: tuple[str, ...] = (".",)
+    targets: tuple[str, ...] = ()
+    """Each may be a list with commas."""
+    flags: CompileFlags = CompileFlags()
+    warnings: tuple[str, ...] = ()
+    """-W flags without the `-W`, in order."""
+    no_warnings: bool = False
+    compile_commands: str | None = None
+    config: str | None = None
+    exclude: tuple[str, ...] = ()
+    baseline: str | None = None
+    write_baseline: str | None = None
+    jobs: int | None = None
+    use_cache: bool = True
+    from_hook: bool = False
+    show_progress: bool = False
+    show_remarks: bool = False
+    list_kernels: bool = False
+
+
+def options_from_clang_flags(arguments: Iterable[str]) -> tuple[Options, list[str]]:
+    """The options that compiler and warning flags set, and the other arguments."""
+    flags, others = split_compile_flags(arguments, os.getcwd())
+    # Clang takes a bare -W for -Wextra.
+    warnings = tuple(word[2:] or "extra" for word in others if word.startswith("-W"))
+    options = Options(flags=flags, warnings=warnings, no_warnings="-w" in others)
+    return options, [word for word in others if word != "-w" and not word.startswith("-W")]

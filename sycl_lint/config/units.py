@@ -1,0 +1,30 @@
+"""The input of the analysis: one file, how it is compiled, and for what."""
+
+from typing import NamedTuple
+
+from sycl_lint.targets.targets import Target
+
+
+class CompileFlags(NamedTuple):
+    """The compiler flags that change what Clang sees. Paths are absolute."""
+
+    include_dirs: tuple[str, ...] = ()
+    quote_dirs: tuple[str, ...] = ()
+    system_dirs: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+    """`-DNAME`, `-DNAME=VALUE` and `-UNAME`, in order."""
+    forced_includes: tuple[str, ...] = ()
+    std: str | None = None
+    default_sub_group_size: int | None = None
+
+
+class Unit(NamedTuple):
+    """A file to parse. Targets with different flags make separate units of one file."""
+
+    path: str
+    flags: CompileFlags
+    targets: tuple[Target, ...]
+    headers: tuple[str, ...]
+    """Every file outside the model that it may include, directly or not, whatever the `#if`s say."""
+    checks_divergence: bool = True
+    """`divergent-collective` is on. It alone needs every kernel with a barrier to be run."""

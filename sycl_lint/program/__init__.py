@@ -1,0 +1,1 @@
+"""What the checks read about a unit, and the results that go on to the report."""

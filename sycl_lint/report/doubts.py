@@ -1,0 +1,42 @@
+"""The possible faults that are not reported only because a guard on the way to them was not understood."""
+
+from collections.abc import Iterable, Iterator
+
+from sycl_lint.report.contents import Doubt
+from sycl_lint.report.scope import Scope
+from sycl_lint.report.verdicts import Fault, Judge, Verdict
+
+
+def doubts(scope: Scope, judge: Judge, verdicts: Iterable[Verdict]) -> list[Doubt]:
+    """In the order of their places. A fault that another route gets reported, or that is suppressed, is left out."""
+    decided = {(verdict.fault, verdict.target_name) for verdict in verdicts}
+    by_fault: dict[Fault, Doubt] = {}
+    for verdict, concern in _if_doubted_guards_pass(scope, judge, decided):
+        finding, target, origin = verdict.finding, verdict.target, verdict.origin
+        if not target or not origin or verdict.is_suppressed or (verdict.fault, target.name) in decided:
+            continue
+        route = judge.routes.find(*origin, judge.edge_test(target, 0)) or ()
+        guarded_call = next((edge.span for edge in route if edge.doubt & concern), None)
+        if guarded_call and scope.settings.severity(finding.rule, finding.span.path, target):
+            doubt = by_fault.setdefault(verdict.fault, Doubt(finding.span, finding.rule, (), guarded_call))
+            targets = [
+                each.spelling for each in scope.targets.values() if each.spelling in (*doubt.targets, target.spelling)
+            ]
+            by_fault[verdict.fault] = doubt._replace(targets=tuple(targets))
+    return sorted(by_fault.values())
+
+
+def _if_doubted_guards_pass(
+    scope: Scope, judge: Judge, decided: set[tuple[Fault, str | None]]
+) -> Iterator[tuple[Verdict, int]]:
+    """Each verdict with the properties at stake in it."""
+    doubted = {edge.doubt for result in (*scope.results, *scope.callers) for edge in result.graph.edges}
+    for unit, result in enumerate(scope.results):
+        for finding in result.findings:
+            fault = Verdict(finding, None).fault
+            undecided = tuple(name for name in finding.targets if (fault, name) not in decided)
+            if undecided and any(doubt & finding.concern for doubt in doubted):
+                for verdict in judge.verdicts(
+                    finding._replace(targets=undecided, concern=0, unreached_rule=None), unit
+                ):
+                    yield verdict, finding.concern

@@ -1,0 +1,83 @@
+"""Answers what the directives say about a place, and remembers which of them did some work."""
+
+from collections.abc import Iterable, Iterator
+
+from sycl_lint.config.rules import rule_names
+from sycl_lint.config.target_lists import matches_any
+from sycl_lint.diagnostics import Span
+from sycl_lint.program.results import Finding
+from sycl_lint.report.directive_syntax import UNUSED_RULE, Selector
+from sycl_lint.report.directives import Directive, FileDirectives, read_directives
+from sycl_lint.report.scope import Scope
+from sycl_lint.source.lines import Sources
+from sycl_lint.targets.targets import Target
+
+
+class Suppressions:
+    def __init__(self, scope: Scope, sources: Sources) -> None:
+        self._scope = scope
+        self._sources = sources
+        self._files: dict[str, FileDirectives] = {}
+        self._used: set[Span] = set()
+        self._directives = [directive for path in scope.user_files for directive in self._read(path).valid]
+        of_callers = (each for result in scope.callers for path in result.files for each in self._read(path).valid)
+        self._selectors = {selector for each in (*self._directives, *of_callers) for selector in each.selectors}
+
+    def may_silence(self, rule: str, target: Target | None) -> bool:
+        return any(selector.selects(rule, target) for selector in self._selectors)
+
+    def silences(self, rule: str, target: Target | None, places: Iterable[Span]) -> bool:
+        """Every directive that fits counts as used."""
+        fitting = [
+            directive.span
+            for directive in self._at(places)
+            if any(selector.selects(rule, target) for selector in directive.selectors)
+        ]
+        self._used.update(fitting)
+        return bool(fitting)
+
+    def admits(self, target: Target, places: Iterable[Span]) -> bool:
+        """No `targets[...]` at these places leaves the target out."""
+        return all(matches_any(target, each.target_globs) for each in self._at(places) if each.target_globs)
+
+    def files_left_without_target(self) -> set[str]:
+        return {
+            directive.span.path
+            for directive in self._directives
+            if directive.target_globs
+            and not any(matches_any(t, directive.target_globs) for t in self._scope.targets_in(directive.span.path))
+        }
+
+    def invalid(self) -> Iterator[Finding]:
+        for path in self._scope.user_files:
+            for span, message in self._read(path).problems:
+                assert span is not None
+                yield Finding("invalid-suppression", span, message, targets=())
+
+    def unused(self, unfollowed_calls: Iterable[Span]) -> Iterator[Finding]:
+        """To be called once all other findings have been judged."""
+        self._used.update(directive.span for directive in self._at(unfollowed_calls))
+        for directive in self._directives:
+            selectors = directive.selectors
+            if not selectors or directive.span in self._used or any(each.rule == UNUSED_RULE for each in selectors):
+                continue
+            targets = self._scope.targets_at(directive.span)
+            if all(self._was_checked(selector, directive.span.path, targets) for selector in selectors):
+                names = ", ".join(map(str, selectors))
+                yield Finding(UNUSED_RULE, directive.span, f"the suppression of '{names}' silences nothing", targets=())
+
+    def _was_checked(self, selector: Selector, path: str, targets: Iterable[Target]) -> bool:
+        return any(
+            selector.selects(rule, target) and self._scope.settings.severity(rule, path, target)
+            for target in targets
+            for rule in rule_names()
+        )
+
+    def _at(self, places: Iterable[Span]) -> Iterator[Directive]:
+        for place in places:
+            yield from (each for each in self._read(place.path).by_line.get(place.line, ()) if each.applies_at(place))
+
+    def _read(self, path: str) -> FileDirectives:
+        if path not in self._files:
+            self._files[path] = read_directives(self._sources[path], tuple(self._scope.targets.values()))
+        return self._files[path]

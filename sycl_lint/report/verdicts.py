@@ -1,0 +1,142 @@
+"""Decides, for one finding and one target, whether it is reached, where it is shown and whether it is silenced."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sycl_lint.diagnostics import Note, Span
+from sycl_lint.program.results import Edge, Finding
+from sycl_lint.report.routes import EdgeTest, Node, Routes, any_edge, lets_through
+from sycl_lint.report.scope import Scope
+from sycl_lint.report.suppressions import Suppressions
+from sycl_lint.targets.targets import Target
+
+_INNER_STEPS = 3
+
+Place = tuple[str, int, int]
+Fault = tuple[Place, str, int | None]
+"""The place, rule and value that one diagnostic stands for."""
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    """With the rule, place and message under which it is shown."""
+    target: Target | None
+    route: tuple[Edge, ...] = ()
+    is_suppressed: bool = False
+    instead_of: str | None = None
+    """The rule that would have reported it if the target could get there."""
+    origin: Node | None = None
+
+    @property
+    def fault(self) -> Fault:
+        span = self.finding.span
+        return (span.path, span.line, span.column), self.finding.rule, self.finding.value
+
+    @property
+    def target_name(self) -> str | None:
+        return self.target and self.target.name
+
+
+class Judge:
+    def __init__(self, scope: Scope, suppressions: Suppressions) -> None:
+        self._scope = scope
+        self._suppressions = suppressions
+        self.routes = Routes([*scope.results, *scope.callers])
+        self._edge_tests: dict[tuple[str, int, bool], EdgeTest] = {}
+        self._explained: set[tuple[object, ...]] = set()
+
+    def verdicts(self, finding: Finding, unit: int = 0) -> Iterator[Verdict]:
+        if not finding.targets:
+            yield from self._verdicts(unit, finding, None, any_edge)
+        for name in finding.targets:
+            target = self._scope.targets[name]
+            if not self._scope.settings.is_built_for(finding.span.path, target):
+                continue
+            reached = []
+            if self._suppressions.admits(target, (finding.span, *finding.macro_spans)):
+                is_open = self.edge_test(target, finding.concern, finding.at_build_time)
+                reached = list(self._verdicts(unit, finding, target, is_open))
+            yield from reached
+            if finding.unreached_rule and not reached:
+                message = finding.unreached_message or finding.message
+                unreached = finding._replace(rule=finding.unreached_rule, message=message)
+                for verdict in self._verdicts(unit, unreached, target, any_edge):
+                    yield verdict._replace(route=(), instead_of=finding.rule)
+
+    def edge_test(self, target: Target, concern: int, at_build_time: bool = False) -> EdgeTest:
+        """Whether the guards in the code and the `targets[...]` directives let the target along an edge."""
+
+        def is_open(edge: Edge) -> bool:
+            passes = at_build_time or lets_through(edge, target.name, concern)
+            return passes and self._suppressions.admits(target, (edge.span, *edge.macro_spans))
+
+        return self._edge_tests.setdefault((target.name, concern, at_build_time), is_open)
+
+    def _verdicts(self, unit: int, finding: Finding, target: Target | None, is_open: EdgeTest) -> Iterator[Verdict]:
+        def is_silenced(*places: Span) -> bool:
+            return self._suppressions.silences(finding.rule, target, places)
+
+        origin = None if finding.node is None else (unit, finding.node)
+        for shown, node in self._places(finding, origin, is_open):
+            if node and not self.routes.reaches(node, is_open):
+                continue
+            still_open = is_open
+            if node and self._suppressions.may_silence(finding.rule, target):
+                # A comment on any call that leads here is in use, even if another call still gets the fault reported.
+                calls = (edge for _, edge in self.routes.above([node], is_open))
+                if silenced := {edge for edge in calls if is_silenced(edge.span, *edge.macro_spans)}:
+                    still_open = _without(silenced, is_open)
+            # One route is shown for a fault, however many instantiations have it.
+            key = (shown.span, shown.rule, shown.value, shown.message, target and target.name, is_open)
+            route: tuple[Edge, ...] | None = ()
+            if is_silenced(shown.span, finding.span, *shown.macro_spans) or finding.muted_by_pragma:
+                route = None
+            elif node and (still_open is not is_open or key not in self._explained):
+                route = self._route(node, still_open)
+            if route is not None:
+                self._explained.add(key)
+            yield Verdict(shown, target, route or (), is_suppressed=route is None, origin=origin)
+
+    def _route(self, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
+        """The steps worth a note: the innermost few, and any careless call among careful ones."""
+        guarded_callees = set()
+
+        def is_open_and_noted(edge: Edge) -> bool:
+            if not (passes := is_open(edge)):
+                guarded_callees.add(edge.callee)
+            return passes
+
+        route = self.routes.find(*node, is_open_and_noted)
+        if route is None:
+            return None
+        steps = [edge for edge in route if edge.message]
+        return (*steps[:_INNER_STEPS], *(edge for edge in steps[_INNER_STEPS:] if edge.callee in guarded_callees))
+
+    def _places(self, finding: Finding, node: Node | None, is_open: EdgeTest) -> Iterator[tuple[Finding, Node | None]]:
+        """The finding itself or, if it is in a system or excluded header, a copy at each of the user's calls."""
+
+        def is_foreign(edge: Edge) -> bool:
+            return self._scope.is_foreign(edge.span.path)
+
+        if not self._scope.is_foreign(finding.span.path):
+            yield finding, node
+        elif node:
+            notes = (Note(finding.span, "the call leads to this place"), *finding.notes)
+            for caller, edge in self.routes.above([node], is_open, goes_on=is_foreign):
+                if not is_foreign(edge):
+                    macro_spans = (*finding.macro_spans, *edge.macro_spans)
+                    yield finding._replace(span=edge.span, notes=notes, fixits=(), macro_spans=macro_spans), caller
+
+
+def _without(closed: set[Edge], is_open: EdgeTest) -> EdgeTest:
+    return lambda edge: edge not in closed and is_open(edge)
+
+
+def without_contradictions(verdicts: list[Verdict]) -> list[Verdict]:
+    """A fault that one instantiation or file reaches is not also reported as out of reach."""
+    reached = {(verdict.fault, verdict.target_name) for verdict in verdicts if not verdict.instead_of}
+    return [
+        verdict
+        for verdict in verdicts
+        if ((verdict.fault[0], verdict.instead_of, verdict.finding.value), verdict.target_name) not in reached
+    ]

@@ -1,0 +1,119 @@
+"""The rows of the vendor tables, as `Target`s."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from sycl_lint.targets.gpu_names import gpu_number, implied_macros, target_macro_for
+from sycl_lint.targets.loading import Table, load_table, split_macro
+
+VENDOR_TABLES = ("amd", "nvidia", "intel", "cpu")
+
+Extents = tuple[int | None, int | None, int | None]
+_NO_LIMITS: Extents = (None, None, None)
+
+
+class Target(NamedTuple):
+    """A device, or a kind of device, to check for. An unknown value is None and never causes a warning."""
+
+    name: str
+    """Canonical. A fallback keeps the name that it was given, normalised."""
+    spelling: str
+    """As the user gave it."""
+    aliases: tuple[str, ...]
+    vendor: Literal["amd", "nvidia", "intel", "cpu", "any"]
+    family: str | None
+    is_generic: bool
+    """It stands for many devices, and has each sub-group size that any of them has."""
+    order_id: int | None
+    """The value of the enumerator that `if_architecture_is` takes it for."""
+    sub_group_sizes: tuple[int, ...] | None
+    max_work_group_size: int | None
+    max_work_item_sizes: Extents
+    """In x, y, z order: x is SYCL's last dimension. None where only the work-group limit binds."""
+    max_group_counts: Extents
+    local_memory_bytes: int | None
+    static_local_memory_bytes: int | None
+    kernel_argument_bytes: int | None
+    aspects_present: tuple[str, ...]
+    aspects_lacking: tuple[str, ...]
+    macros: tuple[tuple[str, str], ...]
+    """Predefined in its device pass, besides those of every device pass."""
+    target_macro: str | None
+    backends: tuple[str, ...]
+    """The `sycl::backend` enumerators that it may have."""
+    vendor_id: int | None
+    vendor_names: tuple[str, ...]
+    """What `info::device::vendor` returns. Empty if unknown."""
+    architecture_check: Literal["works", "never-matches", "static-assert"] | None
+    fallback: Literal["newer", "older"] | None
+    """The tables lack it. "newer": it is past the end of its line. "older": it is before or between entries."""
+    checked_as: str
+    """The table entry that its values come from."""
+
+
+@cache
+def rows(table_name: str) -> dict[str, Table]:
+    """Each target's values and sources by canonical name: its own, over its family's, over the table's defaults."""
+    table = load_table(table_name)
+    prefix = table["prefix"]
+    entries = {prefix + key: entry for key, entry in table["targets"].items()}
+    entries |= {name: {"family": "generic", **entry} for name, entry in table["generic"].items()}
+    merged = {}
+    for name, entry in entries.items():
+        layers = (table["defaults"], table.get("families", {}).get(entry.get("family"), {}), entry)
+        row = {key: value for layer in layers for key, value in layer.items()}
+        row["source"] = {key: value for layer in layers for key, value in layer.get("source", {}).items()}
+        row["aliases"] = tuple(prefix + alias for alias in row.get("aliases", ()))
+        if "order_id" in row:
+            row.setdefault("target_macro", target_macro_for(name))
+        merged[name] = {key: value for key, value in row.items() if value != "unknown"}
+    return merged
+
+
+def make_target(name: str, row: Table) -> Target:
+    sizes = tuple(row["sub_group_sizes"]) if "sub_group_sizes" in row else None
+    macros = [*map(split_macro, row["macros"]), *implied_macros(name, sizes)]
+    if "target_macro" in row:
+        macros.append((row["target_macro"], "1"))
+    aspects = row.get("aspects", {})
+    return Target(
+        name=name,
+        spelling=name,
+        aliases=row["aliases"],
+        vendor=row["vendor"],
+        family=row.get("family"),
+        is_generic=row.get("family") == "generic",
+        order_id=row.get("order_id"),
+        sub_group_sizes=sizes,
+        max_work_group_size=row.get("max_work_group_size"),
+        max_work_item_sizes=tuple(row.get("max_work_item_sizes", _NO_LIMITS)),
+        max_group_counts=tuple(row.get("max_group_counts", _NO_LIMITS)),
+        local_memory_bytes=row.get("local_memory_bytes"),
+        static_local_memory_bytes=row.get("static_local_memory_bytes", row.get("local_memory_bytes")),
+        kernel_argument_bytes=row.get("kernel_argument_bytes"),
+        aspects_present=tuple(aspect for aspect, present in aspects.items() if present),
+        aspects_lacking=tuple(aspect for aspect, present in aspects.items() if not present),
+        macros=tuple(macros),
+        target_macro=row.get("target_macro"),
+        backends=tuple(row["backends"]),
+        vendor_id=row.get("vendor_id"),
+        vendor_names=tuple(row.get("vendor_names", ())),
+        architecture_check=row.get("architecture_check"),
+        fallback=None,
+        checked_as=name,
+    )
+
+
+@cache
+def all_targets() -> tuple[Target, ...]:
+    """Every table entry: by vendor, oldest first, with the generic ones last."""
+    return tuple(
+        make_target(name, row)
+        for table_name in VENDOR_TABLES
+        for name, row in sorted(rows(table_name).items(), key=_listing_order)
+    )
+
+
+def _listing_order(item: tuple[str, Table]) -> tuple[bool, tuple[int, int, str]]:
+    name, row = item
+    return row.get("family") == "generic", gpu_number(name) or (0, row.get("order_id", 0), "")

@@ -1,0 +1,106 @@
+"""From the user's spelling of a target to its table entry."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cache
+
+from sycl_lint.errors import UsageError
+from sycl_lint.targets.catalogue import Target, all_targets, make_target, rows
+from sycl_lint.targets.gpu_names import bare_name, gpu_number, target_macro_for
+
+__all__ = ["Target", "all_targets", "matches_glob", "resolve_intel_devices", "resolve_target"]
+
+_TABLE_BY_PREFIX = {"amd": "amd", "nv": "nvidia", "intel_gpu": "intel", "spir64_gen": "intel"}
+_SHORT_TRIPLES = {"nvptx64": "nvptx64-nvidia-cuda", "amdgcn": "amdgcn-amd-amdhsa"}
+_LOWEST_SM_MISTAKEN_FOR_MACRO_VALUE = 30
+
+
+@cache
+def resolve_target(spelling: str) -> Target:
+    """Raises UsageError, with a suggestion, for a name that is neither known nor that of a possible GPU."""
+    spelling = spelling.strip()
+    name = _normalise(spelling)
+    table_name = next((table for prefix, table in _TABLE_BY_PREFIX.items() if name.startswith(prefix)), "cpu")
+    for canonical, row in rows(table_name).items():
+        if name == canonical or name in row["aliases"]:
+            return make_target(canonical, row)._replace(spelling=spelling)
+    if gpu_number(name) and not _has_stray_digit(name, table_name):
+        return _fall_back(name, table_name)._replace(spelling=spelling)
+    from sycl_lint.targets.target_typos import describe_unknown_target
+
+    raise UsageError(describe_unknown_target(spelling, name))
+
+
+def resolve_intel_devices(devices: str) -> tuple[Target, ...]:
+    """The targets of ocloc's `-device` value: `pvc`, `acm-g10,12.60.7`, a group such as `dg2` or `xe-hpg`, `skl:dg1`.
+
+    What the tables cannot name, such as `*` or a PCI id, is `spir64_gen`.
+    """
+    found: dict[str, Target] = {}
+    for device in re.split(r"[,\s]+", devices.strip().lower()):
+        for target in _intel_devices(device) or [resolve_target("spir64_gen")]:
+            found.setdefault(target.name, target)
+    return tuple(found.values())
+
+
+def matches_glob(target: Target, glob: str) -> bool:
+    """Whether the glob fits the canonical name, an alias or the bare `sm_80` or `gfx90a`, in any letter case."""
+    pattern = _without_features(glob.strip().lower())
+    return any(fnmatchcase(name, pattern) for name in (target.name, bare_name(target.name), *target.aliases))
+
+
+def _without_features(name: str) -> str:
+    return re.sub(r"(:(xnack|sramecc)[+-])+\Z", "", name) if "gfx" in name else name
+
+
+def _normalise(spelling: str) -> str:
+    name = _without_features(spelling.lower())
+    if name.startswith("sm_"):
+        return f"nvidia_gpu_{name}"
+    if name.startswith("gfx"):
+        return f"amd_gpu_{name}"
+    name = name.removesuffix("-sycldevice").removesuffix("-unknown-unknown")
+    return _SHORT_TRIPLES.get(name, name)
+
+
+def _has_stray_digit(name: str, table_name: str) -> bool:
+    """`sm_800` is the value of `__CUDA_ARCH__` for sm_80, and `gfx9420` a slip; neither is a future GPU."""
+    if table_name == "amd":
+        return name[:-1] in rows("amd")
+    place = gpu_number(name)
+    return place is not None and place.number % 10 == 0 and place.number // 10 >= _LOWEST_SM_MISTAKEN_FOR_MACRO_VALUE
+
+
+def _fall_back(name: str, table_name: str) -> Target:
+    wanted = gpu_number(name)
+    assert wanted is not None
+    # The extras of sm_90a and its like pass to no other GPU.
+    known = sorted((place, entry) for entry in rows(table_name) if (place := gpu_number(entry)) and not place.suffix)
+    line = [item for item in known if item[0].line == wanted.line] or known
+    neighbour = max((item for item in line if item[0] < wanted), default=line[0])[1]
+    row = {**rows(table_name)[neighbour], "aliases": (), "target_macro": target_macro_for(name)}
+    if wanted.suffix:
+        row["static_local_memory_bytes"] = row.get("local_memory_bytes")
+    return make_target(name, row)._replace(
+        order_id=None,
+        architecture_check=None,
+        fallback="newer" if wanted > line[-1][0] else "older",
+        checked_as=neighbour,
+    )
+
+
+def _intel_devices(device: str) -> list[Target]:
+    gpus = [target for target in all_targets() if target.vendor == "intel" and not target.is_generic]
+    if ":" in device:
+        first, _, last = device.partition(":")
+        lower, upper = (_intel_devices(end) if end else gpus for end in (first, last))
+        return gpus[gpus.index(lower[0]) : gpus.index(upper[-1]) + 1] if lower and upper else []
+    name = "intel_gpu_" + re.sub(r"[-.]", "_", device)
+    if exact := [gpu for gpu in gpus if matches_glob(gpu, name) and "*" not in name]:
+        return exact
+    family = device.replace("_", "-")
+    return [
+        gpu
+        for gpu in gpus
+        if (gpu.family or "").lower() == family or any(own.startswith(f"{name}_") for own in (gpu.name, *gpu.aliases))
+    ]
