@@ -12,7 +12,7 @@ from sycl_lint.report.baseline import Baseline
 from sycl_lint.report.decide import decide
 from sycl_lint.report.routes import Routes
 from sycl_lint.report.scope import Scope
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 _Analyse = Callable[[list[str]], list[UnitResult]]
 _FUNCTION_IN_SYMBOL = r"@F@(?!main\b)(\w+)"

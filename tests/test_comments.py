@@ -5,6 +5,7 @@ import re
 import pytest
 
 from sycl_lint.source.comments import Comment, read_comments
+from sycl_lint.source.text import SourceText
 
 MARK = re.compile(rb"@")
 
@@ -68,7 +69,7 @@ DECLARATIONS = {
 
 
 def only_comment(source: str) -> Comment:
-    (comment,) = read_comments(source.encode(), MARK)
+    (comment,) = read_comments(SourceText("a.cpp", source.encode()), MARK)
     return comment
 
 
@@ -95,7 +96,7 @@ def test_declaration(name: str, newline: str) -> None:
     ['auto s = "// @";', 'auto s = R"(\n// @\n)";', '#define S "// @"', '#define S "/* @ */"\n', "#include <a//@>"],
 )
 def test_a_string_is_not_a_comment(source: str) -> None:
-    assert read_comments(source.encode(), MARK) == []
+    assert read_comments(SourceText("a.cpp", source.encode()), MARK) == []
 
 
 def test_markers_are_blanked_in_place() -> None:
@@ -118,4 +119,4 @@ def test_the_head_leaves_out_a_body_but_not_a_lambda(source: str, head: str) -> 
 @pytest.mark.parametrize("rubbish", ["}}})", "(((", "{ ( ] }", "#else\n#endif", "#", "else", "template <"])
 def test_unbalanced_code_keeps_its_comments(rubbish: str) -> None:
     source = f"// @\n{rubbish} // @\n\n// @\n{rubbish}"
-    assert len(read_comments(source.encode(), MARK)) == 3
+    assert len(read_comments(SourceText("a.cpp", source.encode()), MARK)) == 3

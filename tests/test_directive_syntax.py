@@ -3,9 +3,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from sycl_lint.config.rules import rule_names
+from sycl_lint.report.control_comments import read_control_comments
 from sycl_lint.report.directive_syntax import VERBS, Selector, parse_directives
-from sycl_lint.report.directives import read_directives
-from sycl_lint.source.lines import SourceText
+from sycl_lint.source.text import SourceText
 
 RULE = "work-group-size"
 quick = settings(max_examples=100, deadline=None, database=None)
@@ -77,7 +77,7 @@ def test_a_target_newer_than_the_tables_is_valid() -> None:
 @given(selectors, st.sampled_from([" ", "\n// ", "\r\n  // ", "\t"]), st.sampled_from(["", "because ", "NOLINT "]))
 def test_any_wrapping_reads_the_same(wanted: list[Selector], space: str, before: str) -> None:
     comment = f"{before}sycl-lint: ignore[{', '.join(map(str, wanted))}] a reason [1]".replace(" ", space)
-    valid, problems, _ = read_directives(SourceText("a.cpp", f"// {comment}\nint x;".encode()), ())
+    valid, problems, _ = read_control_comments(SourceText("a.cpp", f"// {comment}\nint x;".encode()), ())
     assert ([directive.selectors for directive in valid], problems) == ([tuple(wanted)], [])
 
 
@@ -86,7 +86,7 @@ def test_any_wrapping_reads_the_same(wanted: list[Selector], space: str, before:
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_text_gives_places_inside_the_file(pieces: list[str]) -> None:
     source = SourceText("a.cpp", f"// sycl-lint: ignore[{RULE}]\n{''.join(pieces)}".encode())
-    valid, problems, _ = read_directives(source, ())
+    valid, problems, _ = read_control_comments(source, ())
     assert valid
     for span in (*(directive.covers for directive in valid), *(problem.span for problem in problems)):
         assert span is not None

@@ -8,7 +8,7 @@ import pytest
 
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery import plan
-from sycl_lint.discovery.scanner import names_headers_by_macro, scan
+from sycl_lint.discovery.outline import names_headers_by_macro, outline
 from sycl_lint.errors import UsageError
 from sycl_lint.targets.targets import resolve_target
 
@@ -64,7 +64,7 @@ don't
 #include G
 // sycl::queue
 """
-    found = scan(text, in_source=True)
+    found = outline(text, in_source=True)
     assert [(one.name, one.is_angled) for one in found.includes] == [("c.h", False), ("e.h", True), ("g.h", False)]
     assert not found.mentions_sycl
 

@@ -78,7 +78,7 @@ STAND_IN = SimpleNamespace(prepare=prepare, analyse=analyse)
 def workplace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SYCL_LINT_CACHE_DIR", str(tmp_path / ".cache"))
-    monkeypatch.setattr(sycl_lint, "analysis", STAND_IN, raising=False)
+    monkeypatch.setattr(sycl_lint.driver, "unit_analysis", STAND_IN, raising=False)
     for folder in INCLUDE_DIRS:
         os.mkdir(folder)
 

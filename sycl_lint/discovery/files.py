@@ -4,18 +4,18 @@ import os
 import stat
 
 from sycl_lint.discovery.endings import is_header
-from sycl_lint.discovery.scanner import Scan, scan, shows_kernels
+from sycl_lint.discovery.outline import Outline, outline, shows_kernels
 from sycl_lint.source.reading import UnreadableSource, read_source
 
 
 class Files:
     def __init__(self) -> None:
         self.unreadable: dict[str, str] = {}
-        """The cause, for each file that `scan` could not read."""
+        """The cause, for each file that `outline` could not read."""
         self._located: dict[tuple[str, str], str | None] = {}
         self._first_spelling: dict[str, str] = {}
         self._real_folders: dict[str, str] = {}
-        self._scans: dict[str, Scan] = {}
+        self._outlines: dict[str, Outline] = {}
         self._holds_kernels: dict[str, bool] = {}
 
     def locate(self, path: str) -> str | None:
@@ -27,17 +27,17 @@ class Files:
             self._located[folder, name] = self._locate(os.path.join(folder, name))
         return self._located[folder, name]
 
-    def scan(self, path: str) -> Scan:
-        if path not in self._scans:
+    def outline(self, path: str) -> Outline:
+        if path not in self._outlines:
             try:
-                self._scans[path] = scan(read_source(path), in_source=not is_header(path))
+                self._outlines[path] = outline(read_source(path), in_source=not is_header(path))
             except UnreadableSource as error:
                 self.unreadable[path] = str(error)
-                self._scans[path] = Scan()
-        return self._scans[path]
+                self._outlines[path] = Outline()
+        return self._outlines[path]
 
     def holds_kernels(self, path: str) -> bool:
-        """Apart from `scan`, since few runs ask."""
+        """Apart from `outline`, since few runs ask."""
         if path not in self._holds_kernels:
             try:
                 self._holds_kernels[path] = shows_kernels(read_source(path))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.lookup import HeaderLookup
+from sycl_lint.discovery.outline import Include
 from sycl_lint.discovery.provided import is_implementation_header, is_provided
-from sycl_lint.discovery.scanner import Include
 
 
 class Guess(NamedTuple):
@@ -65,28 +65,28 @@ class IncludeGraph:
         return guesses.union(filter(None, (self._guess(include, os.path.dirname(path)) for include in unresolved)))
 
     def _explore(self, path: str) -> None:
-        scan = self._files.scan(path)
+        outline = self._files.outline(path)
         folder = os.path.dirname(path)
         included: set[str] = set()
-        for include in scan.includes:
+        for include in outline.includes:
             found = self._resolve(include, folder)
             if not found and (guess := self._guess(include, folder)):
                 self._guesses.setdefault(path, set()).add(guess)
                 found = tuple(filter(None, [self._files.locate_in(guess.folder, include.name)]))
             included.update(found)
-            if include in scan.optional_sources:
+            if include in outline.optional_sources:
                 self.optional_sources.update(found)
             if not found and not is_provided(include.name):
                 self.with_unresolved_include.add(path)
                 self._unresolved.setdefault(path, []).append(include)
         self._edges[path] = frozenset(included)
-        if scan.probes:
-            self.probed[path] = {found for probe in scan.probes for found in self._resolve(probe, folder)}
+        if outline.probes:
+            self.probed[path] = {found for probe in outline.probes for found in self._resolve(probe, folder)}
         for holds, group in (
-            (scan.mentions_sycl, self.mentioning_sycl),
-            (scan.includes_sycl, self.including_sycl),
-            (scan.has_launch, self.launching),
-            (scan.has_computed_include, self.with_unresolved_include),
+            (outline.mentions_sycl, self.mentioning_sycl),
+            (outline.includes_sycl, self.including_sycl),
+            (outline.has_launch, self.launching),
+            (outline.has_computed_include, self.with_unresolved_include),
         ):
             if holds:
                 group.add(path)

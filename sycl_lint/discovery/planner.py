@@ -68,7 +68,7 @@ def _without_bystanders(
 
     One that speaks of SYCL itself stays, as it may guard a launch. So does one that leads to a kernel no other does.
     """
-    plain = {path for path in paths if not files.scan(path).mentions_sycl and is_built_without_sycl(path)}
+    plain = {path for path in paths if not files.outline(path).mentions_sycl and is_built_without_sycl(path)}
     if not plain:
         return paths
     seen = set[str]().union(*(surveyor.survey(path).closure for path in paths if path not in plain))
@@ -88,13 +88,13 @@ def _without_mere_mentions(paths: list[str], files: Files, surveyor: Surveyor) -
     def is_remote(path: str) -> bool:
         survey = surveyor.survey(path)
         return not (
-            files.scan(path).mentions_sycl or survey.includes_sycl or any(map(files.holds_kernels, survey.closure))
+            files.outline(path).mentions_sycl or survey.includes_sycl or any(map(files.holds_kernels, survey.closure))
         )
 
     kept = {path for path in paths if not is_remote(path)}
     seen = set[str]().union(*(surveyor.survey(path).closure for path in kept))
     for path in paths:
-        if path not in kept and any(files.scan(file).mentions_sycl for file in surveyor.survey(path).closure - seen):
+        if path not in kept and any(files.outline(file).mentions_sycl for file in surveyor.survey(path).closure - seen):
             kept.add(path)
             seen |= surveyor.survey(path).closure
     return [path for path in paths if path in kept]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sycl_lint.discovery.endings import is_cpp, is_other_language
 from sycl_lint.discovery.gitignore import inherited_rules
+from sycl_lint.discovery.outline import outline, shows_kernels
 from sycl_lint.discovery.plans import Failure
-from sycl_lint.discovery.scanner import scan, shows_kernels
 from sycl_lint.source.reading import UnreadableSource, read_source
 
 _ENVIRONMENT_MARKERS = frozenset(("pyvenv.cfg", "conda-meta"))
@@ -21,7 +21,7 @@ def is_checkable(path: str) -> bool:
         data = read_source(path)
     except UnreadableSource:
         return False
-    return b"sycl" in data and shows_kernels(data) and scan(data, in_source=True).includes_sycl
+    return b"sycl" in data and shows_kernels(data) and outline(data, in_source=True).includes_sycl
 
 
 def cpp_files(top: str, root: str) -> tuple[list[str], list[Failure]]:

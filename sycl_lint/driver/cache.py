@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from sycl_lint.config.units import Unit
-from sycl_lint.discovery.scanner import names_headers_by_macro
+from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.serialise import decode

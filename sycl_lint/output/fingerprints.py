@@ -7,7 +7,7 @@ from hashlib import sha256
 from sycl_lint.diagnostics import Diagnostic
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 
 def with_fingerprints(diagnostics: Iterable[Diagnostic], sources: Sources) -> Iterator[tuple[Diagnostic, str]]:

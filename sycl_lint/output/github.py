@@ -5,7 +5,7 @@ from sycl_lint.output.escaping import printable
 from sycl_lint.output.text import as_text, place_text
 from sycl_lint.report.contents import Report
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 _LEVELS = {"remark": "notice", "warning": "warning", "error": "error"}
 

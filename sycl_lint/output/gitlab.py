@@ -7,7 +7,7 @@ from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import fingerprint, with_fingerprints
 from sycl_lint.report.contents import Report
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 _SEVERITIES = {"remark": "info", "warning": "minor", "error": "major"}
 

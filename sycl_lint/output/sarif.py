@@ -10,7 +10,7 @@ from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import with_fingerprints
 from sycl_lint.report.contents import Report
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 from sycl_lint.version import VERSION
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

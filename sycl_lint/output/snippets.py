@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sycl_lint.diagnostics import FixIt, Span
 from sycl_lint.output.colors import highlight_cpp, paint
 from sycl_lint.output.escaping import printable
-from sycl_lint.source.lines import SourceText
+from sycl_lint.source.text import SourceText
 
 _TAB_STOP = 8
 _MAX_LINE_BYTES = 400

@@ -7,7 +7,7 @@ from sycl_lint.output.colors import paint
 from sycl_lint.output.escaping import printable, printable_path
 from sycl_lint.output.snippets import snippet
 from sycl_lint.report.contents import Report
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 _FLAG_BY_SEVERITY = {"remark": "-R", "warning": "-W", "error": "-Werror,-W"}
 

@@ -60,7 +60,7 @@ class WrittenBaseline(NamedTuple):
     """Entries for files, targets or rules that the run did not check."""
 
 
-class Summary(NamedTuple):
+class Counts(NamedTuple):
     """The counts that JSON gives under these names."""
 
     files: int = 0
@@ -77,7 +77,7 @@ class Summary(NamedTuple):
 
 class Report(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
-    summary: Summary = Summary()
+    summary: Counts = Counts()
     failures: tuple[Failure, ...] = ()
     targets: tuple[str, ...] = ()
     """Spelt as the user gave them. Empty if no file was analysed."""

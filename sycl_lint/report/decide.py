@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from sycl_lint.program.results import Finding
 from sycl_lint.report.baseline import Baseline, Occurrence
-from sycl_lint.report.contents import BaselineKey, Report, Summary, WrittenBaseline
+from sycl_lint.report.contents import BaselineKey, Counts, Report, WrittenBaseline
 from sycl_lint.report.doubts import doubts
 from sycl_lint.report.fallbacks import fallback_diagnostics
 from sycl_lint.report.kernels import Kernels
@@ -13,7 +13,7 @@ from sycl_lint.report.scope import Scope
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Verdict, without_contradictions
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 
 
 def decide(
@@ -49,7 +49,7 @@ def decide(
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
     return Report(
         diagnostics=(*(each for key, each in fallbacks.items() if key not in known), *merge(shown, scope)),
-        summary=Summary(
+        summary=Counts(
             kernels=len(kernels),
             kernels_incomplete=len(incomplete),
             kernels_uninstantiated=kernels.uninstantiated(),

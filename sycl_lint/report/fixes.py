@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sycl_lint.diagnostics import Diagnostic, FixIt
 from sycl_lint.errors import UsageError
 from sycl_lint.source.documents import relative_path, replace_file
-from sycl_lint.source.lines import SourceText
+from sycl_lint.source.text import SourceText
 
 
 def apply_fixes(diagnostics: Iterable[Diagnostic]) -> int:

@@ -5,10 +5,9 @@ import zlib
 from bisect import bisect_right
 
 from sycl_lint.diagnostics import Span
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
+from sycl_lint.source.lexer import as_baseline_format_1
 
-_STRING_OR_COMMENT = rb"""(?s)("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')|//[^\n]*|/\*.*?\*/"""
-_PREPROCESSOR_LINE = rb"(?m)^[ \t]*#(?:\\\r?\n|[^\n])*"
 _FUNCTION_NAME = rb"\n(?:\w[^\n(]*\W)?(\w+) ?\("  # on a line that is not indented
 _NAME_WINDOW = 20_000
 _MAX_TEXT = 200
@@ -47,8 +46,7 @@ class SourceKeys:
     def _code(self, path: str) -> tuple[bytes, list[tuple[int, int]]]:
         """The file with its comments blanked, and the extents of its preprocessor lines."""
         if path not in self._files:
-            code = re.sub(_STRING_OR_COMMENT, lambda match: match[1] or b" " * len(match[0]), self._sources[path].data)
-            self._files[path] = code, [match.span() for match in re.finditer(_PREPROCESSOR_LINE, code)]
+            self._files[path] = as_baseline_format_1(self._sources[path].data)
         return self._files[path]
 
 

@@ -6,10 +6,10 @@ from sycl_lint.config.rules import rule_names
 from sycl_lint.config.target_lists import matches_any
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.results import Finding
+from sycl_lint.report.control_comments import ControlComment, ControlComments, read_control_comments
 from sycl_lint.report.directive_syntax import UNUSED_RULE, Selector
-from sycl_lint.report.directives import Directive, FileDirectives, read_directives
 from sycl_lint.report.scope import Scope
-from sycl_lint.source.lines import Sources
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import Target
 
 
@@ -17,7 +17,7 @@ class Suppressions:
     def __init__(self, scope: Scope, sources: Sources) -> None:
         self._scope = scope
         self._sources = sources
-        self._files: dict[str, FileDirectives] = {}
+        self._files: dict[str, ControlComments] = {}
         self._used: set[Span] = set()
         self._directives = [directive for path in scope.user_files for directive in self._read(path).valid]
         of_callers = (each for result in scope.callers for path in result.files for each in self._read(path).valid)
@@ -73,11 +73,11 @@ class Suppressions:
             for rule in rule_names()
         )
 
-    def _at(self, places: Iterable[Span]) -> Iterator[Directive]:
+    def _at(self, places: Iterable[Span]) -> Iterator[ControlComment]:
         for place in places:
             yield from (each for each in self._read(place.path).by_line.get(place.line, ()) if each.applies_at(place))
 
-    def _read(self, path: str) -> FileDirectives:
+    def _read(self, path: str) -> ControlComments:
         if path not in self._files:
-            self._files[path] = read_directives(self._sources[path], tuple(self._scope.targets.values()))
+            self._files[path] = read_control_comments(self._sources[path], tuple(self._scope.targets.values()))
         return self._files[path]

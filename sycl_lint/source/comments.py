@@ -1,21 +1,18 @@
 """The comments of a file, each with the code that it speaks of. Offsets count bytes, and ends are exclusive."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import tree_sitter
-import tree_sitter_cpp
+from sycl_lint.source.lexer import comments_and_literals
+from sycl_lint.source.statements import Statements
+from sycl_lint.source.text import SourceText
+from sycl_lint.source.tokens import Token, code_tokens
 
-from sycl_lint.source.statements import Statements, Token
-
-_LITERALS = ("string_literal", "raw_string_literal", "char_literal", "system_lib_string")
-_LOGICAL_LINE = re.compile(rb"(?:\\\r?\n|[^\n])*")
-_DEFINE = re.compile(rb"#[ \t]*define\b" + _LOGICAL_LINE.pattern)
 _DECORATION = re.compile(rb"^[ \t]*(?://+!?<?|/\*+!?<?|\*+(?!/)(?=\s))|\*+/\Z|\\(?=\r?$)", re.MULTILINE)
 
-Extent = tuple[int, int]
+_Offsets = tuple[int, int]
 
 
 class Comment(NamedTuple):
@@ -25,46 +22,30 @@ class Comment(NamedTuple):
     text: bytes
     """As long as the comment, with its slashes and stars blanked."""
     follows_code: bool
-    covers: Extent
+    covers: _Offsets
     """The comment and the next statement, declaration or `#define`; after code, the statement it ends or sits in."""
-    head: Extent
+    head: _Offsets
     """`covers`, without the body of a function, class, loop or branch."""
 
 
-class _PreprocessorLine(NamedTuple):
-    name: bytes
-    start: int
-    end: int
-
-
-def read_comments(data: bytes, wanted: re.Pattern[bytes]) -> list[Comment]:
+def read_comments(source: SourceText, wanted: re.Pattern[bytes]) -> list[Comment]:
     """Those in which `wanted` is found."""
-    return list(_File(data).comments(wanted))
+    return list(_File(source).comments(wanted))
 
 
 class _File:
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._code: list[Token] = []
-        self._comments: list[Token] = []
-        self._lines: list[_PreprocessorLine] = []
-        conditionals: dict[int, list[bytes]] = {}
-        previous_end = 0
-        for token in _tokens(_DEFINE.sub(_without_strings, data)):
-            if token.text.startswith((b"//", b"/*")):
-                self._comments.append(token)
-                continue
-            starts_line = previous_end == 0 or b"\n" in data[previous_end : token.start]
-            previous_end = token.end
-            if self._lines and token.start < self._lines[-1].end:
-                continue
-            if token.text.startswith(b"#") and (line := _preprocessor_line(data, token.start)):
-                self._lines.append(line)
-                if line.name.startswith((b"if", b"el", b"endif")):
-                    conditionals.setdefault(len(self._code), []).append(line.name)
-            else:
-                self._code.append(token._replace(starts_line=starts_line))
+    def __init__(self, source: SourceText) -> None:
+        self._source = source
+        self._data = data = source.data
+        self._comments = [
+            Token(data[start:end], start, end) for start, end, is_comment in comments_and_literals(data) if is_comment
+        ]
+        self._code = code_tokens(source)
         self._code_starts = [token.start for token in self._code]
+        conditionals: dict[int, list[str]] = {}
+        for directive in source.directives:
+            if directive.name.startswith(("if", "el", "endif")):
+                conditionals.setdefault(bisect_left(self._code_starts, directive.start), []).append(directive.name)
         self._statements = Statements(self._code, conditionals)
 
     def comments(self, wanted: re.Pattern[bytes]) -> Iterator[Comment]:
@@ -75,8 +56,8 @@ class _File:
                 covers, head = ((min(first, start), max(last, end)) for first, last in self._subject(start, end))
                 yield Comment(start, blanked, self._follows_code(start), covers, head)
 
-    def _paragraphs(self, wanted: re.Pattern[bytes]) -> list[Extent]:
-        paragraphs: list[Extent] = []
+    def _paragraphs(self, wanted: re.Pattern[bytes]) -> list[_Offsets]:
+        paragraphs: list[_Offsets] = []
         for comment in self._comments:
             if paragraphs and self._continues(paragraphs[-1], comment, wanted):
                 paragraphs[-1] = (paragraphs[-1][0], comment.end)
@@ -84,7 +65,7 @@ class _File:
                 paragraphs.append((comment.start, comment.end))
         return paragraphs
 
-    def _continues(self, paragraph: Extent, comment: Token, wanted: re.Pattern[bytes]) -> bool:
+    def _continues(self, paragraph: _Offsets, comment: Token, wanted: re.Pattern[bytes]) -> bool:
         start, end = paragraph
         gap = self._data[end : comment.start]
         if gap.strip() or gap.count(b"\n") != 1 or not self._data[start : start + 2] == comment.text[:2] == b"//":
@@ -99,17 +80,17 @@ class _File:
         is_both = column == next_indent and not wanted.search(comment.text)
         return column >= self._column(start) and (column > next_indent or is_both)
 
-    def _subject(self, start: int, end: int) -> tuple[Extent, Extent]:
+    def _subject(self, start: int, end: int) -> tuple[_Offsets, _Offsets]:
         """The extent of the code that a comment speaks of, and that of its head."""
-        if line := self._preprocessor_line_at(start):
+        if line := self._source.directive_at(start):
             return (line.start, line.end), (line.start, line.end)
         following = bisect_left(self._code_starts, start)
         if self._follows_code(start):
             return self._extents(*self._statements.around(following - 1))
         next_code = self._code_starts[following] if following < len(self._code) else len(self._data)
-        passed = [line for line in self._lines if start < line.start < next_code]
+        passed = [line for line in self._source.directives if start < line.start < next_code]
         nothing = (start, passed[0].end if passed else end)
-        if define := next((line for line in passed if line.name == b"define"), None):
+        if define := next((line for line in passed if line.name == "define"), None):
             return (start, define.end), nothing
         statement = self._statements.after(following)
         if statement is None:
@@ -117,46 +98,14 @@ class _File:
         covers, head = self._extents(*statement)
         return covers, nothing if passed else head
 
-    def _extents(self, first: int, last: int) -> tuple[Extent, Extent]:
+    def _extents(self, first: int, last: int) -> tuple[_Offsets, _Offsets]:
         start = self._code[first].start
         return (start, self._code[last].end), (start, self._code[self._statements.head(first, last)].end)
-
-    def _preprocessor_line_at(self, offset: int) -> _PreprocessorLine | None:
-        index = bisect_right(self._lines, offset, key=lambda line: line.start) - 1
-        return self._lines[index] if index >= 0 and offset < self._lines[index].end else None
 
     def _follows_code(self, offset: int) -> bool:
         before = bisect_left(self._code_starts, offset) - 1
         on_same_line = before >= 0 and b"\n" not in self._data[self._code[before].end : offset]
-        return on_same_line or self._preprocessor_line_at(offset) is not None
+        return on_same_line or self._source.directive_at(offset) is not None
 
     def _column(self, offset: int) -> int:
         return len(self._data[self._data.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="replace").expandtabs())
-
-
-def _preprocessor_line(data: bytes, start: int) -> _PreprocessorLine | None:
-    name = re.compile(rb"#[ \t]*(\w*)").match(data, start)
-    line = _LOGICAL_LINE.match(data, start)
-    return _PreprocessorLine(name[1], start, line.end()) if name and line else None
-
-
-def _without_strings(define: re.Match[bytes]) -> bytes:
-    """tree-sitter takes the `/*` of "folder/*" in a `#define` for the start of a comment."""
-    return re.sub(rb'"(?:\\.|[^"\\\n])*"', lambda string: b"0" * len(string[0]), define[0])
-
-
-def _tokens(data: bytes, base: int = 0) -> Iterator[Token]:
-    """The leaves of the syntax tree, which are in order whatever errors it holds."""
-    cursor = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language())).parse(data).walk()
-    while node := cursor.node:
-        if node.type in _LITERALS or not cursor.goto_first_child():
-            start, text = node.start_byte, data[node.start_byte : node.end_byte]
-            if node.type == "preproc_arg" and b"//" in text and len(text) < len(data):
-                yield from _tokens(text, base + start)  # The body of a `#define` is one leaf, comment and all.
-            elif text in (b"[[", b"]]", b"()", b"[]"):
-                yield from (Token(text[i : i + 1], base + start + i, base + start + i + 1) for i in (0, 1))
-            elif text.strip():
-                yield Token(text, base + start, base + node.end_byte)
-            while not cursor.goto_next_sibling():
-                if not cursor.goto_parent():
-                    return

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from sycl_lint.source.conditions import Branch, Conditional, Term
 from sycl_lint.source.text import IDENTIFIER, Directive, Place, SourceText
+from sycl_lint.source.tokens import syntax_tree
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _OPENERS = ("if", "ifdef", "ifndef")
 _LINKS = ("elif", "elifdef", "elifndef", "else")
@@ -99,7 +100,7 @@ def read_expression(text: SourceText, start: int, end: int) -> Term:
     source = text.code[start:end].translate(_LINE_BREAKS)
     source = IDENTIFIER.sub(lambda word: _OPERATOR_WORDS.get(word[0], word[0]), source)
     source = _HEADER_TEST.sub(lambda test: b"_()".ljust(len(test[0])), source)
-    root = _parser().parse(_PREFIX + source + b"\n#endif\n").root_node
+    root = syntax_tree(_PREFIX + source + b"\n#endif\n").root_node
     node = root.children[0].child_by_field_name("condition") if root.children else None
     if node and not root.has_error:
         return _term(node, text, start - len(_PREFIX))
@@ -123,11 +124,3 @@ def _term(node: Node, text: SourceText, shift: int) -> Term:
         )
     operator = node.child_by_field_name("operator")
     return Term(operator.type if operator else "other", operands=tuple(_term(part, text, shift) for part in parts))
-
-
-@cache
-def _parser() -> Parser:
-    import tree_sitter
-    import tree_sitter_cpp
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))

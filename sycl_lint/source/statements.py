@@ -5,7 +5,8 @@ lambda, and those are the very statements that carry suppressions. Its tokens ho
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from sycl_lint.source.tokens import Token
 
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _CLOSING = frozenset(_CLOSERS.values())
@@ -15,17 +16,10 @@ _CONTROLS = (b"if", b"constexpr", b"for", b"while")
 _LABELS = (b"case", b"default", b"public", b"protected", b"private")
 
 
-class Token(NamedTuple):
-    text: bytes
-    start: int
-    end: int
-    starts_line: bool = False
-
-
 class Statements:
     """Works on indexes of code tokens. `conditionals` gives the `#if` family's names by the token that follows."""
 
-    def __init__(self, tokens: Sequence[Token], conditionals: dict[int, list[bytes]]) -> None:
+    def __init__(self, tokens: Sequence[Token], conditionals: dict[int, list[str]]) -> None:
         self._tokens = tokens
         self._partner: dict[int, int] = {}
         self._parent: list[int | None] = []
@@ -33,9 +27,9 @@ class Statements:
         open_at_if: list[list[int]] = []
         for index, token in enumerate(tokens):
             for name in conditionals.get(index, ()):
-                if name.startswith(b"if"):
+                if name.startswith("if"):
                     open_at_if.append(list(open_brackets))
-                elif name == b"endif":
+                elif name == "endif":
                     del open_at_if[-1:]
                 elif open_at_if:  # Each branch may open its own copy of a bracket that is closed once.
                     open_brackets = list(open_at_if[-1])

@@ -3,32 +3,17 @@
 import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from sycl_lint.diagnostics import Span
+from sycl_lint.source.lexer import Directive, blank, code_of, directives_in
 
-_NOT_CODE = re.compile(
-    rb"""//(?:[^\n\\]+|\\\r?\n|\\)*+
-      | /\*.*?(?:\*/|\Z)
-      | "(?<=R")(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)"
-      | "(?:[^"\\\n]+|\\\r?\n|\\.)*+"
-      | '(?<![0-9A-Fa-f]')(?:[^'\\\n]|\\.){1,8}'""",
-    re.VERBOSE | re.DOTALL,
-)
-_BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
-_CONTINUATION = re.compile(rb"\\(?=\r?\n)")
-_LINE_END = re.compile(rb"\r\n?|\n")
-_DIRECTIVE = re.compile(rb"^[ \t]*(#[ \t]*(\w+))((?:[^\n\\]+|\\\r?\n|\\)*+)", re.MULTILINE)
+__all__ = ["IDENTIFIER", "Directive", "Extent", "Place", "SourceText", "blank", "closing_bracket", "source_text"]
+
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|.", re.DOTALL)
 _BRACKET = re.compile(rb"[][(){}]")
 IDENTIFIER = re.compile(rb"\b[A-Za-z_]\w*")
-
-
-def blank(data: bytes) -> bytes:
-    """Spaces of the same length, keeping line ends and the backslashes that continue a macro."""
-    if b"\\" not in data:
-        return data.translate(_BLANKS)
-    return b"\\".join(part.translate(_BLANKS) for part in _CONTINUATION.split(data))
 
 
 def closing_bracket(code: bytes, opening: int) -> int:
@@ -41,13 +26,6 @@ def closing_bracket(code: bytes, opening: int) -> int:
     return len(code)
 
 
-class Directive(NamedTuple):
-    name: str
-    start: int
-    body_start: int
-    end: int
-
-
 class SourceText:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -56,14 +34,11 @@ class SourceText:
     @cached_property
     def code(self) -> bytes:
         """The text with comments and literals blanked, so that offsets still hold."""
-        return _NOT_CODE.sub(lambda found: blank(found[0]), self.data)
+        return code_of(self.data)
 
     @cached_property
     def directives(self) -> list[Directive]:
-        return [
-            Directive(found[2].decode(), found.start(1), found.start(3), found.end())
-            for found in _DIRECTIVE.finditer(self.code)
-        ]
+        return directives_in(self.code)
 
     @cached_property
     def may_hold_suppressions(self) -> bool:
@@ -75,7 +50,23 @@ class SourceText:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _LINE_END.finditer(self.data))]
+        ended_lines = self.data[: max(map(self.data.rfind, b"\r\n")) + 1].splitlines(keepends=True)
+        return list(accumulate(map(len, ended_lines), initial=0))
+
+    def line(self, number: int) -> bytes:
+        """Without its line ending. Empty past the end of the file."""
+        return self.data[self.offset(number, 1) : self.offset(number + 1, 1)].rstrip(b"\r\n")
+
+    def text_before(self, line: int, column: int) -> str:
+        """For formats that count columns in characters."""
+        return self.line(line)[: column - 1].decode(errors="replace")
+
+    def offset(self, line: int, column: int) -> int:
+        starts = self._line_starts
+        return (starts[line - 1] if line <= len(starts) else len(self.data)) + column - 1
+
+    def offsets(self, span: Span) -> tuple[int, int]:
+        return self.offset(span.line, span.column), self.offset(span.end_line, span.end_column)
 
     def token_end(self, offset: int) -> int:
         token = _TOKEN.match(self.data, offset)

@@ -1,4 +1,4 @@
-"""The directives of one file, each with the text that it covers."""
+"""The `sycl-lint:` and NOLINT comments of one file, each with the text that it covers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.report.directive_syntax import Selector, Written, parse_directives
-from sycl_lint.source.lines import SourceText
+from sycl_lint.source.text import SourceText
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _MARK = re.compile(rb"sycl-lint|NOLINT")
 _BEGIN_BY_END = {"ignore-end": "ignore-begin", "NOLINTEND": "NOLINTBEGIN"}
 
 
-class Directive(NamedTuple):
+class ControlComment(NamedTuple):
     """An `ignore` has selectors, and a `targets` has globs."""
 
     span: Span
@@ -29,15 +29,15 @@ class Directive(NamedTuple):
         return (covers.line, covers.column) <= (place.line, place.column) < (covers.end_line, covers.end_column)
 
 
-class FileDirectives(NamedTuple):
-    valid: list[Directive]
+class ControlComments(NamedTuple):
+    valid: list[ControlComment]
     problems: list[Note]
-    by_line: dict[int, list[Directive]]
+    by_line: dict[int, list[ControlComment]]
     """The valid ones that cover some of each line."""
 
 
-def read_directives(source: SourceText, in_use: Sequence[Target]) -> FileDirectives:
-    found = FileDirectives([], [], {})
+def read_control_comments(source: SourceText, in_use: Sequence[Target]) -> ControlComments:
+    found = ControlComments([], [], {})
     bounds = []
     for comment in _comments(source):
         for written in parse_directives(comment.text, in_use):
@@ -48,9 +48,9 @@ def read_directives(source: SourceText, in_use: Sequence[Target]) -> FileDirecti
                 bounds.append((written, span))
             elif written.selectors or written.target_globs:
                 covers = _coverage(source, comment, written.verb, span)
-                found.valid.append(Directive(span, covers, written.selectors, written.target_globs))
+                found.valid.append(ControlComment(span, covers, written.selectors, written.target_globs))
     for item in _ranges(bounds):
-        if isinstance(item, Directive):
+        if isinstance(item, ControlComment):
             found.valid.append(item)
         else:
             found.problems.append(item)
@@ -66,7 +66,7 @@ def _comments(source: SourceText) -> list["Comment"]:
         return []
     from sycl_lint.source.comments import read_comments
 
-    return read_comments(data, _MARK)
+    return read_comments(source, _MARK)
 
 
 def _coverage(source: SourceText, comment: "Comment", verb: str, span: Span) -> Span:
@@ -82,7 +82,7 @@ def _coverage(source: SourceText, comment: "Comment", verb: str, span: Span) -> 
     return source.span(start, end)
 
 
-def _ranges(bounds: Sequence[tuple[Written, Span]]) -> Iterator[Directive | Note]:
+def _ranges(bounds: Sequence[tuple[Written, Span]]) -> Iterator[ControlComment | Note]:
     """Pairs each selector of a begin with the next end that names it. One that stays open silences nothing."""
     begins: dict[tuple[str, Selector], list[Span]] = {}
     for written, span in bounds:
@@ -99,7 +99,7 @@ def _ranges(bounds: Sequence[tuple[Written, Span]]) -> Iterator[Directive | Note
             else:
                 yield Note(span, f"'{written.verb}' for '{selector}' has no '{begin_verb}' before it")
         for begin, selectors in closed.items():
-            yield Directive(begin, begin._replace(end_line=span.end_line, end_column=span.end_column), selectors)
+            yield ControlComment(begin, begin._replace(end_line=span.end_line, end_column=span.end_column), selectors)
     end_by_begin = {begin: end for end, begin in _BEGIN_BY_END.items()}
     for (verb, selector), stack in begins.items():
         for span in stack:

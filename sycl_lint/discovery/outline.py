@@ -1,28 +1,18 @@
 """A quick look at one file: what it includes, and whether it speaks of SYCL. It evaluates no `#if`."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sycl_lint.discovery.endings import is_source
+from sycl_lint.source.lexer import GAP, find_directives, find_in_code
 
 # Most patterns are compiled on first use: a commit with no SYCL needs few, and compiling all costs it 3 ms.
-_GAP = rb"(?:[ \t]|\\\r?\n|/\*[^*\n]*\*/)*"
 _HEADER_NAME = rb'(?:"(?P<quoted>[^"\r\n]+)"|<(?P<angled>[^>\r\n]+)>)'
-_INCLUDE = rb"#%binclude(?P<next>_next)?\b%b(?:%b|(?P<macro>[A-Za-z_]\w*))" % (_GAP, _GAP, _HEADER_NAME)
-_PROBE = rb"__has_include(?P<next>_next)?%b\(%b%b" % (_GAP, _GAP, _HEADER_NAME)
-_NAMING_MACRO = rb"#[ \t]*define[ \t]+(?P<macro>\w+)[ \t]+" + _HEADER_NAME
-_CONDITIONAL = rb"#[ \t]*(if|endif)"
-_COMPUTED = rb"include(?:_next)?\b%b(?:\(%b)?[A-Za-z_]" % (_GAP, _GAP)
-_NOT_CODE = re.compile(
-    rb"""//(?:[^\\\n]+|\\\r?\n?)*
-       | /\*.*?(?:\*/|\Z)
-       | R"(?P<delimiter>[^\s()\\"]{0,16})\(.*?(?:\)(?P=delimiter)"|\Z)
-       | "(?:[^"\\\n]+|\\.)*+"?
-       | '\\?"'
-    """,
-    re.DOTALL | re.VERBOSE,
-)
+_INCLUDE = rb"include(?P<next>_next)?\b%b(?:%b|(?P<macro>[A-Za-z_]\w*))" % (GAP, _HEADER_NAME)
+_PROBE = rb"__has_include(?P<next>_next)?%b\(%b%b" % (GAP, GAP, _HEADER_NAME)
+_NAMING_MACRO = rb"define[ \t]+(?P<macro>\w+)[ \t]+" + _HEADER_NAME
+_CONDITIONAL = rb"(if|endif)"
+_COMPUTED = rb"include(?:_next)?\b%b(?:\(%b)?[A-Za-z_]" % (GAP, GAP)
 _SYCL_HEADER = re.compile(r"(?:.*/)?sycl\.hpp|(?:CL/)?sycl/(?:ext|khr)/.*|dpct/dpct\.hpp|syclcompat\.hpp")
 _SYCL_CODE = rb"sycl\s*::|namespace\s+(?:\w+\s*=\s*)?(?:::\s*)?(?:cl\s*::\s*)?sycl\b|__SYCL_"
 _SIZE_ATTRIBUTE = rb"(?:reqd_|named_|intel\s*::\s*)sub_group_size"
@@ -39,7 +29,7 @@ class Include(NamedTuple):
     """`#include_next`."""
 
 
-class Scan(NamedTuple):
+class Outline(NamedTuple):
     includes: tuple[Include, ...] = ()
     probes: tuple[Include, ...] = ()
     """The arguments of `__has_include`."""
@@ -52,10 +42,10 @@ class Scan(NamedTuple):
     """Looked for only in a file with no other sign of SYCL."""
 
 
-def scan(data: bytes, *, in_source: bool) -> Scan:
+def outline(data: bytes, *, in_source: bool) -> Outline:
     """`in_source`: the file is not a header, so no include guard accounts for an `#if`."""
     includes, optional_sources, macros = [], [], set()
-    for found in _in_code(_INCLUDE, data):
+    for found in find_directives(_INCLUDE, data):
         if found["macro"]:
             macros.add(found["macro"])
             continue
@@ -63,13 +53,13 @@ def scan(data: bytes, *, in_source: bool) -> Scan:
         if is_source(include.name) and _conditional_depth(data, found.start()) > (0 if in_source else 1):
             optional_sources.append(include)
     if macros:
-        includes += [_include(found) for found in _in_code(_NAMING_MACRO, data) if found["macro"] in macros]
+        includes += [_include(found) for found in find_directives(_NAMING_MACRO, data) if found["macro"] in macros]
     includes_sycl = any(_SYCL_HEADER.fullmatch(include.name) for include in includes)
     mentions_sycl = includes_sycl or _occurs(_SYCL_CODE, data, (b"sycl", b"__SYCL_")) or _requires_a_size(data)
     has_launch = not mentions_sycl and _occurs(_LAUNCH, data, (b"parallel_for", b"single_task"))
-    return Scan(
+    return Outline(
         includes=tuple(dict.fromkeys(includes)),
-        probes=tuple(map(_include, _in_code(_PROBE, data))) if b"__has_include" in data else (),
+        probes=tuple(map(_include, find_in_code(_PROBE, data))) if b"__has_include" in data else (),
         optional_sources=tuple(optional_sources),
         has_computed_include=bool(macros),
         includes_sycl=includes_sycl,
@@ -105,21 +95,9 @@ def _include(found: re.Match[bytes]) -> Include:
 
 
 def _conditional_depth(data: bytes, position: int) -> int:
-    return sum(1 if word == b"if" else -1 for word in re.findall(_CONDITIONAL, data[:position]))
+    return sum(1 if found[1] == b"if" else -1 for found in find_directives(_CONDITIONAL, data[:position]))
 
 
 def _occurs(pattern: bytes, data: bytes, hints: tuple[bytes, ...]) -> bool:
     """Every match holds one of the hints, which are far quicker to look for."""
-    return any(hint in data for hint in hints) and next(_in_code(pattern, data), None) is not None
-
-
-def _in_code(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
-    """The matches that start outside comments and strings. Text after the last match is never lexed."""
-    regions = _NOT_CODE.finditer(data)
-    start = end = 0
-    for found in re.finditer(pattern, data):
-        while end <= found.start():
-            region = next(regions, None)
-            start, end = region.span() if region else (len(data), len(data))
-        if found.start() < start:
-            yield found
+    return any(hint in data for hint in hints) and next(find_in_code(pattern, data), None) is not None
