@@ -41,23 +41,23 @@ def lint(
     """
     # Imported late, as every worker process and every start of the program passes through this module.
     from sycl_lint.config.options import options_from_clang_flags
-    from sycl_lint.pipeline import check
+    from sycl_lint.session import Session
 
     options, others = options_from_clang_flags(flags)
     if others:
         raise UsageError(f"unknown flag '{others[0]}'")
-    report = check(
-        options._replace(
-            paths=(os.fspath(paths),) if isinstance(paths, str | os.PathLike) else tuple(os.fspath(p) for p in paths),
-            targets=(targets,) if isinstance(targets, str) else tuple(targets),
-            compile_commands=_name(compile_commands),
-            config=_name(config),
-            exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),
-            baseline=_name(baseline),
-            jobs=jobs,
-            use_cache=use_cache,
-        )
+    options = options._replace(
+        paths=(os.fspath(paths),) if isinstance(paths, str | os.PathLike) else tuple(os.fspath(p) for p in paths),
+        targets=(targets,) if isinstance(targets, str) else tuple(targets),
+        compile_commands=_name(compile_commands),
+        config=_name(config),
+        exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),
+        baseline=_name(baseline),
+        jobs=jobs,
+        use_cache=use_cache,
     )
+    with Session() as session:
+        report = session.check(options)
     if report.failures:
         raise AnalysisError(list(report.failures), list(report.diagnostics))
     return list(report.diagnostics)

@@ -45,16 +45,17 @@ def _run(arguments: Sequence[str]) -> int:
     # Results are many small tuples that live to the end: the default would search them for cycles again and again.
     gc.set_threshold(200_000)
     # Imported here, so that Ctrl-C is quiet from the first moment.
-    from sycl_lint import pipeline
     from sycl_lint.config.command_line import parse_command_line
     from sycl_lint.output.printing import print_reference, print_report
+    from sycl_lint.session import Session
 
     command = parse_command_line(arguments)
     if command.explain is not None or command.list_rules or command.list_targets:
         print_reference(command)
         return _CLEAN
     options = command.options._replace(show_progress=not command.quiet and sys.stderr.isatty())
-    report = pipeline.check_and_fix(options) if command.fix else pipeline.check(options)
+    with Session() as session:
+        report = session.check_and_fix(options) if command.fix else session.check(options)
     print_report(report, command)
     if report.failures:
         return _TROUBLE

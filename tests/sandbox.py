@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from sycl_lint import driver
 from sycl_lint.cli import main
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
 from sycl_lint.discovery import Failure
+from sycl_lint.driver import Runner
 from sycl_lint.program.results import CallGraph, Edge, Finding, UnitResult
+from sycl_lint.source.files import Sources
 
 AMD, NVIDIA, INTEL = "amd_gpu_gfx90a", "nvidia_gpu_sm_80", "intel_gpu_pvc"
 BOTH = (AMD, NVIDIA)
@@ -79,7 +80,7 @@ class Sandbox:
         return Edge(caller, callee, self.span(name, text), f"called by {text}", BOTH)._replace(**fields)
 
     def analyse_with(self, analyse: Callable[[Unit], UnitResult | Failure]) -> None:
-        def run(units: Sequence[Unit], **_: Any) -> list[UnitResult | Failure]:
+        def run(runner: Runner, units: Sequence[Unit], sources: Sources, **_: Any) -> list[UnitResult | Failure]:
             self.units = list(units)
             return [
                 outcome._replace(files=(unit.path, *unit.headers)) if isinstance(outcome, UnitResult) else outcome
@@ -87,7 +88,7 @@ class Sandbox:
             ]
 
         self.units = []
-        self._monkeypatch.setattr(driver, "run", run)
+        self._monkeypatch.setattr(Runner, "run", run)
 
     def results_are(self, *findings: Finding, edges: Sequence[Edge] = (), **fields: Any) -> None:
         self.analyse_with(lambda _: UnitResult(findings, graph=CallGraph(tuple(edges)), **fields))

@@ -82,7 +82,7 @@ def test_a_commit_without_sycl_imports_nothing_heavy(sandbox: Sandbox) -> None:
         [sys.executable, "-c", script, "--hook", "-Werror", "plain.cpp"], capture_output=True, text=True
     )
     heavy = "clang tree_sitter pygments pathspec multiprocessing dataclasses pathlib json difflib shutil hashlib"
-    assert "sycl_lint.pipeline" in run.stdout.split()
+    assert "sycl_lint.run.pipeline" in run.stdout.split()
     assert set(run.stdout.split()).isdisjoint(heavy.split())
 
 

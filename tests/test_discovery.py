@@ -10,6 +10,7 @@ from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery import plan
 from sycl_lint.discovery.outline import names_headers_by_macro, outline
 from sycl_lint.errors import UsageError
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
 
 SYCL = "#include <sycl/sycl.hpp>\n"
@@ -32,6 +33,7 @@ class Tree:
             lambda path: excluded in os.path.relpath(path),
             lambda path: [] if unbuilt in os.path.relpath(path) else [(flags, TARGETS)],
             str(self.root),
+            Sources(),
         )
 
     def units(self, *paths, **options):
@@ -241,10 +243,11 @@ def test_a_file_with_no_sycl_costs_no_walk_and_no_heavy_import(tree):
 import os, sys
 from sycl_lint import discovery, driver
 from sycl_lint.config import units
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
 builds = [(units.CompileFlags(), (resolve_target("sm_80"),))]
 os.scandir = None
-driver.run(discovery.plan(["a.cpp"], lambda _: False, lambda _: builds, ".").units)
+driver.Runner().run(discovery.plan(["a.cpp"], lambda _: False, lambda _: builds, ".", Sources()).units, Sources())
 print([name for name in ("pathspec", "clang", "multiprocessing", "hashlib", "difflib") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

@@ -1,5 +1,6 @@
 """Workers, limits and the cache, with a stand-in for the analysis that misbehaves on request."""
 
+import multiprocessing
 import os
 import random
 import re
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,9 +18,10 @@ import sycl_lint
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.diagnostics import FixIt, Note, Span
 from sycl_lint.discovery import plan
-from sycl_lint.driver import Failure, cache, progress, run, store
+from sycl_lint.driver import Failure, Runner, cache, progress, store
 from sycl_lint.driver.limits import Limits
 from sycl_lint.program.results import CallGraph, Edge, Finding, KernelRecord, UnitResult
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches the workers by fork")
@@ -43,7 +46,7 @@ def read_like_a_preprocessor(path, files):
             read_like_a_preprocessor(found, files)
 
 
-def analyse(unit, precompiled):
+def analyse(unit, precompiled, buffers):
     with open(".log", "a") as log:
         print(os.getpid(), os.path.basename(unit.path), file=log)
     files = {}
@@ -88,9 +91,16 @@ def write(**sources):
         Path(f"{name}.cpp").write_text(SYCL + text)
 
 
-def lint(target="sm_80", macros=(), **options):
+def lint(**options):
+    with closing(Runner()) as runner:
+        return lint_with(runner, **options)
+
+
+def lint_with(runner, target="sm_80", macros=(), **options):
     flags = CompileFlags(include_dirs=tuple(map(os.path.abspath, INCLUDE_DIRS)), macros=macros)
-    return run(plan(["."], lambda _: False, lambda _: [(flags, (resolve_target(target),))], ".").units, **options)
+    sources = Sources()
+    units = plan(["."], lambda _: False, lambda _: [(flags, (resolve_target(target),))], ".", sources).units
+    return runner.run(units, sources, **options)
 
 
 def analyses():
@@ -234,6 +244,49 @@ def eventually(condition):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()
+
+
+def test_workers_serve_many_runs_and_end_with_their_runner():
+    write(a="")
+    with closing(Runner()) as runner:
+        assert lint_with(runner, use_cache=False) == lint_with(runner, use_cache=False)
+        (first, _), (second, _) = analyses()
+        assert first == second and is_running(first)
+        assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    assert not is_running(first)
+
+
+def test_a_worker_that_died_between_runs_costs_no_file():
+    write(a="")
+    with closing(Runner()) as runner:
+        sound = lint_with(runner, use_cache=False)
+        (worker,) = multiprocessing.active_children()
+        worker.kill()
+        worker.join()
+        assert lint_with(runner, use_cache=False) == sound
+
+
+def test_an_interrupted_run_leaves_nothing_for_the_next(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    write(a="", b="SPIN")
+    with closing(Runner()) as runner:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(progress.Progress, "advance", interrupt)
+            lint_with(runner, jobs=2)
+        assert multiprocessing.active_children() == []
+        write(b="")
+        assert lint_with(runner, jobs=2, use_cache=False) == lint(use_cache=False)
+
+
+def test_transient_entries_stay_in_memory_and_within_their_bound(monkeypatch):
+    monkeypatch.setattr(store, "MAX_TRANSIENT_BYTES", 2)
+    kept = store.Store()
+    for key in "abc":
+        kept.write(key, b"x", is_transient=True)
+        kept.read("a")
+    assert ([kept.read(key) for key in "abc"], entries()) == ([b"x", None, b"x"], [])
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -2,10 +2,10 @@
 
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
 
-from sycl_lint import pipeline
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.driver import unit_analysis as analysis
 from sycl_lint.reach.interpreter import Interpreter
+from sycl_lint.run import pipeline
 from sycl_lint.targets.targets import resolve_target
 
 PARAMETERS = "sycl::queue &q, sycl::nd_range<1> r"

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from sycl_lint import discovery
 from sycl_lint.config.command_line import parse_command_line
-from sycl_lint.config.paths import paths_to_check, project_root
 from sycl_lint.config.resolved import Settings
 from sycl_lint.config.units import Unit
+from sycl_lint.run.paths import paths_to_check, project_root
+from sycl_lint.source.files import Sources
 
 TWO_TARGETS = "amd_gpu_gfx90a,nvidia_gpu_sm_80"
 PEER_FLAGS = ("-fsycl", "-fsycl-device-only", "-fsyntax-only", "-nogpulib", "-fno-sycl-libspirv")
@@ -35,8 +36,9 @@ def check_syntax(
 def planned_units(folder: Path, arguments: Sequence[str]) -> Sequence[Unit]:
     with chdir(folder):
         settings = Settings(parse_command_line([*arguments, "--targets", TWO_TARGETS]).options)
-        paths = paths_to_check(settings)
-        return discovery.plan(paths, settings.is_excluded, settings.builds_for, project_root(settings)).units
+        sources = Sources()
+        paths = paths_to_check(settings, sources)
+        return discovery.plan(paths, settings.is_excluded, settings.builds_for, project_root(settings), sources).units
 
 
 def compiler_arguments(unit: Unit) -> list[str]:

@@ -12,8 +12,8 @@ from sycl_lint.config.target_lists import distinct_targets, matches_any, parse_t
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.config.warning_flags import check_warning_flags, severities
 from sycl_lint.diagnostics import Severity
-from sycl_lint.discovery.gitignore import is_within
 from sycl_lint.errors import UsageError
+from sycl_lint.source.documents import is_within
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ import os
 import re
 from contextlib import suppress
 
-from sycl_lint.discovery.gitignore import is_within
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.documents import is_within
+from sycl_lint.source.files import Sources
+from sycl_lint.source.reading import UnreadableSource
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile", "meson.build")
 _PATH = r"[\w.+/-]+"
@@ -13,14 +14,14 @@ _VARIABLE = r"\$[({]\w+[)}]"
 """Before a path, it mostly stands for the build file's own folder."""
 
 
-def hinted_folders(folder: str, root: str) -> frozenset[str]:
+def hinted_folders(folder: str, root: str, sources: Sources) -> frozenset[str]:
     """Those of the nearest build files at or above a folder."""
     while is_within(folder, root):
         texts = []
         for name in _BUILD_FILES:
-            if os.path.isfile(path := os.path.join(folder, name)):
+            if sources.is_file(path := os.path.join(folder, name)):
                 with suppress(UnreadableSource):
-                    texts.append(os.fsdecode(read_source(path)))
+                    texts.append(os.fsdecode(sources.read(path)))
         if texts:
             return frozenset(os.path.normpath(os.path.join(folder, path)) for path in _paths("\n".join(texts)))
         if folder == root:

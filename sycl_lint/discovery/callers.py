@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.files import Sources
+from sycl_lint.source.reading import UnreadableSource
 
 _TYPE_BEFORE = re.compile(rb"\A[\s\w:<>,]*\b(?!return\b|else\b|do\b)\w+[ \t*&]+\Z")
 
 
-def files_calling(names: Collection[str], paths: Iterable[str]) -> Iterator[str]:
+def files_calling(names: Collection[str], paths: Iterable[str], sources: Sources) -> Iterator[str]:
     """By their text. A declaration does not count, or a header would bring in all its includers."""
     pattern = re.compile(rb"(?:%b)\b" % b"|".join(re.escape(name.encode()) for name in names))
     for path in paths:
         with suppress(UnreadableSource):
-            data = read_source(path)
+            data = sources.read(path)
             if any(_is_use(data, found.start()) for found in pattern.finditer(data)):
                 yield path
 

@@ -1,15 +1,17 @@
-"""Discovery's view of the disk: one name for each file, and each file read once."""
+"""Discovery's view of the sources: one name for each file, and each file read once."""
 
 import os
 import stat
 
 from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.outline import Outline, outline, shows_kernels
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.files import Sources
+from sycl_lint.source.reading import UnreadableSource
 
 
 class Files:
-    def __init__(self) -> None:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
         self.unreadable: dict[str, str] = {}
         """The cause, for each file that `outline` could not read."""
         self._located: dict[tuple[str, str], str | None] = {}
@@ -30,7 +32,7 @@ class Files:
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:
             try:
-                self._outlines[path] = outline(read_source(path), in_source=not is_header(path))
+                self._outlines[path] = outline(self.sources.read(path), in_source=not is_header(path))
             except UnreadableSource as error:
                 self.unreadable[path] = str(error)
                 self._outlines[path] = Outline()
@@ -40,7 +42,7 @@ class Files:
         """Apart from `outline`, since few runs ask."""
         if path not in self._holds_kernels:
             try:
-                self._holds_kernels[path] = shows_kernels(read_source(path))
+                self._holds_kernels[path] = shows_kernels(self.sources.read(path))
             except UnreadableSource:
                 self._holds_kernels[path] = False
         return self._holds_kernels[path]
@@ -49,8 +51,10 @@ class Files:
         try:
             mode = os.lstat(path).st_mode
         except (OSError, ValueError):
-            return None
-        if stat.S_ISLNK(mode) and os.path.isfile(path):
+            if not self.sources.is_unsaved(path):
+                return None
+            mode = stat.S_IFREG
+        if stat.S_ISLNK(mode) and self.sources.is_file(path):
             real = os.path.realpath(path)
         elif stat.S_ISREG(mode):
             folder, name = os.path.split(path)

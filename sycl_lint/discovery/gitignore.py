@@ -4,6 +4,8 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from sycl_lint.source.documents import is_within
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
@@ -48,10 +50,6 @@ def work_tree_of(folder: str) -> str | None:
             return None
         folder = os.path.dirname(folder)
     return folder
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 @cache

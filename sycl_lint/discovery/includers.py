@@ -14,7 +14,7 @@ def find_includers(
     """Direct or not. File names narrow the search first, so that few files need their includes resolved."""
     by_included_name: dict[str, list[str]] = {}
     for project in sorted({surveyor.project_of(path) for path in wanted}):
-        for path in filter(None, map(files.locate, cpp_files(project, root)[0])):
+        for path in filter(None, map(files.locate, cpp_files(project, root, files.sources)[0])):
             for include in files.outline(path).includes:
                 by_included_name.setdefault(os.path.basename(include.name), []).append(path)
 

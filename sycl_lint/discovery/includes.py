@@ -101,7 +101,7 @@ class IncludeGraph:
                 path
                 for folder in folders
                 if (path := self._files.locate_in(folder, include.name))
-                and not is_implementation_header(folder, include.name)
+                and not is_implementation_header(folder, include.name, self._files.sources)
             ]
             # Which one `#include_next` means depends on how its file was reached, so all of them count.
             self._searches[include] = tuple(found if include.is_next else found[:1])

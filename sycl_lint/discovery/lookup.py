@@ -9,8 +9,9 @@ from operator import eq
 from sycl_lint.discovery.build_files import hinted_folders
 from sycl_lint.discovery.provided import is_implementation_header, is_standard_header
 from sycl_lint.discovery.walk import all_files
+from sycl_lint.source.files import Sources
 from sycl_lint.source.folder_index import FolderIndex
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.reading import UnreadableSource
 
 _WORD_SEPARATORS = "-_. "
 _SHORTEST_TELLING_PREFIX = 4
@@ -18,7 +19,8 @@ _SHARED_FOLDERS = frozenset(("include", "includes", "inc", "common"))
 
 
 class HeaderLookup:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, sources: Sources) -> None:
+        self._sources = sources
         self._root = root
         self._candidates: dict[str, tuple[frozenset[str], FolderIndex[str]]] = {}
         self._choices: dict[tuple[str, str], str | None] = {}
@@ -33,18 +35,18 @@ class HeaderLookup:
             candidates, index = self._candidates[name]
             hinted = sorted(candidates & self._hints_for(includer_folder)) if len(candidates) > 1 else []
             folders = hinted or index.nearest(includer_folder)
-            self._choices[name, includer_folder] = _choose(folders, name, includer_folder)
+            self._choices[name, includer_folder] = _choose(folders, name, includer_folder, self._sources)
         return self._choices[name, includer_folder]
 
     def _hints_for(self, folder: str) -> frozenset[str]:
         if folder not in self._hints:
-            self._hints[folder] = hinted_folders(folder, self._root)
+            self._hints[folder] = hinted_folders(folder, self._root, self._sources)
         return self._hints[folder]
 
     @cached_property
     def _folders_by_file_name(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for folder, names in all_files(self._root):
+        for folder, names in all_files(self._root, self._sources):
             for name in names:
                 index.setdefault(name, []).append(folder)
         return index
@@ -59,9 +61,9 @@ class HeaderLookup:
         return sorted(
             folder
             for folder in folders
-            if not is_implementation_header(folder, name)
+            if not is_implementation_header(folder, name, self._sources)
             # A name with no ending may as well be that of a built program.
-            and ("." in file_name or _content(folder, name) is not None)
+            and ("." in file_name or _content(folder, name, self._sources) is not None)
         )
 
 
@@ -82,7 +84,7 @@ def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
     return sum(takewhile(bool, map(eq, first, second)))
 
 
-def _choose(folders: list[str], name: str, origin: str) -> str | None:
+def _choose(folders: list[str], name: str, origin: str, sources: Sources) -> str | None:
     if not folders:
         return None
     scores = {folder: nearness(folder, origin) for folder in folders}
@@ -96,13 +98,13 @@ def _choose(folders: list[str], name: str, origin: str) -> str | None:
     is_related = shared_characters > 0 or depth > len(origin.split(os.sep))
     if is_related or len(tied) == 1:
         return tied[0]
-    first = _content(tied[0], name)
-    return tied[0] if all(_content(folder, name) == first for folder in tied[1:]) else None
+    first = _content(tied[0], name, sources)
+    return tied[0] if all(_content(folder, name, sources) == first for folder in tied[1:]) else None
 
 
-def _content(folder: str, name: str) -> bytes | None:
+def _content(folder: str, name: str, sources: Sources) -> bytes | None:
     path = os.path.join(folder, name)
     try:
-        return read_source(path) if os.path.isfile(path) else None
+        return sources.read(path) if sources.is_file(path) else None
     except UnreadableSource:
         return None

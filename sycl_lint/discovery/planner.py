@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 
 from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.files import Files
-from sycl_lint.discovery.gitignore import is_within
 from sycl_lint.discovery.includers import find_includers
 from sycl_lint.discovery.plans import Failure, Plan
 from sycl_lint.discovery.selection import select
 from sycl_lint.discovery.surveyor import BuildsFor, Surveyor
+from sycl_lint.source.documents import is_within
+from sycl_lint.source.files import Sources
 
 
 def plan(
@@ -17,6 +18,7 @@ def plan(
     is_excluded: Callable[[str], bool],
     builds_for: BuildsFor,
     root: str,
+    sources: Sources,
     *,
     from_hook: bool = False,
     is_built_without_sycl: Callable[[str], bool] = lambda _: False,
@@ -24,7 +26,7 @@ def plan(
 ) -> Plan:
     """The callables are given the absolute path of a file. Raises UsageError for a path with nothing to check."""
     root = os.path.abspath(root)
-    files = Files()
+    files = Files(sources)
     selection = select(paths, files, is_excluded, root, from_hook=from_hook)
     surveyor = Surveyor(files, builds_for, root, selection.folders)
 

@@ -5,6 +5,8 @@ import re
 from functools import cache
 from importlib.machinery import PathFinder
 
+from sycl_lint.source.files import Sources
+
 _MODEL = os.path.join(os.path.dirname(os.path.dirname(__file__)), "model")
 _PLATFORM_HEADER = re.compile(
     r"(?:sys|linux|bits|asm|arpa|netinet)/.*"
@@ -28,17 +30,16 @@ def is_provided(name: str) -> bool:
     return is_standard_header(name) or name in _model_aliases()
 
 
-@cache
-def holds_sycl_header(folder: str) -> bool:
-    return any(os.path.isfile(os.path.join(folder, name)) for name in ("sycl/sycl.hpp", "CL/sycl.hpp"))
+def holds_sycl_header(folder: str, sources: Sources) -> bool:
+    return any(sources.is_file(os.path.join(folder, name)) for name in ("sycl/sycl.hpp", "CL/sycl.hpp"))
 
 
-def is_implementation_header(folder: str, name: str) -> bool:
+def is_implementation_header(folder: str, name: str, sources: Sources) -> bool:
     """Whether the name, looked up in the folder, leads into a real SYCL implementation, which the model replaces."""
     if name == "sycl.hpp":
         parent, last = os.path.split(folder)
         return last in ("sycl", "CL") and _is_complete_implementation(parent)
-    if not (_IMPLEMENTATION_HEADER.fullmatch(name) and holds_sycl_header(folder)):
+    if not (_IMPLEMENTATION_HEADER.fullmatch(name) and holds_sycl_header(folder, sources)):
         return False
     # A project may keep headers of its own beside a stub or wrapper that is called sycl.hpp.
     return _is_complete_implementation(folder) or name.endswith("/sycl.hpp") or name in _model_aliases()

@@ -28,19 +28,19 @@ def select(
     folders, failures = [], []
     for given in paths:
         path = os.path.abspath(given)
-        if os.path.isdir(path):
-            content, unlistable = cpp_files(path, root)
+        if files.sources.is_folder(path):
+            content, unlistable = cpp_files(path, root, files.sources)
             if not content and not unlistable and not from_hook:
                 raise UsageError(f"{given}: no C++ files in this folder (hidden and git-ignored ones do not count)")
             (named if all(map(is_header, content)) else found).extend(f for f in content if not is_excluded(f))
             folders.append(path)
             failures += [failure for failure in unlistable if not is_excluded(failure.path)]
-        elif not os.path.exists(path):
-            raise UsageError(f"{given}: no such file or folder")
-        elif not os.path.isfile(path):
+        elif files.sources.is_file(path):
+            named.append(path)
+        elif os.path.exists(path):
             failures.append(Failure(path, "not a regular file"))
         else:
-            named.append(path)
+            raise UsageError(f"{given}: no such file or folder")
     # A file that is there under two names goes by the one that is not a link.
     located = {path: files.locate(path) for path in sorted({*found, *named}, key=lambda p: (os.path.islink(p), p))}
     return Selection(

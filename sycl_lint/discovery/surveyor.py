@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.discovery.files import Files
-from sycl_lint.discovery.gitignore import is_within, work_tree_of
+from sycl_lint.discovery.gitignore import work_tree_of
 from sycl_lint.discovery.includes import Guess, IncludeGraph
 from sycl_lint.discovery.lookup import HeaderLookup, nearness
 from sycl_lint.discovery.provided import holds_sycl_header
+from sycl_lint.source.documents import is_within
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import Target
 
 BuildsFor = Callable[[str], Sequence[tuple[CompileFlags, tuple[Target, ...]]]]
@@ -75,14 +77,16 @@ class Surveyor:
                 break
             flags = extended
         headers = closure.union(*(graph.probed[file] for file in closure & graph.probed.keys())) - {path}
-        return Unit(path, _without_implementations(flags, headers), targets, tuple(sorted(headers)))
+        return Unit(
+            path, _without_implementations(flags, headers, self._files.sources), targets, tuple(sorted(headers))
+        )
 
     def _lookup(self, path: str, flags: CompileFlags) -> HeaderLookup | None:
         if flags.include_dirs:
             return None
         project = self.project_of(path)
         if project not in self._lookups:
-            self._lookups[project] = HeaderLookup(project)
+            self._lookups[project] = HeaderLookup(project, self._files.sources)
         return self._lookups[project]
 
     def _graph(self, flags: CompileFlags, lookup: HeaderLookup | None) -> IncludeGraph:
@@ -101,14 +105,14 @@ def _with_guessed_folders(flags: CompileFlags, found: set[Guess], origin: str) -
     )
 
 
-def _without_implementations(flags: CompileFlags, headers: set[str]) -> CompileFlags:
+def _without_implementations(flags: CompileFlags, headers: set[str], sources: Sources) -> CompileFlags:
     """Drops each folder that has a SYCL header, unless the unit takes some other header from it."""
 
     def needed(folders: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(
             folder
             for folder in folders
-            if not holds_sycl_header(folder) or any(is_within(header, folder) for header in headers)
+            if not holds_sycl_header(folder, sources) or any(is_within(header, folder) for header in headers)
         )
 
     return flags._replace(

@@ -11,9 +11,10 @@ from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.serialise import decode
-from sycl_lint.driver.store import cache_folder, read_entry, write_entry
+from sycl_lint.driver.store import Store, cache_folder
 from sycl_lint.program.results import UnitResult
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.files import Sources
+from sycl_lint.source.reading import UnreadableSource
 
 _MAX_LISTED_FILES = 50_000
 _CLOCK_TICK_NS = 10_000_000
@@ -36,14 +37,16 @@ class _Entry(NamedTuple):
 class ResultCache:
     """For one run: it remembers each file as it was when first looked at, and stores nothing if that has changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store, sources: Sources) -> None:
+        self._store = store
+        self._sources = sources
         self._started_ns = time.time_ns()
         self._states: dict[str, _FileState] = {}
         self._listings: dict[str, str | None] = {}
 
     def load(self, unit: Unit) -> UnitResult | None:
         self._listing(unit, ())  # As it is before the analysis, for `store`.
-        content = read_entry(self._key(unit))
+        content = self._store.read(self._key(unit))
         if content is None:
             return None
         try:
@@ -58,19 +61,24 @@ class ResultCache:
         predicted = {unit.path, *unit.headers}
         unpredicted = tuple(sorted(set(result.files) - predicted))
         digests = tuple((path, self._state(path).digest) for path in unpredicted)
-        if any(_stamp(path) != self._state(path).stamp for path in (*predicted, *unpredicted)):
+        unsaved = set(filter(self._sources.is_unsaved, (*predicted, *unpredicted)))
+        if any(_stamp(path) != self._state(path).stamp for path in predicted.union(unpredicted) - unsaved):
             return
         # Nobody saw these before the analysis, so only their dates can show that it read what is there now.
-        if any(not (stamp := _stamp(path)) or stamp[0] > self._started_ns - _CLOCK_TICK_NS for path in unpredicted):
+        stamps = (_stamp(path) for path in unpredicted if path not in unsaved)
+        if any(not stamp or stamp[0] > self._started_ns - _CLOCK_TICK_NS for stamp in stamps):
             return
         if (listing := self._listing(unit, unpredicted)) is not None:
-            entry = _Entry(digests, listing, result)
-            write_entry(self._key(unit), json.dumps(entry, separators=(",", ":")).encode())
+            content = json.dumps(_Entry(digests, listing, result), separators=(",", ":")).encode()
+            self._store.write(self._key(unit), content, is_transient=bool(unsaved))
 
     def _key(self, unit: Unit) -> str:
         """A header that appears, vanishes or shadows another changes `unit.headers`, and so the key."""
         targets = [target._replace(spelling="") for target in unit.targets]
-        contents = [(path, self._state(path).digest) for path in (unit.path, *unit.headers)]
+        # Clang finds a buffer under more spellings once its file is on disk.
+        contents = [
+            (path, self._state(path).digest, bool(self._state(path).stamp)) for path in (unit.path, *unit.headers)
+        ]
         return hashlib.sha256(
             json.dumps((tool_fingerprint(), unit.flags, unit.checks_divergence, targets, contents)).encode()
         ).hexdigest()
@@ -84,7 +92,7 @@ class ResultCache:
         folders = {*unit.flags.quote_dirs, *unit.flags.include_dirs, *unit.flags.system_dirs}
         folders.update(map(os.path.dirname, (*computing, *unpredicted)))
         for folder in folders - self._listings.keys():
-            self._listings[folder] = _list_names(folder)
+            self._listings[folder] = _list_names(folder, self._sources)
         listings = [self._listings[folder] for folder in sorted(folders)]
         return None if None in listings else hashlib.sha256(repr(listings).encode()).hexdigest()
 
@@ -92,7 +100,7 @@ class ResultCache:
         if path not in self._states:
             stamp = _stamp(path)
             try:
-                data = read_source(path)
+                data = self._sources.read(path)
                 self._states[path] = _FileState(hashlib.sha256(data).hexdigest(), names_headers_by_macro(data), stamp)
             except UnreadableSource:
                 self._states[path] = _FileState(repr(stamp), False, stamp)
@@ -108,10 +116,10 @@ def _stamp(path: str) -> tuple[int, ...]:
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _list_names(top: str) -> str | None:
+def _list_names(top: str, sources: Sources) -> str | None:
     own_folder = os.path.join(cache_folder(), "")
     paths: list[str] = []
-    for folder, names in all_files(top):
+    for folder, names in all_files(top, sources):
         if not os.path.join(folder, "").startswith(own_folder):
             paths += [os.path.join(folder, name) for name in names]
         if len(paths) > _MAX_LISTED_FILES:

@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
-from typing import Self
 
 from sycl_lint.driver.limits import MEMORY_VARIABLE, TIME_VARIABLE, Limits
 from sycl_lint.driver.worker import EXIT_OUT_OF_MEMORY, EXIT_OUT_OF_TIME, Analyse, Prepare, Reply, serve
@@ -39,26 +38,27 @@ class _Worker:
 
 
 class Pool:
-    """Leaving the `with` block, by any way, ends every worker."""
+    """Starts workers as they are needed, and keeps them until it is closed."""
 
-    def __init__(self, size: int, limits: Limits) -> None:
-        self._size = size
+    def __init__(self, limits: Limits) -> None:
+        self._size = 1
         self._limits = limits
         self._workers: list[_Worker] = []
-        self._handles_termination = False
 
-    def __enter__(self) -> Self:
-        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-            self._handles_termination = True
-        return self
+    def close(self) -> None:
+        self._keep_only([])
 
-    def __exit__(self, *_: object) -> None:
-        with _signals_deferred():
-            while self._workers:
-                self._workers.pop().stop()
-            if self._handles_termination:
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    @contextmanager
+    def running(self, size: int) -> Iterator[None]:
+        """Surrounds the tasks of one run. An exception ends every worker, so no late reply reaches the next run."""
+        self._size = size
+        self._keep_only([worker for worker in self._workers if worker.process.is_alive()][:size])
+        with _termination_as_exit():
+            try:
+                yield
+            except BaseException:
+                self.close()
+                raise
 
     def perform(self, tasks: Sequence[Prepare | Analyse]) -> Iterator[tuple[int, Reply]]:
         """Starts the tasks in order, and yields the index and reply of each as it ends."""
@@ -77,6 +77,13 @@ class Pool:
             # Only now, so that no worker idles while the caller handles a reply.
             yield from finished
             finished = self._collect(busy) if busy else []
+
+    def _keep_only(self, kept: list[_Worker]) -> None:
+        with _signals_deferred():
+            for worker in self._workers:
+                if worker not in kept:
+                    worker.stop()
+            self._workers = kept
 
     def _start_worker(self) -> _Worker:
         with _signals_deferred():
@@ -123,6 +130,19 @@ def _cause_of_death(status: int | None, limits: Limits) -> str:
     if status is not None and status < 0:
         return f"the analysis crashed ({signal.strsignal(-status)})"
     return f"the analysis crashed (exit status {status})"
+
+
+@contextmanager
+def _termination_as_exit() -> Iterator[None]:
+    """Lets SIGTERM unwind the stack, unless the program that we are part of handles it."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 import os
 import time
 import zlib
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from sycl_lint.driver.pool import Pool
 from sycl_lint.driver.store import cache_folder, evict, put_in_place
@@ -14,8 +15,10 @@ _SECONDS_IN_USE = 3600
 """A header that was used this recently is never evicted, since another run may be reading it."""
 
 
-def prepare_headers(pool: Pool, standards: list[str | None], cleanup: ExitStack) -> dict[str | None, Reply]:
-    """From the cache folder if that works, even a read-only one; else built in a temporary folder."""
+def prepare_headers(
+    pool: Pool, standards: list[str | None], spare_folder: Callable[[], str]
+) -> dict[str | None, Reply]:
+    """From the cache folder if that works, even a read-only one; else built in the spare one."""
     folder = os.path.join(cache_folder(), "precompiled")
     existing = set()
     with suppress(OSError):
@@ -30,11 +33,8 @@ def prepare_headers(pool: Pool, standards: list[str | None], cleanup: ExitStack)
         else:
             _seal(reply.value, is_new=reply.value not in existing)
     if doubtful:
-        import tempfile
-
         with suppress(OSError):
-            spare = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sycl-lint-", ignore_cleanup_errors=True))
-            for std, reply in _prepare(pool, doubtful, spare).items():
+            for std, reply in _prepare(pool, doubtful, spare_folder()).items():
                 replies[std] = reply
                 if isinstance(reply.value, str):
                     _repair(os.path.join(folder, os.path.basename(reply.value)), reply.value)

@@ -7,8 +7,32 @@ import time
 from contextlib import suppress
 
 MAX_RESULT_BYTES = 256 << 20
+MAX_TRANSIENT_BYTES = 32 << 20
 _SHARDS = 16
 """One for each first hex digit of a key. Each is bounded by itself, so that a write lists few files."""
+
+
+class Store:
+    """The cache folder, and memory for transient entries: each keystroke in an editor would evict one of use."""
+
+    def __init__(self) -> None:
+        self._transient: dict[str, bytes] = {}
+        """The least recently used comes first."""
+
+    def read(self, key: str) -> bytes | None:
+        if key not in self._transient:
+            return read_entry(key)
+        self._transient[key] = self._transient.pop(key)
+        return self._transient[key]
+
+    def write(self, key: str, content: bytes, *, is_transient: bool) -> None:
+        self._transient.pop(key, None)
+        if not is_transient:
+            write_entry(key, content)
+            return
+        self._transient[key] = content
+        while sum(map(len, self._transient.values())) > MAX_TRANSIENT_BYTES:
+            del self._transient[next(iter(self._transient))]
 
 
 def cache_folder() -> str:

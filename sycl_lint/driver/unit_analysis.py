@@ -2,15 +2,17 @@
 
 import gc
 import threading
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from functools import cache
 from typing import TYPE_CHECKING
 
 from sycl_lint.config.units import Unit
+from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.frontend.parser import parse_unit, precompile
 from sycl_lint.frontend.passes import plan_passes
 from sycl_lint.program.results import CallGraph, UnitResult
-from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.files import Sources
 from sycl_lint.source.text import SourceText, source_text
 
 if TYPE_CHECKING:
@@ -34,34 +36,32 @@ def _load_examination_meanwhile() -> None:
     threading.Thread(target=_load_examination, daemon=True).start()
 
 
-def analyse(unit: Unit, precompiled: str) -> UnitResult:
+def analyse(unit: Unit, precompiled: str, buffers: Mapping[str, bytes] | None = None) -> UnitResult:
     # The trees are millions of objects that live to the end; looking for cycles among them would double the time.
     gc.disable()
     _load_examination_meanwhile()
     try:
-        return _analyse_with_all_headers(unit, precompiled)
+        return _analyse_with_all_headers(unit, precompiled, Sources(buffers))
     finally:
         gc.enable()
 
 
-def _analyse_with_all_headers(unit: Unit, precompiled: str) -> UnitResult:
-    texts = _read([unit.path, *unit.headers])
-    result = _analyse(unit, texts, precompiled)
+def _analyse_with_all_headers(unit: Unit, precompiled: str, sources: Sources) -> UnitResult:
+    foreseen = dict.fromkeys((unit.path, *unit.headers))
+    texts = _read(foreseen, sources)
+    # A macro may name any of the other buffers, and Clang would look for it on disk.
+    others = [path for path in sources.buffers if path not in foreseen]
+    offered = _read(others, sources) if others and any(names_headers_by_macro(text.data) for text in texts) else []
+    result = _analyse(unit, texts + offered, precompiled)
     # A header that a macro names is found only by parsing, too late for its attributes and conditions.
-    unforeseen = [path for path in result.files if path not in {text.path for text in texts}]
-    if any(b"group_size" in text.data or b"__" in text.data for text in _read(unforeseen)):
-        return _analyse(unit, texts + _read(unforeseen), precompiled)
+    unforeseen = _read([path for path in result.files if path not in foreseen], sources)
+    if offered or any(b"group_size" in text.data or b"__" in text.data for text in unforeseen):
+        return _analyse(unit, texts + unforeseen, precompiled)
     return result
 
 
-def _read(paths: list[str]) -> list[SourceText]:
-    texts = []
-    for path in dict.fromkeys(paths):
-        try:
-            texts.append(source_text(path, read_source(path)))
-        except UnreadableSource:
-            texts.append(source_text(path, b""))  # discovery names it and the cause
-    return texts
+def _read(paths: Iterable[str], sources: Sources) -> list[SourceText]:
+    return [source_text(path, sources[path].data) for path in paths]
 
 
 def _analyse(unit: Unit, texts: list[SourceText], precompiled: str) -> UnitResult:

@@ -30,6 +30,7 @@ class Analyse(NamedTuple):
     unit: Unit
     precompiled: str
     limits: Limits
+    buffers: dict[str, bytes]
 
 
 class Reply(NamedTuple):
@@ -97,7 +98,7 @@ class _Analyst(threading.Thread):
                 return Reply(unit_analysis.prepare(task.std, task.folder))
             self.most_memory_mib = task.limits.memory_mib
             self.deadline = time.process_time() + task.limits.processor_seconds
-            result = unit_analysis.analyse(task.unit, task.precompiled)
+            result = unit_analysis.analyse(task.unit, task.precompiled, task.buffers)
             return Reply(result, is_spent=self.memory_mib() > self._limits.recycle_mib)
         except Exception as error:
             # libclang recovers from its own crashes, but may leave anything behind.

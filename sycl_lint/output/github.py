@@ -11,7 +11,7 @@ _LEVELS = {"remark": "notice", "warning": "warning", "error": "error"}
 
 
 def render(report: Report) -> str:
-    sources = Sources()
+    sources = report.sources
     annotations = [_annotation(diagnostic, sources) for diagnostic in report.diagnostics]
     for path, message in report.failures:
         annotations.append(_command("error", {"file": relative_path(path), "title": "sycl-lint"}, [message]))

@@ -7,14 +7,13 @@ from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import fingerprint, with_fingerprints
 from sycl_lint.report.contents import Report
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.files import Sources
 
 _SEVERITIES = {"remark": "info", "warning": "minor", "error": "major"}
 
 
 def render(report: Report) -> str:
     issues = []
-    for diagnostic, identity in with_fingerprints(report.diagnostics, Sources()):
+    for diagnostic, identity in with_fingerprints(report.diagnostics, report.sources):
         path, line = diagnostic.span[:2] if diagnostic.span else (report.anchor or os.curdir, 1)
         issues.append(
             _issue(diagnostic.rule, diagnostic.message, _SEVERITIES[diagnostic.severity], identity, path, line)

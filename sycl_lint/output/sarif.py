@@ -20,7 +20,7 @@ _Object = dict[str, Any]
 
 
 def render(report: Report) -> str:
-    sources = Sources()
+    sources = report.sources
     notifications = [
         {"level": "error", "message": _message(text), "locations": [{"physicalLocation": _file(path)}]}
         for path, text in report.failures

@@ -13,7 +13,7 @@ _FLAG_BY_SEVERITY = {"remark": "-R", "warning": "-W", "error": "-Werror,-W"}
 
 
 def render(report: Report, color: bool = False) -> str:
-    sources = Sources()
+    sources = report.sources
     return as_text(line for diagnostic in report.diagnostics for line in _lines(diagnostic, sources, color))
 
 

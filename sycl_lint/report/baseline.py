@@ -10,6 +10,7 @@ from sycl_lint.report.baseline_file import Entries, read_baseline, write_baselin
 from sycl_lint.report.contents import BaselineEntry, BaselineKey, StaleEntry
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.source.documents import relative_path
+from sycl_lint.source.files import Sources
 
 
 class Occurrence(NamedTuple):
@@ -55,14 +56,14 @@ class Baseline:
             if (missing := entry.copies - len(self._found.get(key, ()))) > 0 and was_checked(key)
         ]
 
-    def rewrite(self, was_checked: Callable[[BaselineKey], bool]) -> tuple[int, int]:
+    def rewrite(self, was_checked: Callable[[BaselineKey], bool], sources: Sources) -> tuple[int, int]:
         """Records this run. Returns the number of entries, and how many of them are kept from outside the run."""
         found = {key: BaselineEntry(len(seen), tuple(filter(None, seen.values()))) for key, seen in self._found.items()}
         kept = {
             key: entry
             for key, entry in self._entries.items()
             if entry.copies > len(self._found.get(key, ()))
-            and (key.path is None or os.path.exists(key.path))
+            and (key.path is None or sources.is_file(key.path))
             and not was_checked(key)
         }
         self._entries = found | kept

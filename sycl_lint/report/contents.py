@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from sycl_lint.diagnostics import Diagnostic, Note, Span
 from sycl_lint.discovery.plans import Failure
+from sycl_lint.source.files import Sources
 
 
 class IncompleteKernel(NamedTuple):
@@ -76,6 +77,8 @@ class Counts(NamedTuple):
 
 
 class Report(NamedTuple):
+    sources: Sources
+    """The text that the spans refer to."""
     diagnostics: tuple[Diagnostic, ...] = ()
     summary: Counts = Counts()
     failures: tuple[Failure, ...] = ()
@@ -91,6 +94,9 @@ class Report(NamedTuple):
     clang_errors: tuple[Note, ...] = ()
     anchor: str | None = None
     """The file on which a format that demands a place shows a diagnostic that has none."""
+
+    def with_counts(self, **counts: int) -> "Report":
+        return self._replace(summary=self.summary._replace(**counts))
 
     def count_with(self, severity: str) -> int:
         return sum(diagnostic.severity == severity for diagnostic in self.diagnostics)

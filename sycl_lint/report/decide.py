@@ -13,7 +13,6 @@ from sycl_lint.report.scope import Scope
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Verdict, without_contradictions
-from sycl_lint.source.files import Sources
 
 
 def decide(
@@ -24,7 +23,7 @@ def decide(
     may_write_baseline: bool = True,
 ) -> Report:
     """`checked_files` are those that were checked in full: a header only counts if all its includers were."""
-    settings, sources = scope.settings, Sources()
+    settings, sources = scope.settings, scope.sources
     suppressions, kernels = Suppressions(scope, sources), Kernels(scope)
     judge = Judge(scope, suppressions)
     verdicts = _judge_all(scope, judge, suppressions, kernels)
@@ -41,13 +40,14 @@ def decide(
 
     written = None
     if settings.options.write_baseline and may_write_baseline:
-        written = WrittenBaseline(baselines[0].path, *baselines[0].rewrite(was_checked))
+        written = WrittenBaseline(baselines[0].path, *baselines[0].rewrite(was_checked, sources))
     known = {occurrence for baseline in baselines for occurrence in baseline.known()}
 
     shown = [verdict for verdict in active if _occurrence(verdict) not in known]
     incomplete = tuple(kernels.incomplete())
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
     return Report(
+        sources=sources,
         diagnostics=(*(each for key, each in fallbacks.items() if key not in known), *merge(shown, scope)),
         summary=Counts(
             kernels=len(kernels),

@@ -8,6 +8,7 @@ from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
 from sycl_lint.discovery.files import Files
 from sycl_lint.program.results import UnitResult
+from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import Target
 
 
@@ -15,12 +16,14 @@ class Scope:
     def __init__(
         self,
         settings: Settings,
+        sources: Sources,
         units: Sequence[Unit],
         results: Sequence[UnitResult],
         callers: Sequence[UnitResult] = (),
     ) -> None:
         """`callers` are not checked themselves: only their guards and directives count."""
         self.settings = settings
+        self.sources = sources
         self.units = units
         self.results = results
         self.callers = callers
@@ -48,7 +51,7 @@ class Scope:
         """Those that an `#if` kept from Clang. To check one alone would test it on targets that it is not built for."""
         included = {header for unit in self.units for header in unit.headers}
         unread = included.intersection(checked_files).difference(*(result.files for result in self.results))
-        return tuple(sorted(filter(Files().holds_kernels, unread)))
+        return tuple(sorted(filter(Files(self.sources).holds_kernels, unread)))
 
     def targets_in(self, path: str) -> tuple[Target, ...]:
         return distinct_targets(t for index in self._readers.get(path, ()) for t in self.units[index].targets)

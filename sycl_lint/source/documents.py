@@ -20,6 +20,10 @@ def absolute_path(path: str, start: str) -> str:
     return os.path.normpath(os.path.join(start, path))
 
 
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
 def load_document(path: str, kind: str, parse: Callable[[str], Any]) -> Any:
     """Parses a UTF-8 file that the user supplies. Any fault is a UsageError that names the file and the cause."""
     try:

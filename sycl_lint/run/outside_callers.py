@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from sycl_lint.config.paths import project_root
 from sycl_lint.diagnostics import Diagnostic, Span
 from sycl_lint.discovery.callers import files_calling
 from sycl_lint.discovery.walk import cpp_files
@@ -12,6 +11,7 @@ from sycl_lint.report.baseline import Baseline
 from sycl_lint.report.decide import decide
 from sycl_lint.report.routes import Routes
 from sycl_lint.report.scope import Scope
+from sycl_lint.run.paths import project_root
 from sycl_lint.source.files import Sources
 
 _Analyse = Callable[[list[str]], list[UnitResult]]
@@ -32,19 +32,18 @@ def outside_callers(
         if not report.count_with("error"):
             return []
         root = project_root(settings)
-        candidates = [path for path in cpp_files(root, root)[0] if not settings.is_excluded(path)]
+        candidates = [path for path in cpp_files(root, root, scope.sources)[0] if not settings.is_excluded(path)]
     else:
         candidates = sorted(set(checked_files).difference(scope.user_files))
         if not (candidates and _may_excuse(scope, candidates)):
             return []
         report = decide(scope, lambda _: None, (), may_write_baseline=False)
-    return _callers_among(candidates, scope.results, report.diagnostics, analyse)
+    return _callers_among(candidates, scope, report.diagnostics, analyse)
 
 
 def _may_excuse(scope: Scope, unparsed: Sequence[str]) -> bool:
     """Files with no SYCL hold no guards, so they matter only with a directive, or with a guard on a call into them."""
-    sources = Sources()
-    if any(_DIRECTIVE.search(sources[path].data) for path in (*unparsed, *scope.user_files)):
+    if any(_DIRECTIVE.search(scope.sources[path].data) for path in (*unparsed, *scope.user_files)):
         return True
     passing: dict[Span, set[str]] = {}
     for edge in Routes(scope.results).calls_leaving_the_run():
@@ -53,9 +52,10 @@ def _may_excuse(scope: Scope, unparsed: Sequence[str]) -> bool:
 
 
 def _callers_among(
-    candidates: Sequence[str], results: Sequence[UnitResult], diagnostics: Sequence[Diagnostic], analyse: _Analyse
+    candidates: Sequence[str], scope: Scope, diagnostics: Sequence[Diagnostic], analyse: _Analyse
 ) -> list[UnitResult]:
     """The results of the files that call, directly or not, a function with one of these diagnostics."""
+    results, sources = scope.results, scope.sources
     places = {each.span for each in diagnostics} | {note.span for each in diagnostics for note in each.notes}
     faults = [
         (unit, finding.node)
@@ -63,12 +63,12 @@ def _callers_among(
         for finding in result.findings
         if finding.node is not None and finding.span in places
     ]
-    known, sources = list(results), Sources()
+    known = list(results)
     searched: set[str] = set()
     while True:
         entries = Routes(known).entries_above(faults)
         names = {name for unit, node in entries for name in _names(known[unit], node, sources)} - searched
-        if not (callers := analyse(list(files_calling(names, candidates))) if names else []):
+        if not (callers := analyse(list(files_calling(names, candidates, sources))) if names else []):
             return known[len(results) :]
         searched |= names
         known += callers

@@ -1,17 +1,17 @@
-"""One run, stage by stage: settings, discovery, analysis, policy."""
+"""One run, stage by stage: settings, discovery, analysis, report."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sycl_lint import discovery, driver
+from sycl_lint import discovery
 from sycl_lint.config.options import Options
-from sycl_lint.config.paths import paths_to_check, project_root
 from sycl_lint.config.resolved import Settings
 from sycl_lint.discovery import Failure, Plan
+from sycl_lint.driver import Runner
 from sycl_lint.report.contents import Report
-from sycl_lint.source.documents import was_written_since
+from sycl_lint.run.paths import paths_to_check, project_root
+from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
     from sycl_lint.config.units import Unit
@@ -20,15 +20,14 @@ if TYPE_CHECKING:
     from sycl_lint.report.scope import Scope
 
 _BaselineFor = Callable[[str | None], "Baseline | None"]
-_MAX_FIX_ROUNDS = 10
 _MOST_OUTSIDE_CALLERS = 24
 """Above a real fault there is no guard, and the search would go on through the whole project."""
 
 
-def check(options: Options) -> Report:
+def check(options: Options, sources: Sources, runner: Runner) -> Report:
     """Raises UsageError for anything that the user must mend before a run makes sense."""
     settings = Settings(options)
-    plan = _plan(paths_to_check(settings), settings)
+    plan = _plan(paths_to_check(settings, sources), settings, sources)
     settings.require_targets(plan.files_without_target, plan.checked_files)
     # Read before the long work, and even with nothing to check: a broken file must never give a pass.
     settings.load_databases()
@@ -36,63 +35,43 @@ def check(options: Options) -> Report:
     baselines = dict.fromkeys(filter(None, map(baseline_for, (None, *plan.checked_files))))
 
     if plan.units or options.write_baseline or any(each.has_entries_for(plan.checked_files) for each in baselines):
-        report = _analyse(plan, settings, baseline_for)
+        report = _analyse(plan, settings, sources, runner, baseline_for)
     else:
-        report = Report(failures=plan.failures)
-        report = _with_counts(
-            report, files=len(plan.checked_files), files_without_target=len(plan.files_without_target)
+        report = Report(sources, failures=plan.failures).with_counts(
+            files=len(plan.checked_files), files_without_target=len(plan.files_without_target)
         )
     return report._replace(anchor=settings.config_for(None).path or next((unit.path for unit in plan.units), None))
 
 
-def check_and_fix(options: Options) -> Report:
-    """Reports what is left. One fix may uncover another, so it goes on until nothing changes."""
-    from sycl_lint.report.fixes import apply_fixes
-
-    total = 0
-    for _ in range(_MAX_FIX_ROUNDS):
-        started = time.time_ns()
-        report = check(options)
-        fixable = [each for each in report.diagnostics if any(fixit.certain for fixit in each.fixits)]
-        if not fixable:
-            break
-        # A file that was saved meanwhile has other places by now, and waits for the next round.
-        current = [each for each in fixable if not any(was_written_since(f.span.path, started) for f in each.fixits)]
-        fixed = apply_fixes(current)
-        if not fixed and current == fixable:
-            break
-        total += fixed
-    else:
-        report = check(options)
-    return _with_counts(report, fixed=total)
-
-
-def _plan(paths: Sequence[str], settings: Settings, *, even_without_sycl: bool = False) -> Plan:
+def _plan(paths: Sequence[str], settings: Settings, sources: Sources, *, even_without_sycl: bool = False) -> Plan:
     return discovery.plan(
         paths,
         settings.is_excluded,
         settings.builds_for,
         project_root(settings),
+        sources,
         from_hook=settings.options.from_hook,
         is_built_without_sycl=settings.is_built_without_sycl,
         even_without_sycl=even_without_sycl,
     )
 
 
-def _run(units: Sequence["Unit"], settings: Settings) -> list["UnitResult | Failure"]:
+def _run(units: Sequence["Unit"], settings: Settings, sources: Sources, runner: Runner) -> list["UnitResult | Failure"]:
     options = settings.options
     units = [unit._replace(checks_divergence=settings.is_enabled_in("divergent-collective", unit)) for unit in units]
-    return driver.run(units, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress)
+    return runner.run(
+        units, sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
+    )
 
 
-def _analyse(plan: Plan, settings: Settings, baseline_for: _BaselineFor) -> Report:
+def _analyse(plan: Plan, settings: Settings, sources: Sources, runner: Runner, baseline_for: _BaselineFor) -> Report:
     from sycl_lint.report.decide import decide
     from sycl_lint.report.scope import Scope
 
     units, results, failures = [], [], set(plan.failures)
     checked = set(plan.checked_files)
     failed_headers: set[str] = set()
-    for unit, outcome in zip(plan.units, _run(plan.units, settings), strict=True):
+    for unit, outcome in zip(plan.units, _run(plan.units, settings, sources, runner), strict=True):
         if isinstance(outcome, Failure):
             failures.add(outcome)
             checked.discard(unit.path)
@@ -100,27 +79,28 @@ def _analyse(plan: Plan, settings: Settings, baseline_for: _BaselineFor) -> Repo
         else:
             units.append(unit)
             results.append(outcome)
-    scope = Scope(settings, units, results)
-    if callers := _callers_outside(plan, scope):
-        scope = Scope(settings, units, results, callers)
+    scope = Scope(settings, sources, units, results)
+    if callers := _callers_outside(plan, scope, runner):
+        scope = Scope(settings, sources, units, results, callers)
     report = decide(scope, baseline_for, checked - failed_headers, plan.files_without_target, not failures)
-    return _with_counts(report._replace(failures=tuple(sorted(failures))), files=len(checked))
+    return report._replace(failures=tuple(sorted(failures))).with_counts(files=len(checked))
 
 
-def _callers_outside(plan: Plan, scope: "Scope") -> list["UnitResult"]:
-    from sycl_lint.outside_callers import outside_callers
+def _callers_outside(plan: Plan, scope: "Scope", runner: Runner) -> list["UnitResult"]:
+    from sycl_lint.run.outside_callers import outside_callers
 
-    settings = scope.settings
+    settings, sources = scope.settings, scope.sources
     analysed = {unit.path for unit in plan.units}
     planned = len(analysed)
 
     def analyse(paths: list[str]) -> list["UnitResult"]:
-        units = [unit for unit in _plan(paths, settings, even_without_sycl=True).units if unit.path not in analysed]
+        further = _plan(paths, settings, sources, even_without_sycl=True)
+        units = [unit for unit in further.units if unit.path not in analysed]
         analysed.update(unit.path for unit in units)
         # All of a function's callers or none: a few careful ones would hide a careless one.
         if len(analysed) - planned > _MOST_OUTSIDE_CALLERS:
             return []
-        return [outcome for outcome in _run(units, settings) if not isinstance(outcome, Failure)]
+        return [outcome for outcome in _run(units, settings, sources, runner) if not isinstance(outcome, Failure)]
 
     # A baseline remembers what it is shown, so this trial gets its own.
     return outside_callers(scope, plan.checked_files, _baseline_loader(settings), analyse)
@@ -134,7 +114,3 @@ def _baseline_loader(settings: Settings) -> _BaselineFor:
         return Baseline(path, for_writing=settings.options.write_baseline is not None)
 
     return lambda file: load(path) if (path := settings.baseline_for(file)) else None
-
-
-def _with_counts(report: Report, **counts: int) -> Report:
-    return report._replace(summary=report.summary._replace(**counts))

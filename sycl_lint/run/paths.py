@@ -7,6 +7,7 @@ from sycl_lint.config.resolved import Settings
 from sycl_lint.discovery.endings import is_cpp
 from sycl_lint.discovery.gitignore import work_tree_of
 from sycl_lint.discovery.walk import is_checkable
+from sycl_lint.source.files import Sources
 
 
 def project_root(settings: Settings) -> str:
@@ -17,18 +18,18 @@ def project_root(settings: Settings) -> str:
     return work_tree_of(here) or here
 
 
-def paths_to_check(settings: Settings) -> list[str]:
+def paths_to_check(settings: Settings, sources: Sources) -> list[str]:
     """A configuration or a baseline stands for all the files that it governs."""
     paths = []
     for given in settings.options.paths:
         path = os.path.abspath(given)
-        if not os.path.isfile(path):
+        if not sources.is_file(path):
             paths.append(given)
         elif settings.is_excluded(path):
             continue
         elif folder := _folder_governed_by(path, settings):
             paths.append(folder)
-        elif not settings.options.from_hook or is_checkable(path):
+        elif not settings.options.from_hook or is_checkable(path, sources):
             paths.append(given)
     return list(dict.fromkeys(paths))
 

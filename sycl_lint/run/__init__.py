@@ -1,0 +1,1 @@
+"""One run: takes a request through settings, discovery, analysis and the report."""
