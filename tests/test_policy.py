@@ -6,7 +6,7 @@ from sandbox import AMD, BOTH, GUARDED, INCLUDE, INTEL, NVIDIA, RULE, Sandbox
 from sycl_lint.diagnostics import Note
 from sycl_lint.discovery import Failure
 from sycl_lint.program.results import KernelRecord, UnitResult
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 
 
 @pytest.fixture(autouse=True)
@@ -37,12 +37,12 @@ def test_one_diagnostic_for_each_value_however_many_includers(sandbox: Sandbox) 
         ({"targets": (NVIDIA,)}, {}, [(GUARDED, 2, [AMD]), (RULE, 2, [NVIDIA])]),
         ({"targets": (NVIDIA,)}, {"unreached_rule": None}, [(RULE, 2, [NVIDIA])]),
         ({"targets": ()}, {"at_build_time": True}, [(RULE, 2, [*BOTH])]),
-        ({"doubt": concerns.SUB_GROUP_SIZE}, {}, [(GUARDED, 2, [*BOTH])]),
-        ({"doubt": concerns.FP64}, {}, [(RULE, 2, [*BOTH])]),
+        ({"doubt": properties.SUB_GROUP_SIZE}, {}, [(GUARDED, 2, [*BOTH])]),
+        ({"doubt": properties.FP64}, {}, [(RULE, 2, [*BOTH])]),
     ],
 )
 def test_reach(sandbox: Sandbox, edge: dict, finding: dict, expected: list) -> None:
-    fields = {"node": 0, "concern": concerns.SUB_GROUP_SIZE, "unreached_rule": GUARDED} | finding
+    fields = {"node": 0, "concern": properties.SUB_GROUP_SIZE, "unreached_rule": GUARDED} | finding
     sandbox.results_are(sandbox.finding("a.cpp", "BAD", **fields), edges=[sandbox.edge(1, 0, "a.cpp", "one", **edge)])
     assert sandbox.found("-Weverything") == expected
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterator
 
-from sycl_lint.facts.functions import CallSite, Function, Home
+from sycl_lint.ir.functions import CallSite
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 from sycl_lint.reach.kernels import is_compiled
 from sycl_lint.reach.scene import Scene
 from sycl_lint.targets.targets import Target

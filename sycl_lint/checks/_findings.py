@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sycl_lint.diagnostics import Note
-from sycl_lint.facts.code import Origin
+from sycl_lint.ir.variables import Origin
 from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene, names
 from sycl_lint.targets.targets import Target

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._chains import host_functions
 from sycl_lint.checks._findings import finding
-from sycl_lint.facts.functions import CallSite, Link
+from sycl_lint.ir.functions import CallSite
+from sycl_lint.ir.functions import Link
 from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
 

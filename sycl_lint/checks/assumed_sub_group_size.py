@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.checks._widths import fills_more_than, possible_widths
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.observations import Observation, Seen
 from sycl_lint.reach.scene import Scene
@@ -62,5 +62,5 @@ def _finding(
         value=lanes,
         detail=f"{'may choose' if is_choice else 'runs with'} {listed(wrong)}",
         node=scene.node_in(kernel, seen.function),
-        concern=concerns.SUB_GROUP_SIZE,
+        concern=properties.SUB_GROUP_SIZE,
     )

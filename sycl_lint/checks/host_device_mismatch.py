@@ -6,7 +6,7 @@ from sycl_lint.checks._findings import finding
 from sycl_lint.checks.architecture_check_on_host import chains_on_host
 from sycl_lint.facts import code
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.launches import Difference, values_by_place
 from sycl_lint.reach.scene import Scene
@@ -30,7 +30,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                     value=on_host if isinstance(on_host, int) else None,
                     detail=f"sees {constant.value}",
                     node=launch.node,
-                    concern=concerns.ANY,
+                    concern=properties.ANY,
                 )
 
 

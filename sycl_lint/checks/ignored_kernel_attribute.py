@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import FixIt, Note
-from sycl_lint.facts.functions import Function, Requirement
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import Requirement
 from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.sizes import Standing

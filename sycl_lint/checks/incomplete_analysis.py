@@ -9,7 +9,7 @@ from sycl_lint.checks.incorrect_sub_group_size import lacks
 from sycl_lint.diagnostics import Note
 from sycl_lint.frontend.probes import SizeProbe
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.scene import Scene, names
 from sycl_lint.reach.sizes import Standing
 
@@ -34,7 +34,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                 (target for target in scene.targets if lacks(target, size.value)),
                 notes=notes,
                 node=size.node,
-                concern=concerns.SUB_GROUP_SIZE,
+                concern=properties.SUB_GROUP_SIZE,
                 muted_by_pragma=size.is_muted,
             )
     yield from _hidden_launches(scene)

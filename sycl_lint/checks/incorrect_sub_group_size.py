@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.sizes import RequiredSize, Standing
 from sycl_lint.targets.targets import Target
@@ -38,7 +38,7 @@ def _finding(scene: Scene, size: RequiredSize, target: Target) -> Finding:
         value=size.value,
         detail=f"supports {listed(target.sub_group_sizes or ())}",
         node=node,
-        concern=concerns.SUB_GROUP_SIZE,
+        concern=properties.SUB_GROUP_SIZE,
         unreached_rule="guarded-sub-group-size",
         unreached_message=f"sub-group size {size.value} is not available on {{targets}}, "
         "but no launch with it was seen to get there",

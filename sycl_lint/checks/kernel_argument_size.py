@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.scene import Scene
 
 
@@ -25,5 +25,5 @@ def check(scene: Scene) -> Iterator[Finding]:
                     value=size,
                     detail=f"allows {limit}",
                     node=launch.node,
-                    concern=concerns.ARGUMENT_SIZE,
+                    concern=properties.ARGUMENT_SIZE,
                 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
-from sycl_lint.facts.code import Origin
+from sycl_lint.ir.variables import Origin
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.launches import Launch
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import Items
@@ -27,7 +27,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                     value=size,
                     detail=f"allows {limit}",
                     node=launch.node,
-                    concern=concerns.GRID_SIZE,
+                    concern=properties.GRID_SIZE,
                 )
 
 

@@ -6,7 +6,7 @@ from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import launches_by_target
 from sycl_lint.diagnostics import Note
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import LocalMemory
@@ -62,6 +62,6 @@ def _over_limit(
         value=total,
         detail=f"allows {limit}",
         node=place if isinstance(place, int) else scene.kernel_node(place),
-        concern=concerns.LOCAL_MEMORY,
+        concern=properties.LOCAL_MEMORY,
         notes=[Note(scene.program.span(b.origin), f"{b.bytes} more bytes are here") for b in others[:_MOST_NOTES]],
     )

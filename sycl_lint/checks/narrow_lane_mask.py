@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._widths import fills_more_than, possible_widths
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.observations import Seen
 from sycl_lint.reach.scene import Scene
 
@@ -30,5 +30,5 @@ def check(scene: Scene) -> Iterator[Finding]:
                         value=_MASK_BITS,
                         detail=f"has {lanes} lanes",
                         node=scene.node_in(kernel, seen.function),
-                        concern=concerns.SUB_GROUP_SIZE,
+                        concern=properties.SUB_GROUP_SIZE,
                     )

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sycl_lint.checks._chains import device_nodes, host_functions
 from sycl_lint.checks._findings import finding
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
-from sycl_lint.reach.architectures import architecture_of, matches
+from sycl_lint.semantics import properties
+from sycl_lint.semantics.architectures import architecture_of, matches
 from sycl_lint.reach.scene import Scene
 
 
@@ -29,5 +29,5 @@ def check(scene: Scene) -> Iterator[Finding]:
                         [target],
                         span=scene.program.name_span(first.origin),
                         node=node,
-                        concern=concerns.ANY,
+                        concern=properties.ANY,
                     )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.facts.functions import Link
+from sycl_lint.ir.functions import Link
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.architectures import is_meant_for, matches, possible_architectures
+from sycl_lint.semantics.architectures import is_meant_for, matches, possible_architectures
 from sycl_lint.reach.scene import Scene
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._chains import device_nodes, host_functions
 from sycl_lint.checks._findings import finding
-from sycl_lint.facts.functions import Link
+from sycl_lint.ir.functions import Link
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
-from sycl_lint.reach.architectures import architecture_of, is_meant_for, possible_architectures
+from sycl_lint.semantics import properties
+from sycl_lint.semantics.architectures import architecture_of, is_meant_for, possible_architectures
 from sycl_lint.reach.scene import Scene
 from sycl_lint.targets.compiler import architecture_faults
 from sycl_lint.targets.targets import Target
@@ -31,7 +31,7 @@ def check(scene: Scene) -> Iterator[Finding]:
             elif link.test != "otherwise" and _is_meant_for(scene, link, target):
                 message = "this check should match but is always false on {targets}; test a macro with '#if' instead"
                 for node in device_nodes(scene, function, target, on_host):
-                    fields = {"span": span, "detail": detail, "node": node, "concern": concerns.ANY}
+                    fields = {"span": span, "detail": detail, "node": node, "concern": properties.ANY}
                     yield finding(scene, _RULE, link.origin, message, [target], **fields)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.scene import Scene
 
 
@@ -21,5 +21,5 @@ def check(scene: Scene) -> Iterator[Finding]:
                             f"{use.reason}, so the kernel needs {use.aspect} and its launch throws on {{targets}}",
                             [target],
                             node=scene.node_in(kernel, function),
-                            concern=concerns.ASPECTS[use.aspect],
+                            concern=properties.ASPECTS[use.aspect],
                         )

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shared_code import SharedCode
 from sycl_lint.discovery.endings import is_header
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import CallSite, Function, Home
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import CallSite
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 from sycl_lint.program.results import Finding
 from sycl_lint.reach.scene import Scene
 from sycl_lint.source.text import Place

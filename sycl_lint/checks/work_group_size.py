@@ -5,10 +5,10 @@ from math import prod
 
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.checks._shapes import largest_product, launches_by_target
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import Requirement
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import Requirement
 from sycl_lint.program.results import Finding
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.launches import Launch
 from sycl_lint.reach.scene import Scene
 from sycl_lint.reach.values import AtMost
@@ -55,7 +55,7 @@ def _too_large(
             value=size,
             detail=f"allows {limit}",
             node=node,
-            concern=concerns.WORK_GROUP_SIZE,
+            concern=properties.WORK_GROUP_SIZE,
         )
 
 
@@ -74,6 +74,6 @@ def _unlike_required(scene: Scene, launch: Launch, required: Requirement, target
         [target],
         value=prod(given),
         node=launch.node,
-        concern=concerns.WORK_GROUP_SIZE,
+        concern=properties.WORK_GROUP_SIZE,
         notes=[scene.program.note_at(required.origin, "the size is required here")],
     )

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sycl_lint.facts.functions import AspectUse, Home
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
+from sycl_lint.ir.functions import AspectUse
+from sycl_lint.ir.types import Home
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations

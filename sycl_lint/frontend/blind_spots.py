@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.facts.functions import Function
 from sycl_lint.frontend import kinds, libclang
-from sycl_lint.frontend.launches import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.frontend.program import Program
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.unit import UnknownName
+from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.source.conditionals import chains_around, read_chain
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
@@ -19,13 +19,6 @@ _MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _UNKNOWN_MEMBER = re.compile(r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'((?:cl::)?sycl::[^']*)'")
 _INCLUDED_FILE = re.compile(rb'["</]([^/"<>]+)[">]')
 _CONTEXT_BYTES = 200
-
-
-class UnknownName(NamedTuple):
-    name: str
-    scope: str
-    span: Span
-    is_spelt_there: bool
 
 
 class BlindSpots:

@@ -3,31 +3,29 @@
 import re
 from functools import cached_property, lru_cache
 
-from sycl_lint.facts.code import Block, Variable
-from sycl_lint.facts.functions import AspectUse, Function, Home, Parameter, Requirement, Summary, TypeFacts
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.aspects import find_aspect_uses
 from sycl_lint.frontend.inventory import is_instantiation, is_pattern, take_inventory
+from sycl_lint.frontend.ir_types import IrTypes
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.lowering import Lowering
+from sycl_lint.frontend.lowering import lower_body
 from sycl_lint.frontend.relevance import Relevance
 from sycl_lint.frontend.requirements import function_requirements
 from sycl_lint.frontend.scanning import Scan
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
-from sycl_lint.source.text import SourceText
+from sycl_lint.ir.functions import AspectUse, Function, Requirement, Summary
+from sycl_lint.ir.nodes import Block
+from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument, Type
+from sycl_lint.ir.variables import Storage, Variable
+from sycl_lint.semantics.standard import NEVER_RETURN, Standard, standard_meaning
+from sycl_lint.source.text import SourceText, closing_bracket
 
-_NEVER_RETURN = frozenset(
-    {"abort", "exit", "_exit", "_Exit", "quick_exit", "terminate", "rethrow_exception", "throw_with_nested"}
-    | {"unreachable", "__assert_fail", "__builtin_trap", "__builtin_unreachable", "__builtin_abort", "longjmp"}
-    | {"err", "errx", "MPI_Abort"}
-)
-_FACTORIES = frozenset({"make_unique", "make_shared"})
 _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 _LARGEST_TABLE_BYTES = 256
-_FIRST_ARGUMENT = re.compile(r"(\w+)[<>,]")
-_DIMENSIONS = re.compile(r"<(\d?)")
+_MAY_HOLD_FUNCTIONS = (kinds.POINTER_TYPE, kinds.RECORD_TYPE)
+_ANGLES_AS_BRACKETS = bytes.maketrans(b"<>", b"[]")
 _MENTIONS_SYCL = re.compile(rb"(?i)sycl")
 
 
@@ -40,6 +38,7 @@ class Declarations:
     def __init__(self, translation: Translation) -> None:
         self.translation = translation
         self.types = Types(translation)
+        self.ir_types = IrTypes(self)
         self.inventory = take_inventory(translation)
         self.relevance = Relevance(translation, (cursor for group in self.inventory for cursor in group))
         self.erased: dict[Function, Function] = {}
@@ -86,10 +85,14 @@ class Declarations:
         is_member = scope.kind in kinds.RECORDS or scope.kind in kinds.CLASS_PATTERNS
         function = Function(self, declaration, name, home, libclang.spelling(scope) if is_member else "")
         function.is_constructor = declaration.kind == kinds.CONSTRUCTOR
-        function.is_const = is_member and bool(libclang.is_const_method(declaration))
+        if is_member:
+            function.is_const = bool(libclang.is_const_method(declaration))
+            function.is_static = bool(libclang.is_static_method(declaration))
+            function.is_virtual = bool(libclang.is_virtual(declaration))
+            function.is_defaulted = bool(libclang.is_defaulted(declaration))
         if home is Home.BUILTIN:
             function.namespace = outermost_namespace(declaration)
-            function.is_declared_noreturn = name in _NEVER_RETURN
+            function.is_declared_noreturn = name in NEVER_RETURN
         else:
             function.is_pattern = is_pattern(declaration)
             function.is_declared_noreturn = self._is_noreturn(declaration)
@@ -98,37 +101,43 @@ class Declarations:
     def _is_noreturn(self, declaration: Cursor) -> bool:
         if libclang.is_definition(declaration):
             return False  # its body tells
-        return "noreturn" in libclang.signature(declaration).lower() or libclang.spelling(declaration) in _NEVER_RETURN
+        return "noreturn" in libclang.signature(declaration).lower() or libclang.spelling(declaration) in NEVER_RETURN
 
     def _new_variable(self, declaration: Cursor) -> Variable:
         name, declared = libclang.spelling(declaration), self.types.of(declaration)
+        variable = Variable(name, self.ir_types.lower(declared), Storage.AUTOMATIC, declaration, declared.is_const)
+        variable.is_volatile = bool(libclang.is_volatile_type(declared.referee.type))
         if declared.sycl_name == "work_group_static" and declared.arguments:
-            return Variable(name, is_local=False, local_memory=(declaration, declared.arguments[0].bytes or 0))
-        if declared.kind == kinds.LVALUE_REFERENCE_TYPE and (aliased := trees.aliased_variable(declaration)):
-            return self.variable(aliased)
-        if declaration.kind != kinds.FIELD_DECL:
-            scope = libclang.semantic_parent(declaration).kind
-            if declaration.kind == kinds.PARM_DECL or scope in kinds.FUNCTIONS or scope == kinds.FUNCTION_TEMPLATE:
-                is_local = declared.is_const or libclang.has_global_storage(declaration) != 1
-                return Variable(name, is_local, holds_device=declared.holds_device, holds_answer=declared.holds_answer)
+            variable.storage, variable.local_memory_bytes = Storage.STATIC, declared.arguments[0].bytes or 0
+            return variable
+        if declaration.kind == kinds.PARM_DECL:
+            return variable
+        if declaration.kind == kinds.BINDING and not name.startswith("["):
+            variable.type = ReferenceType(variable.type, declared.is_const)  # to a part of what is decomposed
+            return variable
+        scope = libclang.semantic_parent(declaration)
+        if declaration.kind == kinds.FIELD_DECL:
+            variable.storage, variable.is_overlaid = Storage.MEMBER, _is_overlaid(declaration, scope)
+        elif scope.kind in kinds.FUNCTIONS or scope.kind == kinds.FUNCTION_TEMPLATE:
+            variable.storage = Storage.STATIC if libclang.has_global_storage(declaration) == 1 else Storage.AUTOMATIC
+            return variable
+        else:
             first = libclang.canonical(declaration)
             if first.declaration != declaration.declaration:
                 return self.variable(first)
+            variable.storage = Storage.STATIC
             if (definition := libclang.definition(declaration)).kind == kinds.VAR_DECL:
                 declaration = definition
-        is_member = declaration.kind == kinds.FIELD_DECL
-        variable = Variable(
-            name, False, is_member, declared.is_const and not is_member, declared.holds_device, declared.holds_answer
-        )
         home = self.translation.home(declaration)
         is_table = declared.kind == kinds.ARRAY_TYPE and (declared.bytes or 0) > _LARGEST_TABLE_BYTES
-        if home is Home.PROJECT and not is_table:
+        is_table &= declared.kind == kinds.ARRAY_TYPE and declared.element.kind not in _MAY_HOLD_FUNCTIONS
+        if home is not Home.BUILTIN and not is_table:
             trees.read_tree(declaration)
             if trees.initial_value(declaration):
                 variable.initializer = Function(self, declaration, name, home, is_pattern=is_pattern(declaration))
         return variable
 
-    def _scan(self, function: Function) -> Scan:
+    def scan(self, function: Function) -> Scan:
         if function not in self._scans:
             scan = self._scans[function] = Scan(self, function)
             if self._is_worth_reading(function):
@@ -139,8 +148,8 @@ class Declarations:
         return self._scans[function]
 
     def _is_worth_reading(self, function: Function) -> bool:
-        if function.home is not Home.LIBRARY:
-            return function.home is Home.PROJECT
+        if function.home is not Home.LIBRARY or cursor_of(function).kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
+            return function.home is not Home.BUILTIN
         place = self.translation.place_of(cursor_of(function))
         return bool(place and _mentions_sycl(place.text)) or self._is_handed_callable(function)
 
@@ -160,34 +169,35 @@ class Declarations:
         if function.home is not Home.PROJECT:
             return function.home is Home.LIBRARY and self._is_worth_reading(function)
         declaration = cursor_of(function)
-        is_lambda = function.owner.startswith("(lambda")
-        return is_lambda or self.relevance.holds(declaration) or self._is_handed_callable(function)
+        return function.is_lambda or self.relevance.holds(declaration) or self._is_handed_callable(function)
 
     def summary(self, function: Function) -> Summary:
-        return self._scan(function).summary
+        return self.scan(function).summary
 
     def body(self, function: Function) -> Block:
-        return Lowering(self, self._scan(function)).body()
+        return lower_body(self, self.scan(function))
 
     def aspect_uses(self, function: Function) -> list[AspectUse]:
-        return find_aspect_uses(self, self._scan(function))
+        return find_aspect_uses(self, self.scan(function))
 
     def requirements(self, function: Function) -> list[Requirement]:
         return function_requirements(self, function) if function.home is not Home.BUILTIN else []
 
-    def parameters(self, function: Function) -> list[Parameter]:
-        found = []
-        for parameter in _parameters_of(cursor_of(function)):
-            declared = self.types.of(parameter)
-            target = declared.pointee
-            is_output = declared.kind in (kinds.POINTER_TYPE, kinds.LVALUE_REFERENCE_TYPE) and not target.is_const
-            is_pointer = declared.kind == kinds.POINTER_TYPE
-            size = target.bytes if target.kind in kinds.INTEGER_TYPES else 0
-            found.append(Parameter(self.variable(parameter), target.name, is_output, is_pointer, size or 0))
-        return found
+    def parameters(self, function: Function) -> list[Variable]:
+        return list(map(self.variable, _parameters_of(cursor_of(function))))
+
+    def result(self, function: Function) -> Type:
+        declaration = cursor_of(function)
+        if declaration.kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
+            return self.ir_types.of(declaration)
+        return self.ir_types.lower(self.types.info(libclang.result_type(declaration)))
+
+    def record(self, function: Function) -> RecordType | None:
+        owner = self.ir_types.of(libclang.semantic_parent(cursor_of(function))) if function.owner else None
+        return owner if isinstance(owner, RecordType) else None
 
     def callbacks(self, function: Function) -> list[Function]:
-        is_factory = function.name in _FACTORIES
+        is_factory = standard_meaning(function) is Standard.MAKE_OWNED
         if function in self._searched or function.owner == "function":
             return []
         if not (is_factory or self._is_handed_callable(function)):
@@ -216,28 +226,22 @@ class Declarations:
                     found += callee.callbacks
         return found
 
-    def virtual_methods(self, function: Function) -> list[Function]:
-        record = self.types.of(libclang.semantic_parent(cursor_of(function)))
-        own = trees.members(libclang.visit_methods, record.type) if record.kind == kinds.RECORD_TYPE else []
-        return [self.function(method) for method in own if libclang.is_virtual(method)]
+    def template_arguments(self, function: Function) -> list[TemplateArgument]:
+        return self.ir_types.template_arguments(cursor_of(function))
 
-    def dimensions(self, function: Function) -> int | None:
-        found = _DIMENSIONS.search(self.types.of(libclang.semantic_parent(cursor_of(function))).spelling)
-        return int(found[1] or 1) if found else None
+    def printed_arguments(self, function: Function) -> str:
+        signature = libclang.signature(cursor_of(function)).encode(errors="replace")
+        start = signature.rfind(function.name.encode(errors="replace") + b"<")
+        if start < 0:
+            return ""
+        opening = signature.index(b"<", start)
+        return signature[opening + 1 : closing_bracket(signature.translate(_ANGLES_AS_BRACKETS), opening) - 1].decode()
 
-    def template_argument(self, function: Function, of_class: bool) -> TypeFacts | None:
-        if of_class:
-            first = next(iter(self.types.of(libclang.semantic_parent(cursor_of(function))).arguments), None)
-        elif function.owner:
-            # libclang has no template arguments for a method, but it prints them.
-            printed = _FIRST_ARGUMENT.search(libclang.signature(cursor_of(function)).rpartition(function.name + "<")[2])
-            return TypeFacts(printed[1], None) if printed else None
-        else:
-            written = libclang.template_argument_type(cursor_of(function), 0)
-            first = self.types.info(written) if written.kind else None
-        if first and first.kind == kinds.UNBOUNDED_ARRAY_TYPE:
-            first = first.element
-        return TypeFacts(first.name, first.bytes) if first else None
+
+def _is_overlaid(field: Cursor, record: Cursor) -> bool:
+    while record.kind != kinds.UNION_DECL and libclang.is_anonymous_record(record):
+        record = libclang.semantic_parent(record)
+    return record.kind == kinds.UNION_DECL or bool(libclang.is_bit_field(field))
 
 
 def _parameters_of(declaration: Cursor) -> list[Cursor]:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sycl_lint.facts.functions import Home
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.ir.types import Home
 
 _SCOPES = kinds.RECORDS | {kinds.NAMESPACE, kinds.LINKAGE_SPEC, kinds.UNEXPOSED_DECL, kinds.FRIEND_DECL}
 

@@ -5,20 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from sycl_lint.facts.functions import Function, LaunchSite, Link
 from sycl_lint.frontend import kinds, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.requirements import property_requirements
+from sycl_lint.ir.functions import Function, LaunchSite, Link
+from sycl_lint.semantics.runtime import LAUNCH_CALL
 from sycl_lint.targets.compiler import architecture_enumerators
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
 
-LAUNCH_NAMES = frozenset({"parallel_for", "single_task", "parallel_for_work_group", "nd_launch"})
-COMPAT_LAUNCH = ("syclcompat", "launch")
-LAUNCH_CALL = re.compile(
-    rb"(?:(?:\.|->)\s*(?:template\s+)?(parallel_for|single_task|parallel_for_work_group)|\b(nd_launch))\s*[(<]"
-)
 _LINK = re.compile(r"(?:else_)?if_architecture_is(?:_(lt|le|gt|ge|between))?|otherwise")
 # The callable's type follows them, and may name architectures of its own.
 _LEADING_VALUES = re.compile(r"if_architecture_is\w*<+((?:[\w:]*\b(?:architecture|arch_category)::\w+>?, )*)")
@@ -45,10 +41,6 @@ def read_launch(
     size = kernel_type.bytes if callee else None
     written = trees.unwrap(arguments[position])
     return LaunchSite(callee.name if callee else "", kernel, call, written, tuple(requirements), size)
-
-
-def is_launch(callee: Function) -> bool:
-    return callee.name in LAUNCH_NAMES if callee.is_sycl else (callee.namespace, callee.name) == COMPAT_LAUNCH
 
 
 def _function_as_template_argument(declarations: Declarations, call: Cursor) -> Function | None:

@@ -120,6 +120,11 @@ is_invalid = _bind("isInvalidDeclaration", c_uint, Cursor)
 is_const_method = _bind("CXXMethod_isConst", c_uint, Cursor)
 is_defaulted = _bind("CXXMethod_isDefaulted", c_uint, Cursor)
 is_virtual = _bind("CXXMethod_isVirtual", c_uint, Cursor)
+is_static_method = _bind("CXXMethod_isStatic", c_uint, Cursor)
+is_default_constructor = _bind("CXXConstructor_isDefaultConstructor", c_uint, Cursor)
+is_dynamic_call = _bind("Cursor_isDynamicCall", c_int, Cursor)
+is_bit_field = _bind("Cursor_isBitField", c_uint, Cursor)
+is_anonymous_record = _bind("Cursor_isAnonymousRecordDecl", c_uint, Cursor)
 is_inlined = _bind("Cursor_isFunctionInlined", c_uint, Cursor)
 has_attributes = _bind("Cursor_hasAttrs", c_uint, Cursor)
 has_global_storage = _bind("Cursor_hasVarDeclGlobalStorage", c_int, Cursor)
@@ -127,6 +132,10 @@ initializer = _bind("Cursor_getVarDeclInitializer", Cursor, Cursor)
 linkage = _bind("getCursorLinkage", c_int, Cursor)
 argument_count = _bind("Cursor_getNumArguments", c_int, Cursor)
 argument = _bind("Cursor_getArgument", Cursor, Cursor, c_uint)
+template_argument_count = _bind("Cursor_getNumTemplateArguments", c_int, Cursor)
+template_argument_kind = _bind("Cursor_getTemplateArgumentKind", c_int, Cursor, c_uint)
+template_argument_value = _bind("Cursor_getTemplateArgumentValue", c_longlong, Cursor, c_uint)
+enumeration_type = _bind("getEnumDeclIntegerType", Type, Cursor)
 template_argument_type = _bind("Cursor_getTemplateArgumentType", Type, Cursor, c_uint)
 binary_operator = _bind("getCursorBinaryOperatorKind", c_int, Cursor)
 unary_operator = _bind("getCursorUnaryOperatorKind", c_int, Cursor)
@@ -145,6 +154,11 @@ element_type = _bind("getElementType", Type, Type)
 type_declaration = _bind("getTypeDeclaration", Cursor, Type)
 type_spelling = _bind("getTypeSpelling", String, Type)
 is_const_type = _bind("isConstQualifiedType", c_uint, Type)
+is_volatile_type = _bind("isVolatileQualifiedType", c_uint, Type)
+is_plain_data = _bind("isPODType", c_uint, Type)
+array_size = _bind("getArraySize", c_longlong, Type)
+parameter_type = _bind("getArgType", Type, Type, c_uint)
+returned_type = _bind("getResultType", Type, Type)
 size_of = _bind("Type_getSizeOf", c_longlong, Type)
 type_argument_count = _bind("Type_getNumTemplateArguments", c_int, Type)
 type_argument = _bind("Type_getTemplateArgumentAsType", Type, Type, c_uint)
@@ -165,8 +179,9 @@ _dispose_string = _bind("disposeString", None, String)
 _evaluate = _bind("Cursor_Evaluate", c_void_p, Cursor)
 _result_kind = _bind("EvalResult_getKind", c_int, c_void_p)
 _result_integer = _bind("EvalResult_getAsLongLong", c_longlong, c_void_p)
+_result_real = _bind("EvalResult_getAsDouble", ctypes.c_double, c_void_p)
 _dispose_result = _bind("EvalResult_dispose", None, c_void_p)
-_INTEGER_RESULT = 1
+_INTEGER_RESULT, _REAL_RESULT = 1, 2
 _TERSE_OUTPUT = 17
 
 
@@ -195,6 +210,15 @@ def integer_value(expression: Cursor) -> int | None:
     if not result:
         return None
     value: int | None = _result_integer(result) if _result_kind(result) == _INTEGER_RESULT else None
+    _dispose_result(result)
+    return value
+
+
+def real_value(expression: Cursor) -> float | None:
+    result = _evaluate(expression)
+    if not result:
+        return None
+    value: float | None = _result_real(result) if _result_kind(result) == _REAL_RESULT else None
     _dispose_result(result)
     return value
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from sycl_lint.facts.functions import Function
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.ir.functions import Function
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations

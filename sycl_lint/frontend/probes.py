@@ -4,10 +4,10 @@
 """
 
 import re
-from dataclasses import dataclass, field
 
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.ir.unit import SizeProbe
 from sycl_lint.source.text import Extent, Place, closing_bracket
 
 _VALUE = re.compile(r"'__sycl_lint_size<(-?\d+)L*>' is deprecated")
@@ -16,38 +16,33 @@ _MARK = "multi-character character constant"
 _NAME_AND_OPENING = re.compile(rb"(\w+)\s*(\()\s*")
 
 
-@dataclass
-class SizeProbe:
-    place: Place
-    """Of the attribute, or of the outermost macro that it came from."""
-    is_muted: bool = True
-    is_unreadable: bool = False
-    """Its name is pasted together by a macro, so it was not rewritten."""
-    values: dict[int, list[Place]] = field(default_factory=dict)
-    """Each with the places that asked for an instantiation with that value."""
-
-    @property
-    def extent(self) -> Extent:
-        """The attribute's argument, or the whole use of the macro."""
-        text, offset = self.place
-        call = _NAME_AND_OPENING.match(text.code, offset)
-        if not call:
-            return Extent(text, offset, text.token_end(offset))
-        end = closing_bracket(text.code, call.start(2))
-        is_attribute = call[1].islower() and SIZE_ATTRIBUTE.search(call[1])
-        return Extent(text, call.end(), end - 1) if is_attribute else Extent(text, offset, end)
+def _extent(place: Place) -> Extent:
+    """The attribute's argument, or the whole use of the macro."""
+    text, offset = place
+    call = _NAME_AND_OPENING.match(text.code, offset)
+    if not call:
+        return Extent(text, offset, text.token_end(offset))
+    end = closing_bracket(text.code, call.start(2))
+    is_attribute = call[1].islower() and SIZE_ATTRIBUTE.search(call[1])
+    return Extent(text, call.end(), end - 1) if is_attribute else Extent(text, offset, end)
 
 
 def read_probes(translation: Translation) -> dict[Place, SizeProbe]:
     probes: dict[Place, SizeProbe] = {}
+
+    def probe_at(place: Place) -> SizeProbe:
+        if place not in probes:
+            probes[place] = SizeProbe(place, _extent(place))
+        return probes[place]
+
     for message in translation.messages:
         if message.is_error or not message.places:
             continue
         place, *requests = message.places
         if value := _VALUE.match(message.text):
-            probes.setdefault(place, SizeProbe(place)).values.setdefault(int(value[1]), []).extend(requests)
+            probe_at(place).values.setdefault(int(value[1]), []).extend(requests)
         elif message.text == _MARK and not place.text.data.startswith(b"'", place.offset):
-            probes.setdefault(place, SizeProbe(place)).is_muted = False
+            probe_at(place).is_muted = False
         elif _UNKNOWN_ATTRIBUTE.match(message.text):
-            probes.setdefault(place, SizeProbe(place)).is_unreadable = True
+            probe_at(place).is_unreadable = True
     return probes

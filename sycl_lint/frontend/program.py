@@ -6,19 +6,22 @@ from functools import cached_property
 from typing import cast
 
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import INDEX_TYPES, Function, Home, Requirement
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.inventory import is_instantiation
-from sycl_lint.frontend.launches import LAUNCH_CALL
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.probes import SizeProbe, read_probes
+from sycl_lint.frontend.probes import read_probes
 from sycl_lint.frontend.requirements import annotations_of
-from sycl_lint.frontend.translation import Message, Translation
+from sycl_lint.frontend.target_dependence import TargetDependence
+from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
-from sycl_lint.source.conditionals import read_conditionals
+from sycl_lint.ir.functions import Function, Requirement
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.unit import Message, SizeProbe
+from sycl_lint.ir.variables import Origin
+from sycl_lint.semantics.runtime import LAUNCH_CALL, takes_index
+from sycl_lint.source.conditionals import chains_around, read_chain, read_conditionals
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.macros import Definition, MacroTable, definitions_in
 from sycl_lint.source.text import Extent, Place, SourceText, closing_bracket
@@ -35,6 +38,7 @@ class Program:
         self.declarations = Declarations(translation)
         self.probes: dict[Place, SizeProbe] = read_probes(translation)
         self.inventory = self.declarations.inventory
+        self.erased = self.declarations.erased
         self._spans: dict[Origin, Span] = {}
 
     @cached_property
@@ -56,7 +60,7 @@ class Program:
         if self.declarations.relevance.holds(declaration):
             return True
         if declaration.kind == kinds.CXX_METHOD and libclang.spelling(declaration) == "operator()":
-            return any(p.type_name in INDEX_TYPES for p in self.declarations.function(declaration).parameters[:1])
+            return takes_index(self.declarations.function(declaration))
         return self._is_exported(declaration)
 
     def is_exported(self, function: Function) -> bool:
@@ -190,10 +194,23 @@ class Program:
             return None
         return Note(self.span(unresolved), f"this depends on an earlier error: {self.translation.errors[0].text}")
 
-    def has_skipped_text(self, function: Function) -> bool:
-        extent = self.extent(function.origin)
-        skipped = self.translation.skipped.get(extent.text, ()) if extent else ()
-        return any(extent and extent.start <= branch.start < extent.end for branch in skipped)
+    @cached_property
+    def _target_dependence(self) -> TargetDependence:
+        return TargetDependence(self.declarations, self.macros)
+
+    def varies_with_target(self, function: Function) -> bool:
+        return self._target_dependence.removes_code_of(function)
+
+    def choosing_macros(self, origin: Origin) -> set[str]:
+        extent = self.extent(origin)
+        found: set[str] = set()
+        for chain in chains_around(extent.text, extent.start) if extent else ():
+            if extent and len(chain.directives) > 2:
+                found |= read_chain(self.translation, extent.text, chain).macros()
+        return found
+
+    def identity(self, function: Function) -> str:
+        return libclang.text(libclang.usr(cursor_of(function)))
 
     def linker_name(self, function: Function) -> str | None:
         cursor = cursor_of(function)
@@ -210,8 +227,8 @@ class Program:
 
     def display_name(self, function: Function) -> str:
         """With its template arguments."""
-        if function.name == "operator()":
-            return "lambda" if function.owner.startswith("(lambda") else function.owner
+        if function.is_call_operator:
+            return "lambda" if function.is_lambda else function.owner
         signature = _LAMBDA_TYPE.sub("lambda", libclang.signature(cursor_of(function)))
         start = signature.find(function.name + "<") if signature.startswith("template<>") else -1
         if start < 0:

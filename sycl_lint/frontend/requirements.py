@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from sycl_lint.facts.functions import Function, Home, Requirement
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
+from sycl_lint.ir.functions import Function, Requirement
+from sycl_lint.ir.types import Home
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
@@ -39,9 +40,9 @@ def function_requirements(declarations: Declarations, function: Function) -> lis
         elif kind in ("sub_group_size", "unknown_spelling"):
             size = arguments[1 if kind == "sub_group_size" else 0]  # after the prelude's mark
             found.append(Requirement(kind, _values([size]), trees.unwrap(size), annotation))
-    if function.name == "operator()" and not function.owner.startswith("(lambda"):
+    if function.is_call_operator and not function.is_lambda:
         for getter in declarations.types.of(libclang.semantic_parent(declaration)).methods_named("get"):
-            if any(p.type_name == "properties_tag" for p in declarations.function(getter).parameters):
+            if any(p.class_name == "properties_tag" for p in declarations.function(getter).parameters):
                 result = declarations.types.info(libclang.result_type(getter))
                 found += property_requirements(declarations, result, trees.cursor_of(declarations.function(getter)))
     return found

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from sycl_lint.facts.functions import Assembly, CallSite, Function, Home, LaunchSite, Link, Summary
 from sycl_lint.frontend import kinds, launches, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.ir.functions import Assembly, CallSite, Function, LaunchSite, Link, Summary, methods_called_later
+from sycl_lint.ir.types import Home, RecordType, destructor_of
+from sycl_lint.semantics.runtime import is_launch
+from sycl_lint.semantics.standard import Standard, standard_meaning
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
@@ -40,6 +43,8 @@ class Scan:
         self.conditions: dict[Cursor, int] = {}
         """The value of each condition that is a constant."""
         self.dead: set[Cursor] = set()
+        self.deciders: list[Cursor] = []
+        """The constants that make some of it dead."""
         self.pattern: Function | None = None
         self._is_live = True
         self._open_lists = 0
@@ -59,6 +64,11 @@ class Scan:
                 child.children = []
                 if child.kind == kinds.PARM_DECL:
                     self._check_declaration(child)
+        if self.root.kind == kinds.DESTRUCTOR and (record := self.function.record):
+            parts = (*record.bases, *(field.type for field in record.fields))
+            self.summary.calls += (CallSite(each, self.root, True) for each in filter(None, map(destructor_of, parts)))
+        # What the compiler writes has no text, but it builds or destroys the members.
+        self.summary.has_body |= self.function.is_defaulted and not self.function.parameters
 
     def _outermost_block(self, block: Cursor) -> None:
         """Read a statement at a time, since all that follows an early `return` may be dead."""
@@ -128,6 +138,7 @@ class Scan:
         if value is None:
             return min([self._visit(branch) if branch else False for branch in (when_true, when_false)])
         self.conditions[condition] = value
+        self.deciders.append(condition)
         taken, dropped = (when_true, when_false) if value else (when_false, when_true)
         if dropped:
             self.summary.has_dead_code = True
@@ -151,6 +162,7 @@ class Scan:
         if value is None:
             return self._visit_all(statement.children)
         self._visit_all(head)
+        self.deciders.append(head[-1])
         labelled = {label: child for child in reversed(body.children) for label in _labels_of(child)}
         start, has_left = labelled.get(value, labelled.get("default")), True
         for child in body.children:
@@ -212,6 +224,8 @@ class Scan:
 
     def _declaration(self, declaration: Cursor) -> bool:
         self._check_declaration(declaration)
+        if destructor := destructor_of(self._declarations.ir_types.of(declaration)):
+            self.summary.calls.append(CallSite(destructor, declaration, self._is_live))
         return self._visit_all(declaration.children)
 
     def _reference(self, reference: Cursor) -> bool:
@@ -225,14 +239,18 @@ class Scan:
         elif named.kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
             variable = self._declarations.variable(named)
             self._mention(variable.initializer)
-            if variable.local_memory and self._is_live:
-                self.summary.static_local_memory.append(variable.local_memory)
+            if variable.local_memory_bytes is not None and self._is_live:
+                self.summary.static_local_memory.append(variable)
+        elif substituted := trees.substituted_argument(reference, named):
+            return self._visit(substituted)
         return self._visit_all(reference.children) if reference.kind == kinds.MEMBER_REF_EXPR else False
 
     def _braces(self, braces: Cursor) -> bool:
         self._open_lists += 1
         self._visit_all(braces.children)
         self._open_lists -= 1
+        if isinstance(built := self._declarations.ir_types.of(braces), RecordType):
+            self.summary.mentions += methods_called_later(built)
         return False
 
     def _mention(self, function: Function | None) -> None:
@@ -244,7 +262,7 @@ class Scan:
         return self._visit_all(trees.operands(expression))
 
     def _call(self, call: Cursor) -> bool:
-        called = libclang.referenced(call)
+        called = trees.callee_of(call)
         if called.kind not in kinds.FUNCTIONS:
             self.summary.has_indirect_call |= called.kind in kinds.CAPTURABLE or called.kind == kinds.FIELD_DECL
             self._visit_all(call.children)
@@ -262,16 +280,20 @@ class Scan:
         self.calls[call] = ResolvedCall(callee, receiver, arguments, link)
         self.summary.calls.append(CallSite(callee, call, self._is_live))
         if callee.home is not Home.BUILTIN:
-            if callee.is_constructor:
-                self.summary.mentions += callee.virtual_methods
+            self._made(callee)
             return callee.is_declared_noreturn
-        if launches.is_launch(callee):
+        if is_launch(callee):
             self._add_launch(call, launches.read_launch(self._declarations, call, callee, arguments), arguments)
         elif callee.callbacks:
             self.summary.calls += (CallSite(callback, call, self._is_live, link) for callback in callee.callbacks)
-            self.summary.mentions += (m for c in callee.callbacks if c.is_constructor for m in c.virtual_methods)
-        self.summary.has_indirect_call |= callee.owner == "function" and callee.name == "operator()"
+            for callback in callee.callbacks:
+                self._made(callback)
+        self.summary.has_indirect_call |= standard_meaning(callee) is Standard.CALL_WRAPPED
         return callee.is_declared_noreturn
+
+    def _made(self, callee: Function) -> None:
+        if callee.is_constructor and callee.record:
+            self.summary.mentions += methods_called_later(callee.record)
 
     def _link(self, call: Cursor, callee: Function, receiver: Cursor | None) -> Link | None:
         previous = self.calls.get(trees.unwrap(receiver)) if receiver else None

@@ -7,22 +7,16 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sycl_lint.facts.functions import Home
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.libclang import Cursor, Location
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.unit import Message
 from sycl_lint.source.reading import UnreadableSource, read_source
 from sycl_lint.source.text import Extent, Place, SourceText, source_text
 
 _ERROR = 3
 # Clang parses for the host, where no GPU's registers exist; the statement survives.
 _FOREIGN_ASSEMBLY = re.compile(r"constraint|in asm\b|inline asm")
-
-
-class Message(NamedTuple):
-    is_error: bool
-    text: str
-    places: tuple[Place, ...]
-    """Its own place, then those of the instantiations that led there. Only places in the user's files."""
 
 
 class _File(NamedTuple):
@@ -103,11 +97,6 @@ class Translation:
     def unread(self) -> list[SourceText]:
         """The headers that only skipped branches include."""
         return [text for text in self._texts.values() if text not in self.homes]
-
-    def skips(self, pattern: str) -> bool:
-        """Whether some branch that is not taken has a match."""
-        search = re.compile(pattern.encode(errors="replace")).search
-        return any(search(text.code, each.start, each.stop) for text, found in self.skipped.items() for each in found)
 
     @cached_property
     def messages(self) -> list[Message]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from sycl_lint.facts.functions import Function
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.libclang import CONTINUE, RECURSE, Cursor, Type
+from sycl_lint.ir.functions import Function
 
 _NOISE = frozenset({kinds.TYPE_REF, kinds.TEMPLATE_REF, kinds.NAMESPACE_REF})
 _NOT_CODE = kinds.RECORDS | {kinds.SIZEOF_EXPR, kinds.TYPEDEF_DECL, kinds.TYPE_ALIAS_DECL, kinds.STATIC_ASSERT}
 _WRAPPERS = frozenset({kinds.UNEXPOSED_EXPR, kinds.PAREN_EXPR})
+_AROUND_FUNCTION_NAME = _WRAPPERS | {kinds.DECL_REF_EXPR, kinds.UNARY_OPERATOR}
 
 
 def cursor_of(function: Function) -> Cursor:
@@ -122,11 +123,24 @@ def initial_value(variable: Cursor) -> Cursor | None:
     return values[-1] if any(mark in libclang.signature(variable) for mark in "={") else None
 
 
-def aliased_variable(reference: Cursor) -> Cursor | None:
-    """The `y` of `T &x = y`."""
-    value = libclang.initializer(reference) if reference.kind == kinds.VAR_DECL else None
-    named = libclang.referenced(value) if value and value.kind == kinds.DECL_REF_EXPR else None
-    return named if named and named.kind in kinds.VARIABLES and named.declaration != reference.declaration else None
+def substituted_argument(reference: Cursor, named: Cursor) -> Cursor | None:
+    """What stands for a template's parameter in an instantiation. `named` is what libclang says that it refers to."""
+    is_substitution = reference.kind == kinds.DECL_REF_EXPR and named.kind >= kinds.TYPE_REF
+    return reference.children[0] if is_substitution and len(reference.children) == 1 else None
+
+
+def callee_of(call: Cursor) -> Cursor:
+    """Also where it is called through a template's parameter."""
+    called = libclang.referenced(call)
+    if called.kind < kinds.TYPE_REF or not call.children:
+        return called
+    head = call.children[0]
+    while len(head.children) == 1 and head.kind in _AROUND_FUNCTION_NAME:
+        if head.kind == kinds.DECL_REF_EXPR and libclang.referenced(head).kind in kinds.FUNCTIONS:
+            break
+        head = head.children[0]
+    named = libclang.referenced(head) if head.kind == kinds.DECL_REF_EXPR else called
+    return named if named.kind in kinds.FUNCTIONS and libclang.argument_count(call) < len(call.children) else called
 
 
 def _is_test(cursor: Cursor) -> bool:

@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
-from sycl_lint.facts.functions import DEVICE_HANDLES, Home
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor, Type
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.ir import types as ir
+from sycl_lint.ir.types import Home
 
 _CALL_OPERATOR = "operator()"
 
@@ -17,6 +18,8 @@ class TypeInfo:
         self._types = types
         self.type = canonical
         self.kind = canonical.kind
+        self.lowered: ir.Type | None = None
+        """Set by `IrTypes`."""
 
     @cached_property
     def pointee(self) -> "TypeInfo":
@@ -108,26 +111,6 @@ class TypeInfo:
     @cached_property
     def holds_callable(self) -> bool:
         return self.pointee.is_callable or any(argument.holds_callable for argument in self.pointee.arguments)
-
-    @cached_property
-    def holds_device(self) -> bool:
-        held = self.pointee
-        if held.kind != kinds.RECORD_TYPE or held.home is not Home.BUILTIN:
-            return False
-        return held.sycl_name in DEVICE_HANDLES or any(argument.holds_device for argument in held.arguments[:1])
-
-    @cached_property
-    def holds_answer(self) -> bool:
-        held = self.referee
-        if held.kind == kinds.POINTER_TYPE:
-            return held.pointee.kind in (*kinds.INTEGER_TYPES, kinds.FUNCTION_TYPE) or held.holds_device
-        if held.kind == kinds.ARRAY_TYPE:
-            return held.element.holds_answer
-        if held.kind != kinds.RECORD_TYPE:
-            return True
-        if held.home is not Home.BUILTIN or held.sycl_name:
-            return held.holds_device or held.sycl_name in ("range", "id", "nd_range", "local_accessor", "accessor")
-        return held.name == "function" or all(argument.holds_answer for argument in held.arguments[:1])
 
     @cached_property
     def enumerators(self) -> dict[int, str]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Expression, Variable
+from sycl_lint.ir.nodes import Expression
+from sycl_lint.ir.variables import Variable
 from sycl_lint.reach import operators
 from sycl_lint.reach.effects import Effects, root_variable
 from sycl_lint.reach.loops import Loops

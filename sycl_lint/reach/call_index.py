@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from sycl_lint.facts.functions import Function, Home
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 
 
 class CallIndex:

@@ -11,8 +11,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Origin, Variable
-from sycl_lint.facts.functions import Function, Home
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 from sycl_lint.reach.assignments import Assignments
 from sycl_lint.reach.effects import Effects, changes_receiver, output_arguments
 from sycl_lint.reach.memory import Memory

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Expression, Statement, Variable
+from sycl_lint.ir.nodes import Expression
+from sycl_lint.ir.nodes import Statement
+from sycl_lint.ir.variables import Variable
 from sycl_lint.reach import concerns, operators
 from sycl_lint.reach.effects import Effects
 from sycl_lint.reach.state import Frame, Loop, State, as_held_by, merge

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
-from sycl_lint.facts.functions import Link
-from sycl_lint.reach import concerns
-from sycl_lint.reach.architectures import is_taken, vendor_of
+from sycl_lint.ir.functions import Link
+from sycl_lint.semantics import properties
+from sycl_lint.semantics.architectures import is_taken, vendor_of
 from sycl_lint.reach.values import UNKNOWN, DeviceName, Items, Scalar, Value, from_options
 from sycl_lint.targets.compiler import vendor_words
 from sycl_lint.targets.targets import Target

@@ -1,8 +1,12 @@
 """Which variables a piece of code may change."""
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Expression, Statement, Variable
-from sycl_lint.facts.functions import DEVICE_HANDLES, Function, Home
+from sycl_lint.ir.nodes import Expression
+from sycl_lint.ir.nodes import Statement
+from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.runtime import DEVICE_HANDLES
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 
 _READ_ONLY = frozenset(
     {"begin", "end", "rbegin", "rend", "front", "back", "at", "data", "get", "value", "find"}

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from sycl_lint.facts.functions import Function, Home
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 from sycl_lint.program.results import CallGraph
 
 if TYPE_CHECKING:

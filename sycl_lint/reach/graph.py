@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import Function
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import Function
 from sycl_lint.frontend.program import Program
 from sycl_lint.program.results import Edge
 

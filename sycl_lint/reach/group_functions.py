@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from sycl_lint.facts.functions import Function
-from sycl_lint.reach import concerns
+from sycl_lint.ir.functions import Function
+from sycl_lint.semantics import properties
 from sycl_lint.reach.lane_values import (
     Lane,
     LeaderTest,

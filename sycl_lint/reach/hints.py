@@ -7,7 +7,7 @@ import re
 from functools import cache, reduce
 from operator import or_
 
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 
 _VENDOR = r"(amd|nvidia|intel|cuda|hip|rocm|cdna|rdna|level zero|xe)"
 _HINTS = (

@@ -9,8 +9,13 @@ from functools import cache
 from typing import NamedTuple
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Origin, Statement
-from sycl_lint.facts.functions import DEVICE_HANDLES, DEVICE_QUERIES, Function, Home, LaunchSite
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.nodes import Statement
+from sycl_lint.semantics.runtime import DEVICE_HANDLES
+from sycl_lint.ir.functions import DEVICE_QUERIES
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.functions import LaunchSite
 from sycl_lint.frontend.program import Program
 from sycl_lint.reach import concerns, hints, operators
 from sycl_lint.reach.call_index import CallIndex

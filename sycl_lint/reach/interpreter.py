@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Expression, Origin
+from sycl_lint.ir.nodes import Expression
+from sycl_lint.ir.variables import Origin
 from sycl_lint.reach import concerns, operators
 from sycl_lint.reach.calls import Calls
 from sycl_lint.reach.device import Device

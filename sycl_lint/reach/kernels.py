@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sycl_lint.facts.functions import INDEX_TYPES, CallSite, Function, Home, LaunchSite, Requirement
-from sycl_lint.reach.architectures import is_taken
+from sycl_lint.semantics.runtime import INDEX_TYPES
+from sycl_lint.ir.functions import CallSite
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.ir.functions import Requirement
+from sycl_lint.semantics.architectures import is_taken
 from sycl_lint.reach.call_index import CallIndex
 from sycl_lint.targets.targets import Target
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sycl_lint.facts.code import Origin
+from sycl_lint.ir.variables import Origin
 from sycl_lint.reach.values import PER_SUB_GROUP, UNIFORM, Value, combine, integer_options
 
 WARP_SIZES = (16, 32, 64)

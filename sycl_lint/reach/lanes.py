@@ -6,8 +6,11 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Expression, Origin, Statement, Variable
-from sycl_lint.facts.functions import Function
+from sycl_lint.ir.nodes import Expression
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.nodes import Statement
+from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.functions import Function
 from sycl_lint.reach import concerns, device, operators
 from sycl_lint.reach.device import Device
 from sycl_lint.reach.effects import Effects

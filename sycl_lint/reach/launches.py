@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sycl_lint.diagnostics import Span
-from sycl_lint.facts.code import Constant, Origin
-from sycl_lint.facts.functions import LaunchSite
+from sycl_lint.ir.nodes import Constant
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import LaunchSite
 from sycl_lint.reach.kernels import Kernel
 from sycl_lint.reach.values import Items, LocalMemory, Scalar, Shape, Value, parts
 from sycl_lint.targets.targets import Target

@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import abstractmethod
 
 from sycl_lint.facts import code
-from sycl_lint.facts.code import Statement, Variable
+from sycl_lint.ir.nodes import Statement
+from sycl_lint.ir.variables import Variable
 from sycl_lint.reach import operators
 from sycl_lint.reach.control_flow import ControlFlow
 from sycl_lint.reach.state import Loop, State, depending_on, merge

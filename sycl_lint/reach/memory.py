@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sycl_lint.facts.code import Variable
+from sycl_lint.ir.variables import Variable
 from sycl_lint.reach.hints import concern_of
 from sycl_lint.reach.state import as_held_by
 from sycl_lint.reach.values import UNKNOWN, Value, join

@@ -5,8 +5,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import Function
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import Function
 from sycl_lint.reach.values import (
     UNIFORM,
 )

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.values import (
     AtMost,
     Choices,

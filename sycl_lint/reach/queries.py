@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from sycl_lint.facts import code
-from sycl_lint.facts.functions import DEVICE_QUERIES, Function
+from sycl_lint.ir.functions import DEVICE_QUERIES
+from sycl_lint.ir.functions import Function
 from sycl_lint.reach import concerns, device, operators
 from sycl_lint.reach.device import Device
 from sycl_lint.reach.interpreter import Interpreter

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sycl_lint.config.units import Unit
-from sycl_lint.facts.functions import Function, LaunchSite, Link
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.ir.functions import Link
 from sycl_lint.frontend.blind_spots import BlindSpots
 from sycl_lint.frontend.probes import SizeProbe
 from sycl_lint.frontend.program import Program

@@ -6,8 +6,9 @@ import re
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from sycl_lint.facts.code import Origin
-from sycl_lint.facts.functions import Function, Requirement
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import Requirement
 from sycl_lint.frontend.probes import SizeProbe
 from sycl_lint.reach.hints import concern_of_code
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sycl_lint.facts.code import Origin, Variable
-from sycl_lint.facts.functions import Function
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.functions import Function
 from sycl_lint.reach.values import UNIFORM, UNKNOWN, Value, join
 
 

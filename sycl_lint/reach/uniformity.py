@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sycl_lint.reach import concerns
+from sycl_lint.semantics import properties
 from sycl_lint.reach.lane_values import AssumedLane, GroupSize, Lane, WorkItemId
 from sycl_lint.reach.operators import MIRRORED
 from sycl_lint.reach.values import PER_SUB_GROUP, PER_WORK_ITEM, UNIFORM, Value

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sycl_lint.facts.code import Constant, Origin, Variable
-from sycl_lint.facts.functions import Function
+from sycl_lint.ir.nodes import Constant
+from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.functions import Function
 
 Scalar: TypeAlias = int | str
 MOST_CHOICES = 16

@@ -8,8 +8,9 @@ ARGUMENT_SIZE = 16
 FP16 = 32
 FP64 = 64
 ATOMIC64 = 128
-ANY = 255
+SYSTEM_MEMORY = 256
+"""Whether kernels may use the host's own allocations."""
+ANY = 511
 """Vendor, back end, name and architecture: each of them can stand in for any property."""
-
-ASPECTS_ONLY = FP16 | FP64 | ATOMIC64
 ASPECTS = {"fp16": FP16, "fp64": FP64, "atomic64": ATOMIC64}
+ASPECTS_ONLY = FP16 | FP64 | ATOMIC64 | SYSTEM_MEMORY

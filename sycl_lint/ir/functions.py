@@ -3,26 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from sycl_lint.facts.code import Block, Origin, Variable
-
-INDEX_TYPES = frozenset({"nd_item", "item", "id", "group"})
-DEVICE_HANDLES = frozenset({"device", "queue", "context", "platform"})
-DEVICE_QUERIES = frozenset(
-    {"get_info", "get_backend", "has", "has_extension", "ext_oneapi_architecture_is", "is_compatible"}
-    | {"is_gpu", "is_cpu", "is_accelerator", "has_kernel_bundle", "aspect_selector", "get_kernel_info"}
-)
-
-
-class Home(Enum):
-    PROJECT = "project"
-    LIBRARY = "library"
-    """A system header of the user's. Entered only when it is handed the user's callable."""
-    BUILTIN = "builtin"
-    """The SYCL model and the standard library, known by name."""
+from sycl_lint.ir.nodes import Block
+from sycl_lint.ir.types import Home, RecordType, TemplateArgument, Type
+from sycl_lint.ir.variables import Origin, Variable
 
 
 class Requirement(NamedTuple):
@@ -90,8 +76,8 @@ class Summary:
     launches: list[LaunchSite] = field(default_factory=list)
     assembly: list[Assembly] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    static_local_memory: list[tuple[Origin, int]] = field(default_factory=list)
-    """The `work_group_static` variables that it uses, and their bytes."""
+    static_local_memory: list[Variable] = field(default_factory=list)
+    """The `work_group_static` variables that it uses."""
     size: int = 0
     has_body: bool = False
     has_effects: bool = False
@@ -103,32 +89,18 @@ class Summary:
     """The first expression or declaration that Clang gave up on."""
 
 
-class Parameter(NamedTuple):
-    variable: Variable
-    type_name: str
-    """The class it holds or points to, without scope or template arguments; "" for other types."""
-    is_output: bool
-    """A reference or pointer to something not const."""
-    is_pointer: bool
-    bytes: int
-
-
 class FunctionReader(Protocol):
     def is_relevant(self, function: Function) -> bool: ...
     def summary(self, function: Function) -> Summary: ...
     def body(self, function: Function) -> Block: ...
-    def parameters(self, function: Function) -> list[Parameter]: ...
+    def parameters(self, function: Function) -> list[Variable]: ...
+    def result(self, function: Function) -> Type: ...
+    def record(self, function: Function) -> RecordType | None: ...
     def requirements(self, function: Function) -> list[Requirement]: ...
     def aspect_uses(self, function: Function) -> list[AspectUse]: ...
     def callbacks(self, function: Function) -> list[Function]: ...
-    def virtual_methods(self, function: Function) -> list[Function]: ...
-    def dimensions(self, function: Function) -> int | None: ...
-    def template_argument(self, function: Function, of_class: bool) -> TypeFacts | None: ...
-
-
-class TypeFacts(NamedTuple):
-    name: str
-    bytes: int | None
+    def template_arguments(self, function: Function) -> list[TemplateArgument]: ...
+    def printed_arguments(self, function: Function) -> str: ...
 
 
 @dataclass(eq=False, repr=False)
@@ -143,6 +115,9 @@ class Function:
     """The outermost one, for a builtin."""
     is_constructor: bool = False
     is_const: bool = False
+    is_static: bool = False
+    is_virtual: bool = False
+    is_defaulted: bool = False
     is_declared_noreturn: bool = False
     is_pattern: bool = False
     """A template as written, not an instantiation."""
@@ -164,8 +139,17 @@ class Function:
         return self.reader.body(self)
 
     @cached_property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> list[Variable]:
         return self.reader.parameters(self)
+
+    @cached_property
+    def result(self) -> Type:
+        return self.reader.result(self)
+
+    @cached_property
+    def record(self) -> RecordType | None:
+        """The class of a method."""
+        return self.reader.record(self)
 
     @cached_property
     def requirements(self) -> list[Requirement]:
@@ -183,24 +167,37 @@ class Function:
         return self.reader.callbacks(self)
 
     @cached_property
-    def virtual_methods(self) -> list[Function]:
-        """For a constructor: the virtual methods of its class."""
-        return self.reader.virtual_methods(self)
+    def template_arguments(self) -> list[TemplateArgument]:
+        """Of a free function. libclang gives those of a method only as text."""
+        return self.reader.template_arguments(self)
 
     @cached_property
-    def template_argument(self) -> TypeFacts | None:
-        """The first one, if it is a type."""
-        return self.reader.template_argument(self, False)
+    def printed_arguments(self) -> str:
+        """Its template arguments as C++, without the angle brackets."""
+        return self.reader.printed_arguments(self)
 
     @cached_property
-    def class_template_argument(self) -> TypeFacts | None:
-        return self.reader.template_argument(self, True)
-
-    @cached_property
-    def dimensions(self) -> int | None:
-        """For a method of `nd_item` and its like."""
-        return self.reader.dimensions(self)
+    def qualified_name(self) -> str:
+        """Of a builtin, such as `sycl::queue::submit`. Inner namespaces are left out, and so is a conversion's type."""
+        name = "operator T" if self.name.startswith("operator ") else self.name
+        return "::".join(filter(None, (self.namespace, self.owner, name)))
 
     @property
     def is_sycl(self) -> bool:
         return self.namespace == "sycl"
+
+    @property
+    def is_call_operator(self) -> bool:
+        return self.name == "operator()"
+
+    @property
+    def is_lambda(self) -> bool:
+        return self.owner.startswith("(lambda")
+
+
+def methods_called_later(record: RecordType) -> list[Function]:
+    """What may run once an object of a user's class exists, with no call that names it."""
+    if record.home is Home.BUILTIN:
+        return []
+    virtual = [method for method in record.methods if method.is_virtual and not method.name.startswith("~")]
+    return [*virtual, record.destructor] if record.destructor else virtual

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from sycl_lint.facts.functions import Link
+from sycl_lint.ir.functions import Link
 from sycl_lint.targets.targets import Target, all_targets
 
 _CATEGORY_SHIFT = 56  # the top byte of an order id is its category

@@ -1,0 +1,1 @@
+"""What the work-items of a kernel do."""

@@ -1,0 +1,115 @@
+"""Turns Clang's types into the IR's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.types import TypeInfo, outermost_namespace
+from sycl_lint.ir import types as ir
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.variables import Variable
+
+if TYPE_CHECKING:
+    from sycl_lint.frontend.declarations import Declarations
+
+_WIDEST_INTEGER_BYTES = 8  # libclang evaluates no more
+_OTHER_TYPES = {kinds.VOID_TYPE: ir.VOID, kinds.FUNCTION_TYPE: ir.FUNCTION}
+
+
+class IrTypes:
+    def __init__(self, declarations: Declarations) -> None:
+        self._declarations = declarations
+        self._types = declarations.types
+        self._declared: dict[int, ir.Type] = {}
+
+    def of(self, cursor: Cursor) -> ir.Type:
+        info = self._types.of(cursor)
+        return info.lowered or self.lower(info)
+
+    def lower(self, info: TypeInfo) -> ir.Type:
+        if info.lowered is None:
+            info.lowered = self._new(info)
+        return info.lowered
+
+    def _new(self, info: TypeInfo) -> ir.Type:
+        kind = info.kind
+        if info.declaration:
+            key = libclang.canonical(info.declaration).declaration  # the same with and without `const`
+            if key not in self._declared:
+                self._declared[key] = self._new_declared(info, info.declaration)
+            return self._declared[key]
+        if kind in kinds.INTEGER_TYPES:
+            if not info.bytes or info.bytes > _WIDEST_INTEGER_BYTES:
+                return ir.UNKNOWN_TYPE
+            return ir.BOOL if kind == kinds.BOOL_TYPE else ir.integer_type(8 * info.bytes, kind in kinds.SIGNED_TYPES)
+        if kind in kinds.REAL_TYPES:
+            return ir.float_type(info.bytes or 0)
+        if kind in kinds.INDIRECT_TYPES:
+            make = ir.PointerType if kind == kinds.POINTER_TYPE else ir.ReferenceType
+            return make(self.lower(info.pointee), info.pointee.is_const)
+        if kind in (kinds.NULLPTR_TYPE, kinds.MEMBER_POINTER_TYPE):
+            return ir.PointerType(ir.VOID)
+        if kind in (kinds.ARRAY_TYPE, kinds.UNBOUNDED_ARRAY_TYPE, kinds.VARIABLE_ARRAY_TYPE):
+            length = libclang.array_size(info.type)
+            return ir.ArrayType(self.lower(info.element), length if length >= 0 else None)
+        return _OTHER_TYPES.get(kind, ir.UNKNOWN_TYPE)
+
+    def _new_declared(self, info: TypeInfo, declaration: Cursor) -> ir.Type:
+        if info.kind == kinds.RECORD_TYPE:
+            namespace = outermost_namespace(declaration) if info.home is Home.BUILTIN else ""
+            return ir.RecordType(_RecordReader(self._declarations, info), info.name, info.home, namespace)
+        underlying = self.lower(self._types.info(libclang.enumeration_type(declaration)))
+        if not info.sycl_name or not isinstance(underlying, ir.IntegerType):
+            return underlying
+        return ir.IntegerType(underlying.bits, underlying.is_signed, info.sycl_name, info.enumerators)
+
+    def template_arguments(self, declaration: Cursor) -> list[ir.TemplateArgument]:
+        found: list[ir.TemplateArgument] = []
+        for index in range(libclang.template_argument_count(declaration)):
+            kind = libclang.template_argument_kind(declaration, index)
+            if kind == kinds.TYPE_ARGUMENT:
+                found.append(self.lower(self._types.info(libclang.template_argument_type(declaration, index))))
+            else:
+                is_number = kind == kinds.INTEGRAL_ARGUMENT
+                found.append(libclang.template_argument_value(declaration, index) if is_number else None)
+        return found
+
+
+class _RecordReader:
+    def __init__(self, declarations: Declarations, info: TypeInfo) -> None:
+        self._declarations = declarations
+        self._info = info
+
+    @property
+    def bytes(self) -> int | None:
+        return self._info.bytes
+
+    def fields(self) -> list[Variable]:
+        return [] if self._info.is_closure else list(map(self._declarations.variable, self._info.fields))
+
+    def bases(self) -> list[ir.RecordType]:
+        lowered = map(self._declarations.ir_types.lower, self._info.bases)
+        return [base for base in lowered if isinstance(base, ir.RecordType)]
+
+    def arguments(self) -> list[ir.TemplateArgument]:
+        declaration = self._info.declaration
+        return self._declarations.ir_types.template_arguments(declaration) if declaration else []
+
+    def methods(self) -> list[Function]:
+        return list(map(self._declarations.function, trees.members(libclang.visit_methods, self._info.type)))
+
+    def destructor(self) -> Function | None:
+        if self._info.home is Home.BUILTIN or self._info.is_closure or libclang.is_plain_data(self._info.type):
+            return None
+        methods = trees.members(libclang.visit_methods, self._info.type)
+        own = next((method for method in methods if method.kind == kinds.DESTRUCTOR), None)
+        if own is None:
+            return None
+        parts = (*self._info.bases, *map(self._declarations.types.of, self._info.fields))
+        runs_code = not libclang.is_defaulted(own) or any(
+            ir.destructor_of(self._declarations.ir_types.lower(part)) for part in parts
+        )
+        return self._declarations.function(own) if runs_code else None

@@ -1,0 +1,167 @@
+"""The state of lowering one function, and the difference between an object's address and its value.
+
+libclang does not say which expressions are lvalues. Each handler knows that of its own kind, and the conversions that
+read an lvalue are put back where a value is needed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sycl_lint.frontend import kinds, launches, libclang, trees
+from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.ir import nodes
+from sycl_lint.ir.arithmetic import rounded
+from sycl_lint.ir.nodes import Constant, Expression, Statement
+from sycl_lint.ir.types import VOID, FloatType, IntegerType, ReferenceType, Type, destructor_of
+from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.source.text import IDENTIFIER
+
+if TYPE_CHECKING:
+    from sycl_lint.frontend.declarations import Declarations
+    from sycl_lint.frontend.scanning import Scan
+
+Lowered = tuple[Expression, bool]
+"""An expression, and whether it is the address of the object that the source names."""
+Handler = Callable[["Lowering", Cursor], Lowered]
+
+NOTHING = nodes.Opaque([], VOID)
+THIS = nodes.This()
+_LONGEST_QUOTE = 400
+_DEDUCED_VARIABLE = re.compile(rb"\bauto\b[\s&*]*(\w+)\s*=([^;]{1,200});")
+_HANDLERS: dict[int, Handler] = {}
+
+
+def lowers(*cursor_kinds: int) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _HANDLERS.update(dict.fromkeys(cursor_kinds, handler))
+        return handler
+
+    return register
+
+
+def destruction(address: Expression, destroyed: Type, origin: Origin) -> nodes.Call | None:
+    destructor = destructor_of(destroyed)
+    return nodes.Call(destructor, address, [], VOID, origin, []) if destructor else None
+
+
+class Lowering:
+    def __init__(self, declarations: Declarations, scan: Scan) -> None:
+        self.declarations = declarations
+        self.scan = scan
+        self.type_of = declarations.ir_types.of
+        self.own: set[Variable] = set(scan.function.parameters)
+        """The variables that it declares. Any other local is captured."""
+        self.may_be_unresolved = scan.function.is_pattern or bool(declarations.translation.errors)
+        self._destructions: list[Statement] = []
+
+    def lower(self, cursor: Cursor) -> Lowered:
+        if cursor in self.scan.conditions:
+            return self._constant_condition(cursor), False
+        if cursor in self.scan.dead:
+            return NOTHING, False
+        return _HANDLERS.get(cursor.kind, Lowering.unmodelled)(self, cursor)
+
+    def value(self, cursor: Cursor) -> Expression:
+        expression, is_address = self.lower(cursor)
+        return self.load(expression, self.type_of(cursor), cursor) if is_address else expression
+
+    def address(self, cursor: Cursor) -> Expression:
+        expression, is_address = self.lower(cursor)
+        return expression if is_address else self.temporary(expression, self.type_of(cursor), cursor)
+
+    def effect(self, cursor: Cursor) -> Expression:
+        """Of an expression whose value is dropped."""
+        expression, is_address = self.lower(cursor)
+        is_object = not is_address and isinstance(expression, nodes.Call) and destructor_of(expression.type)
+        return self.temporary(expression, self.type_of(cursor), cursor) if is_object else expression
+
+    def bound(self, cursor: Cursor, to: Type) -> Expression:
+        """What initialises a variable, a parameter or a result."""
+        return self.address(cursor) if isinstance(to, ReferenceType) else self.value(cursor)
+
+    def whole(self, lower: Callable[[], Expression]) -> Expression:
+        """An expression at whose end its temporaries are destroyed."""
+        outer, self._destructions = self._destructions, []
+        expression = lower()
+        own, self._destructions = self._destructions, outer
+        return nodes.Sequenced([], expression, own[::-1]) if own else expression
+
+    def load(self, address: Expression, loaded: Type, origin: Origin) -> Expression:
+        if isinstance(address, nodes.Choice):
+            arms = (self.load(arm, loaded, origin) for arm in (address.when_true, address.when_false))
+            return nodes.Choice(address.condition, next(arms), next(arms), address.origin)
+        if isinstance(address, nodes.Opaque):
+            return nodes.Opaque(address.operands, loaded, origin, address.unresolved)
+        if isinstance(address, nodes.Temporary) and not destructor_of(loaded):
+            return address.value
+        return nodes.Load(address, loaded, origin)
+
+    def temporary(self, value: Expression, held: Type, origin: Origin) -> Expression:
+        if isinstance(value, nodes.Opaque) and value.unresolved:
+            return value
+        variable = Variable("", held, origin=origin)
+        if call := destruction(nodes.Address(variable), held, origin):
+            self._destructions.append(call)
+        return nodes.Temporary(variable, value)
+
+    def fold(self, cursor: Cursor) -> Constant | None:
+        folded = self.type_of(cursor)
+        if isinstance(folded, IntegerType):
+            number = libclang.integer_value(cursor)
+            return None if number is None else Constant(folded.convert(number), folded, cursor)
+        real = libclang.real_value(cursor) if isinstance(folded, FloatType) else None
+        real = rounded(real, folded) if real is not None and isinstance(folded, FloatType) else None
+        return None if real is None else Constant(real, folded, cursor)
+
+    def _constant_condition(self, condition: Cursor) -> Expression:
+        """Clang folds `f() && false` too, but `f` still runs."""
+        number, tested = self.scan.conditions[condition], self.type_of(condition)
+        constant = Constant(tested.convert(number) if isinstance(tested, IntegerType) else number, tested, condition)
+        if trees.unwrap(condition).kind not in (kinds.BINARY_OPERATOR, kinds.UNARY_OPERATOR):
+            return constant
+        if not any(part.kind in (kinds.CALL_EXPR, kinds.COMPOUND_ASSIGNMENT) for part in trees.descendants(condition)):
+            return constant
+        return nodes.Sequenced([_HANDLERS.get(condition.kind, Lowering.unmodelled)(self, condition)[0]], constant, [])
+
+    def is_unresolved(self, cursor: Cursor) -> bool:
+        return self.may_be_unresolved and launches.is_unresolved(self.declarations, cursor)
+
+    def unmodelled(self, cursor: Cursor) -> Lowered:
+        if cursor in self.scan.launches:
+            return self._submission(cursor), False
+        if not cursor.children and (constant := self.fold(cursor)):
+            return constant, False
+        operands = trees.operands(cursor)
+        is_unresolved = self.may_be_unresolved and (not operands or self.is_unresolved(cursor))
+        quote = self._quote(cursor) if is_unresolved else ""
+        return nodes.Opaque([self.lower(each)[0] for each in operands], self.type_of(cursor), cursor, quote), False
+
+    def _submission(self, call: Cursor) -> Expression:
+        site, arguments = self.scan.launches[call]
+        resolved = self.scan.calls.get(call)
+        queue = self.load(self.object(resolved.receiver), VOID, call) if resolved and resolved.receiver else None
+        values, types = list(map(self.value, arguments)), list(map(self.type_of, arguments))
+        return nodes.Submission(site, queue, values, types, list(arguments))
+
+    def object(self, cursor: Cursor | None) -> Expression:
+        """The address of what comes before a `.` or a `->`. With neither, it is `this`."""
+        if cursor is None:
+            return THIS
+        is_pointer = self.declarations.types.of(cursor).kind == kinds.POINTER_TYPE
+        return self.value(cursor) if is_pointer else self.address(cursor)
+
+    def _quote(self, cursor: Cursor) -> str:
+        """With the initializers of the variables that it names, to which an error has cut the link."""
+        extent = self.declarations.translation.extent(cursor)
+        quote = extent.code[:_LONGEST_QUOTE] if extent else b""
+        initializers = (self._lost_initializers.get(name, b"") for name in IDENTIFIER.findall(quote))
+        return b" ".join((quote, *filter(None, initializers))).decode(errors="replace")
+
+    @cached_property
+    def _lost_initializers(self) -> dict[bytes, bytes]:
+        extent = self.declarations.translation.extent(self.scan.root)
+        return dict(_DEDUCED_VARIABLE.findall(extent.code)) if extent else {}

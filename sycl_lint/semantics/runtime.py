@@ -1,0 +1,130 @@
+"""SYCL's runtime, as host code uses it: devices, queues, launches and their shapes."""
+
+import re
+from enum import Enum, auto
+
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import ArrayType, Home, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.semantics.table import MeaningTable
+
+INDEX_TYPES = frozenset({"nd_item", "item", "id", "group"})
+"""What a kernel takes first."""
+DEVICE_HANDLES = frozenset({"device", "queue", "context", "platform"})
+HOST_HANDLES = DEVICE_HANDLES | {"handler", "buffer"}
+"""What only host code has."""
+HARDWARE_ENUMERATIONS = frozenset({"backend", "architecture", "arch_category"})
+"""Whatever is compared with one of their values describes the device."""
+
+
+class Runtime(Enum):
+    LAUNCH = auto()
+    LAUNCH_BY_GROUPS = auto()
+    """It takes the number of work-groups and their size."""
+    SUBMIT = auto()
+
+    INFO = auto()
+    BACKEND = auto()
+    IS_OF_TYPE = auto()
+    HAS_ASPECT = auto()
+    IS_ARCHITECTURE = auto()
+    OPAQUE_QUERY = auto()
+    """Its answer depends on the device, and the tables do not have it."""
+    ASPECT_SELECTOR = auto()
+
+    TYPE_SELECTOR = auto()
+    FILTER_SELECTOR = auto()
+    MAKE_HANDLE = auto()
+    RELATED_HANDLE = auto()
+    """Another handle of the same device."""
+    LIST_HANDLES = auto()
+
+    MAKE_RANGE = auto()
+    RANGE_EXTENT = auto()
+    RANGE_SIZE = auto()
+    RANGE_OPERATOR = auto()
+    MAKE_ND_RANGE = auto()
+    GLOBAL_RANGE = auto()
+    LOCAL_RANGE = auto()
+    LAUNCH_OPTIONS = auto()
+
+    LOCAL_ACCESSOR = auto()
+    ACCESSOR = auto()
+    """It is local if it takes a range and a handler, as in SYCL 1.2.1."""
+    WORK_GROUP_MEMORY = auto()
+    SCRATCH_SIZE = auto()
+    STATIC_LOCAL_MEMORY = auto()
+
+
+_OPERATORS = ",".join(
+    f"operator{symbol}{assigns}" for symbol in ("+", "-", "*", "/", "%", "<<", ">>") for assigns in ("", "=")
+)
+
+runtime_meaning = MeaningTable(
+    {
+        Runtime.LAUNCH: "sycl::*::parallel_for,single_task sycl::parallel_for,single_task,nd_launch syclcompat::launch",
+        Runtime.LAUNCH_BY_GROUPS: "sycl::handler::parallel_for_work_group",
+        Runtime.SUBMIT: "sycl::queue::submit sycl::submit,submit_with_event",
+        Runtime.INFO: "sycl::*::get_info sycl::get_kernel_info",
+        Runtime.BACKEND: "sycl::*::get_backend",
+        Runtime.IS_OF_TYPE: "sycl::*::is_gpu,is_cpu,is_accelerator",
+        Runtime.HAS_ASPECT: "sycl::*::has,has_extension",
+        Runtime.IS_ARCHITECTURE: "sycl::*::ext_oneapi_architecture_is",
+        Runtime.OPAQUE_QUERY: "sycl::is_compatible,has_kernel_bundle",
+        Runtime.ASPECT_SELECTOR: "sycl::aspect_selector",
+        Runtime.TYPE_SELECTOR: """sycl::cpu_selector_v,accelerator_selector_v
+            sycl::cpu_selector::cpu_selector sycl::accelerator_selector::accelerator_selector""",
+        Runtime.FILTER_SELECTOR: "sycl::filter_selector::filter_selector",
+        Runtime.MAKE_HANDLE: " ".join(f"sycl::{name}::{name}" for name in DEVICE_HANDLES),
+        Runtime.RELATED_HANDLE: "sycl::queue,context,device::get_device,get_context,get_platform",
+        Runtime.LIST_HANDLES: "sycl::device,platform,context::get_devices sycl::platform::get_platforms",
+        Runtime.MAKE_RANGE: "sycl::range::range sycl::id::id",
+        Runtime.RANGE_EXTENT: "sycl::range,id::operator[],get",
+        Runtime.RANGE_SIZE: "sycl::range::size sycl::id::operator_T",
+        Runtime.RANGE_OPERATOR: f"sycl::{_OPERATORS} sycl::range,id::{_OPERATORS},operator==,operator!=",
+        Runtime.MAKE_ND_RANGE: "sycl::nd_range::nd_range",
+        Runtime.GLOBAL_RANGE: "sycl::nd_range::get_global_range",
+        Runtime.LOCAL_RANGE: "sycl::nd_range::get_local_range",
+        Runtime.LAUNCH_OPTIONS: "sycl::launch_config::launch_config sycl::properties::properties",
+        Runtime.LOCAL_ACCESSOR: "sycl::local_accessor::local_accessor",
+        Runtime.ACCESSOR: "sycl::accessor::accessor",
+        Runtime.WORK_GROUP_MEMORY: "sycl::work_group_memory::work_group_memory",
+        Runtime.SCRATCH_SIZE: "sycl::work_group_scratch_size::work_group_scratch_size",
+        Runtime.STATIC_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite",
+    }
+)
+
+_LAUNCHES = (Runtime.LAUNCH, Runtime.LAUNCH_BY_GROUPS)
+_QUERIES = (
+    *(Runtime.INFO, Runtime.BACKEND, Runtime.IS_OF_TYPE, Runtime.HAS_ASPECT, Runtime.IS_ARCHITECTURE),
+    *(Runtime.OPAQUE_QUERY, Runtime.ASPECT_SELECTOR),
+)
+COMPAT_LAUNCH = ("syclcompat", "launch")
+LAUNCH_NAMES = runtime_meaning.names(*_LAUNCHES) - {COMPAT_LAUNCH[1]}
+LAUNCH_CALL = re.compile(
+    rb"(?:(?:\.|->)\s*(?:template\s+)?(parallel_for|single_task|parallel_for_work_group)|\b(nd_launch))\s*[(<]"
+)
+"""A launch in source text."""
+QUERY_NAMES = runtime_meaning.names(*_QUERIES)
+
+
+def is_launch(callee: Function) -> bool:
+    return runtime_meaning(callee) in _LAUNCHES
+
+
+def is_query(callee: Function) -> bool:
+    return runtime_meaning(callee) in _QUERIES
+
+
+def takes_index(function: Function) -> bool:
+    """It is the call operator of what looks like a kernel."""
+    return function.is_call_operator and any(first.class_name in INDEX_TYPES for first in function.parameters[:1])
+
+
+def holds_device(declared: Type | int | None) -> bool:
+    """It is a device, a queue or a container of them."""
+    held = declared.target if isinstance(declared, PointerType | ReferenceType) else declared
+    if isinstance(held, ArrayType):
+        return holds_device(held.element)
+    if not isinstance(held, RecordType) or held.home is not Home.BUILTIN:
+        return False
+    return held.sycl_name in DEVICE_HANDLES or any(map(holds_device, held.arguments[:1]))
