@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import ArrayType, Home, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.ir.types import FUNCTION, ArrayType, Home, IntegerType, PointerType, RecordType, ReferenceType, Type
 from sycl_lint.semantics.table import MeaningTable
 
 INDEX_TYPES = frozenset({"nd_item", "item", "id", "group"})
@@ -12,6 +12,7 @@ INDEX_TYPES = frozenset({"nd_item", "item", "id", "group"})
 DEVICE_HANDLES = frozenset({"device", "queue", "context", "platform"})
 HOST_HANDLES = DEVICE_HANDLES | {"handler", "buffer"}
 """What only host code has."""
+_ANSWER_HOLDERS = DEVICE_HANDLES | {"range", "id", "nd_range"}
 HARDWARE_ENUMERATIONS = frozenset({"backend", "architecture", "arch_category"})
 """Whatever is compared with one of their values describes the device."""
 
@@ -128,3 +129,22 @@ def holds_device(declared: Type | int | None) -> bool:
     if not isinstance(held, RecordType) or held.home is not Home.BUILTIN:
         return False
     return held.sycl_name in DEVICE_HANDLES or any(map(holds_device, held.arguments[:1]))
+
+
+def can_hold_answer(declared: Type | int | None) -> bool:
+    """A buffer or an object that is made with the help of the device's answers is not itself an answer."""
+    held = declared.target if isinstance(declared, ReferenceType) else declared
+    if isinstance(held, PointerType):
+        is_text = isinstance(held.target, IntegerType) and held.target.bytes == 1 and held.is_to_const
+        return is_text or held.target is FUNCTION or holds_device(held)
+    if isinstance(held, ArrayType):
+        return can_hold_answer(held.element)
+    if not isinstance(held, RecordType):
+        return True
+    if held.home is not Home.BUILTIN or held.sycl_name:
+        return held.sycl_name in _ANSWER_HOLDERS or held.sycl_name.endswith("selector")
+    return all(map(can_hold_answer, held.arguments[:1])) or holds_device(held)
+
+
+def is_index_space(declared: Type) -> bool:
+    return isinstance(declared, RecordType) and declared.sycl_name in ("range", "id")

@@ -1,9 +1,9 @@
-"""The standard library: the containers, algorithms and strings with which programs search and keep a device's answers."""
+"""The standard library, as far as programs use it to search and keep a device's answers."""
 
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import RecordType, Type
+from sycl_lint.ir.types import ArrayType, RecordType, TemplateArgument, Type
 from sycl_lint.semantics.table import MeaningTable
 
 NEVER_RETURN = frozenset(
@@ -60,6 +60,8 @@ class Standard(Enum):
     APPEND = auto()
     ERASE = auto()
     CLEAR = auto()
+    LOOK_UP = auto()
+    """It reads a container that is not modelled, and may give a way into it."""
     ADVANCE = auto()
     DISTANCE = auto()
     BACK_INSERTER = auto()
@@ -76,8 +78,7 @@ class Standard(Enum):
     ERASE_IF = auto()
     FOR_EACH = auto()
     CALL_ONCE = auto()
-    CALLS_AT_ONCE = auto()
-    """It is done with its callable when it returns. Any other function may call it later."""
+    OTHER_ALGORITHM = auto()
 
     FIND_TEXT = auto()
     HOLDS_TEXT = auto()
@@ -86,10 +87,7 @@ class Standard(Enum):
     """Where a string starts and ends, which is asked on the way to folding its letter case."""
 
 
-_OPERATORS = ",".join(
-    f"operator{symbol}"
-    for symbol in ["==", "!=", "<", ">", "<=", ">=", "+", "-", "+=", "-=", "++", "--", "*", "->", "[]"]
-)
+_OPERATORS = "operator" + ",operator".join(("==", "!=", "<", ">", "<=", ">=", "+", "-", "+=", "-=", "++", "--", "*", "->", "[]"))
 _ITERATORS = "__wrap_iter,__tree_const_iterator,__hash_const_iterator,__list_iterator,__list_const_iterator"
 
 
@@ -130,6 +128,7 @@ _meaning = MeaningTable(
         Standard.APPEND: f"std::{_LISTS}::push_back,emplace_back std::{_SETS}::insert,emplace",
         Standard.ERASE: f"std::{_LISTS}::erase",
         Standard.CLEAR: f"std::{_LISTS},{_SETS}::clear",
+        Standard.LOOK_UP: "std::map,unordered_map::find,at,count,contains,begin,end",
         Standard.ADVANCE: "std::next,prev",
         Standard.DISTANCE: "std::distance",
         Standard.BACK_INSERTER: "std::back_inserter",
@@ -145,7 +144,7 @@ _meaning = MeaningTable(
         Standard.ERASE_IF: "std::erase_if std::list::remove_if",
         Standard.FOR_EACH: "std::for_each",
         Standard.CALL_ONCE: "std::call_once",
-        Standard.CALLS_AT_ONCE: """std::visit,invoke,apply,transform,generate,generate_n,for_each_n,accumulate,reduce
+        Standard.OTHER_ALGORITHM: """std::visit,invoke,apply,transform,generate,generate_n,for_each_n,accumulate,reduce
             std::transform_reduce,partition,stable_partition,lower_bound,upper_bound,equal,unique""",
         Standard.FIND_TEXT: f"std::{_STRINGS}::find,rfind",
         Standard.HOLDS_TEXT: f"std::{_STRINGS}::contains,starts_with strstr,strcasestr std::strstr",
@@ -157,16 +156,16 @@ _meaning = MeaningTable(
 
 def standard_meaning(function: Function) -> Standard | None:
     return (
-        _meaning.by_name(f"std::{algorithm_name(function)}") if _is_algorithm_object(function) else _meaning(function)
+        _meaning.by_name(f"std::{algorithm_name(function)}") if is_algorithm_object(function) else _meaning(function)
     )
 
 
 def algorithm_name(function: Function) -> str:
     """The algorithms of `std::ranges` are objects, whose classes libc++ names after them."""
-    return function.owner.strip("_").removesuffix("_fn") if _is_algorithm_object(function) else function.name
+    return function.owner.strip("_").removesuffix("_fn") if is_algorithm_object(function) else function.name
 
 
-def _is_algorithm_object(function: Function) -> bool:
+def is_algorithm_object(function: Function) -> bool:
     return function.namespace == "std" and function.is_call_operator and function.owner.startswith("__")
 
 
@@ -185,3 +184,24 @@ def is_set(declared: Type) -> bool:
 def is_wrapper(declared: Type) -> bool:
     """It stands for the text, pointer or callable that it holds."""
     return is_standard(declared, f"{_STRINGS},{_OWNERS},function")
+
+
+def is_tuple(declared: Type) -> bool:
+    return is_standard(declared, "pair,tuple")
+
+
+def as_array(declared: Type) -> ArrayType | None:
+    if isinstance(declared, RecordType) and is_standard(declared, "array") and len(declared.arguments) == 2:
+        element, length = declared.arguments
+        return ArrayType(element, length) if isinstance(element, Type) and isinstance(length, int) else None
+    return None
+
+
+def element_type(container: TemplateArgument) -> TemplateArgument:
+    is_container = isinstance(container, RecordType) and is_standard(container, f"{_SEQUENCES},optional,{_OWNERS}")
+    return container.arguments[0] if is_container and isinstance(container, RecordType) and container.arguments else None
+
+
+def calls_at_once(function: Function) -> bool:
+    """It is done with its callable when it returns. Any other function may call it later."""
+    return standard_meaning(function) not in (None, Standard.WRAP, Standard.ASSIGN, Standard.APPEND)

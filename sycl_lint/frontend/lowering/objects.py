@@ -21,6 +21,7 @@ from sycl_lint.ir.types import (
     without_reference,
 )
 from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.semantics.standard import as_array
 
 _LISTS = (kinds.INIT_LIST, kinds.PAREN_LIST_INIT)
 _LONGEST_LIST = 1024
@@ -63,7 +64,7 @@ def _fill(
     lowering: Lowering, items: deque[Cursor], built: RecordType | ArrayType, origin: Origin, *, is_braced: bool
 ) -> Expression:
     """Takes as many items as an object needs."""
-    if array := _as_array(built):
+    if array := built if isinstance(built, ArrayType) else as_array(built):
         if array is not built and is_braced and len(items) == 1 and _is_list_for(lowering, items[0], ArrayType):
             items.extend(trees.operands(items.pop()))  # the inner braces of a `std::array`
         values: list[Expression] = []
@@ -129,18 +130,9 @@ def _designated(item: Cursor) -> Cursor | None:
     return item if len(item.children) == 2 and item.children[0].kind == kinds.MEMBER_REF else None
 
 
-def _as_array(built: RecordType | ArrayType) -> ArrayType | None:
-    if isinstance(built, ArrayType):
-        return built
-    if (built.namespace, built.name) == ("std", "array") and len(built.arguments) == 2:
-        element, length = built.arguments
-        return ArrayType(element, length) if isinstance(element, Type) and isinstance(length, int) else None
-    return None
-
-
 def _is_aggregate(built: RecordType) -> bool:
     if built.home is Home.BUILTIN or built.is_closure:
-        return _as_array(built) is not None
+        return as_array(built) is not None
     return not any(method.is_virtual or (method.is_constructor and not method.is_defaulted) for method in built.methods)
 
 

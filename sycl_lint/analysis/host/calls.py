@@ -1,0 +1,182 @@
+"""Calls of the user's functions.
+
+A function runs once for each set of arguments and of memory that it reads, and a budget bounds those sets for each
+place that calls it. So the cost grows with the number of calls in the text, and not with the number of paths.
+"""
+
+from sycl_lint.analysis.doubts import BUDGET, REFUSING_CONSTRUCTOR, doubted, properties_of
+from sycl_lint.analysis.host import later_calls, memory
+from sycl_lint.analysis.host.machine import Machine, assume, evaluate, execute
+from sycl_lint.analysis.host.merging import merge, widen_into
+from sycl_lint.analysis.host.out_of_sight import call_out_of_sight
+from sycl_lint.analysis.host.routes import doubts_in, either
+from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType
+from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.semantics import properties
+
+RESULT = Variable("the result", UNKNOWN_TYPE)
+_NODES_PER_CALL = 20_000
+"""What running a function again with other values may cost, for one place that calls it."""
+_FEWEST_CONTEXTS, _MOST_CONTEXTS = 16, 300
+
+
+def call(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
+    if state.condition is False:
+        return UNKNOWN
+    if not function.summary.has_body:
+        return call_out_of_sight(state, function, this, arguments, origin)
+    machine = state.frame.machine
+    if function in machine.running:
+        return _call_later(state, function, this, arguments, origin)
+    key = (function, _digest(this), *map(_digest, arguments))
+    for activation in machine.finished[key]:
+        if _serves(activation, this, arguments, state):
+            break
+    else:
+        machine.contexts[origin, function] += 1
+        if machine.contexts[origin, function] > _budget(function):
+            machine.over_budget[function] = None
+            path = state.copy()
+            assume(path, doubted(properties.ANY, BUDGET), origin)
+            result = _call_later(path, function, this, arguments, origin)
+            state.cells, state.epoch = path.cells, path.epoch
+            return result
+        activation = Activation(function, this, arguments)
+        run(machine, activation, state, {})
+        machine.finished[key].append(activation)
+    _apply(activation, state, origin)
+    return activation.result
+
+
+def _budget(function: Function) -> int:
+    return min(_MOST_CONTEXTS, max(_FEWEST_CONTEXTS, _NODES_PER_CALL // (function.summary.size + 1)))
+
+
+def _digest(value: Value) -> object:
+    data = value.data
+    return data if type(data) is int else data.cell if type(data) is Pointer else None
+
+
+def _serves(activation: Activation, this: Value, arguments: list[Value], state: State) -> bool:
+    return (
+        activation.this == this
+        and activation.arguments == arguments
+        and all(memory.as_passed(state, cell) == held for cell, held in activation.inputs.items())
+    )
+
+
+def _call_later(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
+    """Here it counts as a call out of sight."""
+    later_calls.note_call(state, function, this, arguments, origin)
+    given = mixture((*arguments, *(memory.load(state, each) for each in arguments if type(each.data) is Pointer)))
+    for value in (this, *arguments):
+        memory.escape(state, value)
+    memory.write_out_of_sight(state)
+    return given
+
+
+def run(machine: Machine, activation: Activation, caller: State | None, cells: dict[Variable, Held]) -> None:
+    function = activation.function
+    frame = Frame(machine, activation, caller)
+    state = State(frame, cells, True)
+    for position, parameter in enumerate(function.parameters):
+        memory.declare(state, parameter, (*activation.arguments[position : position + 1], UNKNOWN)[0])
+    if function.record and not function.is_constructor and not _is_built_in_sight(state, activation.this):
+        assume(state, machine.shared.refusal(function.record), function.origin)
+    machine.activations.append(activation)
+    machine.running.add(function)
+    _run_body(function.body, state)
+    machine.running.discard(function)
+    _summarise(activation, frame, merge((state, *frame.returns)))
+
+
+def _is_built_in_sight(state: State, this: Value) -> bool:
+    return type(this.data) is Pointer and not state.frame.machine.code.is_foreign(this.data.cell)
+
+
+def _run_body(body: nodes.Block, state: State) -> None:
+    """A jump back is a loop: the body is entered again at the label until the state there is stable."""
+    frame = state.frame
+    execute(body, state)
+    heads: dict[str, State] = {}
+    while frame.gotos:
+        pending, frame.gotos = frame.gotos, {}
+        for label, jump in pending.items():
+            if label not in heads:
+                heads[label] = jump
+                memory.write_out_of_sight(jump)
+            elif not widen_into(heads[label], jump, (), has_read_escaped=False):
+                continue
+            frame.gotos[label] = heads[label].copy()
+        frame.returns.append(state.leave())
+        execute(body, state)
+
+
+def _summarise(activation: Activation, frame: Frame, final: State | None) -> None:
+    function, machine = activation.function, frame.machine
+    activation.throws = frame.thrown is not False or function.summary.throws
+    activation.tested_below |= activation.tested
+    activation.touched = frame.touched - frame.own
+    activation.returns = final is not None
+    if activation.tested and function.summary.has_indirect_call:
+        for arity in machine.code.outline(function.body).indirect_arities:
+            machine.steering[arity] |= activation.tested
+    if final is not None:
+        activation.return_doubts = doubts_in(final.condition)
+        result = memory.content(final, RESULT) if RESULT in final.cells else UNKNOWN
+        is_picked = activation.tested and result.data is not None and machine.code.outline(function.body).returns > 1
+        activation.result = result.marked(activation.tested) if is_picked else result
+        activation.writes_out_of_sight = final.epoch != AT_ENTRY
+        for cell in [cell for cell in final.cells if cell not in frame.own]:
+            activation.outputs[cell] = memory.as_passed(final, cell) or Escaped(UNKNOWN, STALE)
+    if function.is_constructor and function.record:
+        refused = properties_of(activation.return_doubts) if final else activation.tested_below
+        machine.shared.note_refusal(function.record, doubted(refused, REFUSING_CONSTRUCTOR))
+
+
+def _apply(activation: Activation, state: State, origin: Origin) -> None:
+    frame, before = state.frame, state.condition
+    frame.activation.add_step(activation, origin, before)
+    frame.touched |= activation.touched
+    frame.escaped_reads += any(type(held) is Escaped and held.epoch == AT_ENTRY for held in activation.inputs.values())
+    thrown = before if activation.throws and (not activation.returns or not activation.tested_below) else False
+    if activation.throws:
+        frame.activation.tested_below |= activation.tested_below
+    if not activation.returns:
+        state.condition = False
+    elif activation.return_doubts:
+        test = frame.machine.new_test(activation.return_doubts, origin)
+        state.condition, thrown = test.decide(before, False), test.decide(False, activation.throws and before)
+    frame.thrown = either(frame.thrown, thrown)
+    if activation.writes_out_of_sight:
+        memory.write_out_of_sight(state)
+    for cell, held in activation.outputs.items():
+        is_live = type(held) is Escaped and held.epoch == AT_ENTRY
+        state.cells[cell] = Escaped(held.value, state.epoch) if type(held) is Escaped and is_live else held
+
+
+def construct(node: nodes.Call, address: Value, state: State) -> None:
+    """Builds a new object of a user's class in place."""
+    construct_with(state, node.callee, address, [evaluate(argument, state) for argument in node.arguments], node.origin)
+
+
+def construct_with(state: State, constructor: Function, address: Value, arguments: list[Value], origin: Origin) -> None:
+    machine, built = state.frame.machine, constructor.record
+    if state.condition is False:
+        return
+    cell = address.data.cell if type(address.data) is Pointer else None
+    if cell and isinstance(built, RecordType):
+        state.cells[cell] = Value(Record(built, {}))
+        machine.under_construction.add(cell)
+    call(state, constructor, address, arguments, origin)
+    if cell:
+        machine.under_construction.discard(cell)
+    if state.condition is not False:
+        # A member's default is never seen from outside if the constructor replaces it.
+        machine.shared.store_fields(memory.load(state, address), state.frame.decided_by)
+        if built:
+            later_calls.note_object(state, built, origin)

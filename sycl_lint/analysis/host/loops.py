@@ -1,0 +1,158 @@
+"""Loops: simply run while their test is known and they are short, and otherwise until their state is stable."""
+
+from collections.abc import Callable, Container
+
+from sycl_lint.analysis.doubts import NOT_FOLLOWED, doubted
+from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.branches import split
+from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.merging import merge, widen_into
+from sycl_lint.analysis.host.outlines import Outline
+from sycl_lint.analysis.host.state import Exits, State
+from sycl_lint.analysis.host.values import Beyond, Pointer, Sequence, Value, mixture
+from sycl_lint.ir import nodes
+from sycl_lint.ir.types import ReferenceType
+from sycl_lint.ir.variables import Storage, Variable
+
+_MOST_ROUNDS = 64
+_MOST_COUNTED_ROUNDS = 16
+"""A counter that goes up in steps shows at once how long its loop is."""
+_MOST_ROUNDS_PER_CALL = 256
+_LARGEST_PLAIN_LOOP = 80
+"""In nodes. A larger one that neither launches nor asks the device is the program's own number crunching."""
+
+
+def repeat(head: State, ignored: Container[Variable], one_round: Callable[[State], None]) -> None:
+    """Widens `head` until it covers the state after any number of rounds."""
+    frame = head.frame
+    while True:
+        tail, reads = head.copy(), frame.escaped_reads
+        one_round(tail)
+        if tail.condition is False or not widen_into(head, tail, ignored, frame.escaped_reads > reads):
+            return
+
+
+def _run_body(body: nodes.Statement, state: State, exits: Exits) -> None:
+    execute(body, state)
+    if exits.continues:
+        state.become(merge((state.leave(), *exits.continues)))
+        exits.continues.clear()
+
+
+@runs(nodes.Loop)
+def _loop(loop: nodes.Loop, state: State) -> None:
+    frame = state.frame
+    exits = Exits(len(frame.cleanups))
+    frame.loops.append(exits)
+    if not loop.tests_first or state.condition is False:
+        _finish_round(loop, state, exits)
+    left = _run_known_rounds(loop, state, exits) if state.condition is not False else None
+    if state.condition is not False:
+        left = _run_until_stable(loop, state, exits)
+    frame.loops.pop()
+    state.become(merge((left, *exits.breaks)))
+
+
+def _finish_round(loop: nodes.Loop, state: State, exits: Exits) -> None:
+    _run_body(loop.body, state, exits)
+    if loop.step:
+        evaluate(loop.step, state)
+
+
+def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> State | None:
+    """Gives the state that leaves the loop, or keeps `state` alive at its head."""
+    frame = state.frame
+    for done in range(_MOST_ROUNDS if loop.condition else 0):
+        assert loop.condition
+        holds, fails, about = split(loop.condition, state.copy(), loop.origin, counts_rounds=True)
+        if holds is None:
+            state.condition = False
+            return fails
+        if fails or frame.rounds >= _MOST_ROUNDS_PER_CALL or not (done or about or _is_worth_running(loop, state)):
+            break
+        frame.rounds += 1
+        _finish_round(loop, holds, exits)
+        is_unchanged = holds.cells == state.cells
+        state.become(holds)
+        if state.condition is False or is_unchanged:
+            break
+    return None
+
+
+def _is_worth_running(loop: nodes.Loop, state: State) -> bool:
+    code = state.frame.machine.code
+    outline = code.outline(loop)
+    if not code.matters(outline) and (outline.size > _LARGEST_PLAIN_LOOP or outline.loops > 2):
+        return False
+    test, step = loop.condition, loop.step
+    if type(test) is not nodes.Binary or type(step) is not nodes.Update or step.operator not in "+-":
+        return type(test) is not nodes.Constant or outline.size <= _LARGEST_PLAIN_LOOP
+    scratch = state.copy()
+    left, right, stride = (evaluate(each, scratch).data for each in (test.left, test.right, step.operand))
+    if type(left) is int and type(right) is int and type(stride) is int:
+        return abs(right - left) <= _MOST_COUNTED_ROUNDS * abs(stride)
+    return True
+
+
+def _run_until_stable(loop: nodes.Loop, head: State, exits: Exits) -> State | None:
+    leaving: list[State | None] = []
+
+    def one_round(state: State) -> None:
+        holds, fails = split(loop.condition, state, loop.origin, counts_rounds=True)[:2] if loop.condition else (state, None)
+        leaving[:] = [fails.copy() if fails else None]  # the last round's covers the others
+        state.become(holds)
+        _finish_round(loop, state, exits)
+
+    outline = head.frame.machine.code.outline(loop)
+    _forget_ahead(outline, head)
+    repeat(head, outline.declared, one_round)
+    return leaving[0]
+
+
+def _forget_ahead(outline: Outline, head: State) -> None:
+    """Most loops are then stable after one round. In one that matters, the first round's values count."""
+    if not head.frame.machine.code.matters(outline):
+        for place in outline.written:
+            if type(place) is nodes.Address and place.variable.storage is Storage.AUTOMATIC:
+                held = head.cells.get(place.variable)
+                if type(held) is Value and held.data is not None and not isinstance(held.data, Pointer):
+                    memory.escape(head, held)
+                    head.cells[place.variable] = mixture((held,))
+
+
+@runs(nodes.ForEach)
+def _for_each(loop: nodes.ForEach, state: State) -> None:
+    frame = state.frame
+    address = evaluate(loop.items, state)
+    items = memory.load(state, address)
+    exits, outline = Exits(len(frame.cleanups)), frame.machine.code.outline(loop)
+    frame.loops.append(exits)
+
+    def one_round(path: State, index: int | Beyond) -> None:
+        at = address.becomes(address.data.to(index)) if type(address.data) is Pointer else mixture((address,))
+        is_reference = isinstance(loop.variable.type, ReferenceType)
+        memory.declare(path, loop.variable, at if is_reference else operators.convert(memory.load(path, at), loop.variable.type))
+        _run_body(loop.body, path, exits)
+
+    known = items.data if type(items.data) is Sequence and frame.rounds < _MOST_ROUNDS_PER_CALL else None
+    count = len(known.items) if known else 0
+    for index in range(count):
+        if state.condition is not False:
+            frame.rounds += 1
+            one_round(state, index)
+    if state.condition is not False and (known is None or known.rest is not None):
+        tested, frame.activation.tested, passed = frame.activation.tested, 0, []
+
+        def further_round(path: State) -> None:
+            assume(path, items.doubts, loop.origin)
+            entered = path.condition
+            one_round(path, Beyond(count))
+            passed.append(path.condition is entered or bool(exits.breaks))
+
+        _forget_ahead(outline, state)
+        repeat(state, outline.declared, further_round)
+        if not count and not passed[-1]:  # a loop over queues that refuses each is taken to have met one
+            assume(state, doubted(frame.activation.tested, NOT_FOLLOWED), loop.origin)
+        frame.activation.tested |= tested
+    frame.loops.pop()
+    state.become(merge((state.leave(), *exits.breaks)))

@@ -1,0 +1,242 @@
+"""Loads and stores, and what is forgotten once an address is known out of sight."""
+
+from functools import reduce
+
+from sycl_lint.analysis.host.lattice import join, lowest_index
+from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Escaped, Frame, Held, State
+from sycl_lint.analysis.host.values import (
+    UNKNOWN,
+    Beyond,
+    Handle,
+    Key,
+    LocalMemory,
+    Pointer,
+    Record,
+    Sequence,
+    Value,
+    callable_in,
+    elements,
+    mixture,
+    parts,
+)
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Type
+from sycl_lint.ir.variables import Origin, Storage, Variable
+
+_AUTOMATIC, _STATIC, _MEMBER = Storage.AUTOMATIC, Storage.STATIC, Storage.MEMBER
+_MAY_HOLD_ADDRESSES = (Pointer, Record, Sequence, Function)
+_MOST_OBJECTS_PER_ALLOCATION = 4
+
+
+def peek(state: State, cell: Variable) -> Held | None:
+    held = state.cells.get(cell)
+    return held if held is not None else _input(state.frame, cell)
+
+
+def _input(frame: Frame, cell: Variable) -> Held | None:
+    if frame.caller is None or cell in frame.own:
+        return None
+    if cell not in frame.inputs:
+        frame.inputs[cell] = as_passed(frame.caller, cell)
+    return frame.inputs[cell]
+
+
+def as_passed(state: State, cell: Variable) -> Held | None:
+    """A cell as it crosses a call, where epochs start anew."""
+    held = peek(state, cell)
+    if type(held) is not Escaped:
+        return held
+    if held.epoch == state.epoch:
+        return Escaped(held.value, AT_ENTRY)
+    return None if cell.storage is _STATIC else Escaped(faded(held.value), STALE)
+
+
+def content(state: State, cell: Variable) -> Value:
+    if cell.storage is _MEMBER:
+        return state.frame.machine.shared.load(cell)
+    held = peek(state, cell)
+    if type(held) is Value:
+        return held
+    if type(held) is Escaped and held.epoch == state.epoch:
+        state.frame.escaped_reads += 1
+        return held.value
+    if cell.storage is _STATIC:
+        machine = state.frame.machine
+        return machine.constants.get(cell) or machine.shared.load(cell)
+    return faded(held.value) if type(held) is Escaped else UNKNOWN
+
+
+def faded(value: Value) -> Value:
+    """After a write that is not followed. Which device a queue has, and which code a lambda runs, are taken to last."""
+    data = value.data
+    if data is None or isinstance(data, Handle | LocalMemory) or (type(data) is Record and data.closure):
+        return value
+    return Value(Record(data.type, {})) if type(data) is Record else mixture((value,))
+
+
+def load(state: State, address: Value) -> Value:
+    pointer = address.data
+    if type(pointer) is not Pointer:
+        return mixture((address,))
+    value = content(state, pointer.cell)
+    for key in pointer.path:
+        value = _field(state, value, key) if type(key) is Variable else element(value, key)  # type: ignore[arg-type]
+    return value.marked(address.about, address.doubts) if address.about or address.doubts else value
+
+
+def _field(state: State, whole: Value, field: Variable) -> Value:
+    part = whole.data.fields.get(field) if type(whole.data) is Record else None
+    if part is None:
+        part = state.frame.machine.shared.load(field) if field.storage is _MEMBER else UNKNOWN
+    return part.marked(whole.about, whole.doubts)
+
+
+def element(whole: Value, index: int | Beyond) -> Value:
+    held = whole.data
+    if type(held) is not Sequence:
+        return mixture((whole,))
+    if type(index) is int and index < len(held.items):
+        found = held.items[index]
+    else:
+        candidates = elements(held)[min(lowest_index(index), len(held.items)) :]
+        found = reduce(join, candidates) if candidates else UNKNOWN
+    # The tests that decide how long a list of devices is do not change what its members are.
+    return found if type(found.data) is Handle else found.marked(whole.about, whole.doubts)
+
+
+def declare(state: State, variable: Variable, value: Value) -> Value:
+    """Gives its address."""
+    state.frame.own.add(variable)
+    state.cells[variable] = value
+    return Value(Pointer(variable))
+
+
+def allocate(state: State, origin: Origin, held: Type) -> Value:
+    """A new object on the heap. Past a few from one place, it is not tracked."""
+    for number in range(_MOST_OBJECTS_PER_ALLOCATION):
+        cell = state.frame.machine.cell((origin, number), held, Storage.DYNAMIC)
+        if peek(state, cell) is None:
+            state.cells[cell] = UNKNOWN
+            return Value(Pointer(cell))
+    return UNKNOWN
+
+
+def store(state: State, address: Value, value: Value) -> None:
+    pointer = address.data
+    if type(pointer) is not Pointer:
+        escape(state, value)
+        write_out_of_sight(state)
+        return
+    cell = pointer.cell
+    if pointer.path or cell.storage is not _AUTOMATIC:
+        _share(state, pointer, value)
+    is_shared = cell.storage is _STATIC or cell.storage is _MEMBER or type(peek(state, cell)) is Escaped
+    if is_shared or any(type(key) is not Variable for key in pointer.path):
+        escape(state, value)
+    if cell.storage is _MEMBER:
+        write_out_of_sight(state)
+        return
+    whole = _updated(state, content(state, cell), pointer.path, value) if pointer.path else value
+    state.frame.touched.add(cell)
+    if is_shared:
+        write_out_of_sight(state)  # another cell that has escaped may be the same object
+    state.cells[cell] = Escaped(whole, state.epoch) if is_shared or type(peek(state, cell)) is Escaped else whole
+
+
+def refine(state: State, pointer: Pointer, value: Value) -> None:
+    """Records more about what is there, which is no write."""
+    cell = pointer.cell
+    if cell.storage is _MEMBER or cell in state.frame.machine.constants or any(type(k) is Beyond for k in pointer.path):
+        return
+    held = peek(state, cell)
+    if held is not None or cell.storage is _STATIC:
+        whole = _updated(state, content(state, cell), pointer.path, value)
+        state.cells[cell] = whole if type(held) is Value else Escaped(whole, state.epoch)
+
+
+def holder(pointer: Pointer) -> tuple[Variable, int] | None:
+    """The member or global that a place is part of, and how many subscripts deep."""
+    for depth, key in enumerate(reversed((pointer.cell, *pointer.path))):
+        if type(key) is Variable:
+            return (key, depth) if key.storage is _MEMBER or key.storage is _STATIC else None
+    return None
+
+
+def _share(state: State, pointer: Pointer, value: Value) -> None:
+    machine = state.frame.machine
+    if pointer.cell not in machine.under_construction and (found := holder(pointer)):
+        machine.shared.store(found[0], value, state.frame.decided_by, found[1])
+
+
+def _updated(state: State, whole: Value, path: tuple[Key, ...], value: Value) -> Value:
+    if not path:
+        return value
+    key, held = path[0], whole.data
+    if isinstance(key, Variable):
+        record = held if type(held) is Record else Record(None, {})
+        old = record.fields.get(key) or (_field(state, UNKNOWN, key) if path[1:] else UNKNOWN)
+        return whole.becomes(Record(record.type, {**record.fields, key: _updated(state, old, path[1:], value)}, record.closure))
+    if type(held) is not Sequence:
+        return mixture((whole, value))
+    items = list(held.items)
+    if type(key) is int and key < len(items):
+        items[key] = _updated(state, items[key], path[1:], value)
+        return whole.becomes(Sequence(tuple(items), held.rest))
+    escape(state, whole)
+
+    def perhaps(item: Value) -> Value:
+        return join(item, _updated(state, item, path[1:], value))
+
+    start = lowest_index(key)
+    items[start:] = map(perhaps, items[start:])
+    return whole.becomes(Sequence(tuple(items), None if held.rest is None else perhaps(held.rest)))
+
+
+def write_out_of_sight(state: State) -> None:
+    """Forgets every cell whose address has escaped."""
+    state.epoch = next(state.frame.machine.epochs)
+
+
+def escape(state: State, value: Value) -> None:
+    """From here on, code that is not followed may write to what the value points to, and call what it holds."""
+    if not isinstance(value.data, _MAY_HOLD_ADDRESSES):
+        return
+    for part in parts(value):
+        if type(part.data) is Pointer:
+            escape_cell(state, part.data.cell)
+        elif function := callable_in(part):
+            state.frame.machine.lost_callables.add(function)
+
+
+def escape_cell(state: State, cell: Variable) -> None:
+    held = peek(state, cell) if cell.storage is not _MEMBER else None
+    if type(held) is Value:
+        if not cell.is_const:
+            state.frame.touched.add(cell)
+            state.cells[cell] = Escaped(held, state.epoch)
+            escape(state, held)
+        elif not any(type(part.data) is Pointer and part.data.cell.is_const for part in parts(held)):
+            escape(state, held)
+
+
+def forget(state: State, address: Value, cause: Value = UNKNOWN) -> None:
+    """Code that is not followed may have written there."""
+    pointer = address.data
+    if type(pointer) is not Pointer:
+        write_out_of_sight(state)
+    elif not pointer.cell.is_const:
+        old = load(state, Value(pointer))
+        escape(state, old)
+        new = faded(old)
+        store(state, Value(pointer), new if type(new.data) is Record else new.marked(cause.about, cause.doubts))
+
+
+def whole_array(address: Value) -> Value:
+    """Whoever has the address of an element can get at them all."""
+    pointer = address.data
+    if type(pointer) is not Pointer:
+        return address
+    length = len(pointer.path)
+    while length and type(pointer.path[length - 1]) is not Variable:
+        length -= 1
+    return Value(Pointer(pointer.cell, pointer.path[:length]))

@@ -1,0 +1,77 @@
+"""Calls of the user's functions whose bodies are in another file or a library."""
+
+from sycl_lint.analysis import guesses
+from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, OTHER_FILE, doubted, properties_of
+from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.machine import assume
+from sycl_lint.analysis.host.routes import either
+from sycl_lint.analysis.host.state import Activation, State
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value, mixture, parts
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import BOOL, VOID, Home, PointerType, RecordType, ReferenceType, without_reference
+from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.semantics.runtime import can_hold_answer, holds_device
+
+
+def call_out_of_sight(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
+    frame, parameters = state.frame, function.parameters
+    operands = [
+        memory.load(state, value) if position < len(parameters) and type(parameters[position].type) is ReferenceType else value
+        for position, value in enumerate(arguments)
+    ]
+    given = mixture(operands)
+    if function.home is Home.PROJECT and not (function.is_constructor and not arguments):
+        elsewhere = frame.machine.out_of_sight.setdefault(function, Activation(function))
+        path = state.copy() if given.depends_on_device else state
+        assume(path, doubted(given.about, OTHER_FILE) | given.doubts, origin)
+        frame.activation.add_step(elsewhere, origin, path.condition)
+    if function.is_declared_noreturn:
+        frame.thrown, state.condition = either(frame.thrown, state.condition), False
+        return UNKNOWN
+
+    named = guesses.guess_from_name(function.name)
+    guess = named or guesses.guess_from_signature(function)
+    if named and guesses.takes_device(function) and guesses.is_named_like_a_check(function.name):
+        assume(state, frozenset((named,)), origin)
+    if function.result is VOID:
+        asserted = (_asserted(*each) for each in zip(parameters, arguments, operands, strict=False))
+        assume(state, NO_DOUBTS.union(*(doubted(bits, MAY_NOT_RETURN) for bits in asserted)), origin)
+    result = given.marked(doubts=frozenset((guess,))) if guess else given
+    if function.is_const:
+        result = mixture((result, memory.load(state, this))) if _is_expression(function) else result
+    lend(state, function, this, arguments, result)
+    memory.write_out_of_sight(state)
+    return result if can_hold_answer(function.result) or _is_expression(function) else UNKNOWN
+
+
+def _is_expression(function: Function) -> bool:
+    """A test framework takes a condition apart with operators, and the object that they give stands for it."""
+    return function.name.startswith("operator") and isinstance(function.result, RecordType)
+
+
+def _asserted(parameter: Variable, argument: Value, operand: Value) -> int:
+    """The device properties in a condition that the function is handed, and that may be false."""
+    declared = without_reference(parameter.type)
+    is_temporary = type(argument.data) is not Pointer or not argument.data.cell.name
+    is_condition = declared is BOOL or (is_temporary and isinstance(declared, RecordType) and declared.home is not Home.BUILTIN)
+    whole = mixture(part for part in parts(operand) if not part.truth) if is_condition else UNKNOWN
+    return whole.about | properties_of(whole.doubts)
+
+
+def lend(state: State, function: Function, this: Value, arguments: list[Value], cause: Value) -> None:
+    """The function may write to all that it can get at, now or later, but not through a pointer to `const`."""
+    parameters = function.parameters
+    is_read_only = [function.is_const] + [
+        isinstance(each.type, PointerType | ReferenceType) and each.type.is_to_const for each in parameters
+    ]
+    for position, value in enumerate((this, *arguments)):
+        if type(value.data) is not Pointer:
+            memory.escape(state, value)
+        elif position < len(is_read_only) and is_read_only[position]:
+            memory.escape(state, memory.load(state, memory.whole_array(value)))
+        else:
+            declared = parameters[position - 1].type if 0 < position <= len(parameters) else None
+            target = declared.target if isinstance(declared, PointerType | ReferenceType) else None
+            takes_answer = target is not None and can_hold_answer(target) and not holds_device(target)
+            memory.forget(state, memory.whole_array(value), cause if takes_answer else UNKNOWN)
+            memory.escape(state, value)

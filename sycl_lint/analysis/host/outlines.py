@@ -1,0 +1,107 @@
+"""What a statement holds, found without running it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import VOID, Home, ReferenceType
+from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.walk import walk
+from sycl_lint.semantics.standard import Standard, standard_meaning
+
+_DEEPEST_HELPER = 3
+
+
+class Outline:
+    def __init__(self, statement: nodes.Statement) -> None:
+        self._nodes = list(walk(statement))
+        self.size = len(self._nodes)
+
+    def count(self, *kinds: type) -> int:
+        return sum(type(node) in kinds for node in self._nodes)
+
+    @cached_property
+    def has_label(self) -> bool:
+        return bool(self.count(nodes.Label))
+
+    @cached_property
+    def loops(self) -> int:
+        return self.count(nodes.Loop, nodes.ForEach)
+
+    @cached_property
+    def returns(self) -> int:
+        return self.count(nodes.Return)
+
+    @cached_property
+    def declared(self) -> frozenset[Variable]:
+        kinds = (nodes.Declare, nodes.Temporary, nodes.ForEach)
+        return frozenset(node.variable for node in self._nodes if isinstance(node, kinds))
+
+    @cached_property
+    def functions(self) -> frozenset[Function]:
+        """Those that it calls or makes."""
+        called = (node.callee for node in self._nodes if type(node) is nodes.Call)
+        made = (node.function for node in self._nodes if isinstance(node, nodes.Lambda | nodes.FunctionAddress))
+        return frozenset((*called, *filter(None, made)))
+
+    @cached_property
+    def submits(self) -> bool:
+        return bool(self.count(nodes.Submission))
+
+    @cached_property
+    def written(self) -> list[nodes.Expression]:
+        """The addresses that it stores to, as far as they can be worked out with no effect."""
+        found = []
+        for node in self._nodes:
+            if isinstance(node, nodes.Store | nodes.Update):
+                found.append(node.address)
+            elif type(node) is nodes.Call and node.receiver and _changes_container(node.callee):
+                found.append(node.receiver)
+        return [place for place in map(_plain_part, found) if place]
+
+    @cached_property
+    def indirect_arities(self) -> list[int]:
+        return [
+            len(node.arguments)
+            for node in self._nodes
+            if type(node) is nodes.IndirectCall or (type(node) is nodes.Call and standard_meaning(node.callee) is Standard.CALL_WRAPPED)
+        ]
+
+
+def _changes_container(callee: Function) -> bool:
+    return standard_meaning(callee) in (Standard.ASSIGN, Standard.APPEND, Standard.ERASE, Standard.CLEAR)
+
+
+def _plain_part(address: nodes.Expression) -> nodes.Expression | None:
+    """Without its subscripts."""
+    while isinstance(address, nodes.Offset | nodes.Element):
+        address = address.pointer if isinstance(address, nodes.Offset) else address.whole
+    return address if is_plain(address) else None
+
+
+def is_plain(address: nodes.Expression) -> bool:
+    """It names a place, and evaluating it changes nothing."""
+    if isinstance(address, nodes.Member):
+        return is_plain(address.owner)
+    if isinstance(address, nodes.Load):
+        return is_plain(address.address)
+    return isinstance(address, nodes.Address | nodes.Captured | nodes.This)
+
+
+def ends_out_of_sight(statement: nodes.Statement | None, depth: int = _DEEPEST_HELPER) -> bool:
+    """The last thing that it does is a call that gives no result and whose body is not there to show that it returns."""
+    if isinstance(statement, nodes.Block):
+        return any(ends_out_of_sight(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:])
+    if isinstance(statement, nodes.Cleanup) or (isinstance(statement, nodes.Loop) and not statement.tests_first):
+        return ends_out_of_sight(statement.body, depth)
+    if isinstance(statement, nodes.Sequenced):
+        return ends_out_of_sight(statement.value, depth)
+    if not isinstance(statement, nodes.Call) or statement.type is not VOID or statement.callee.home is Home.BUILTIN:
+        return False
+    callee = statement.callee
+    return depth > 0 and ends_out_of_sight(callee.body, depth - 1) if callee.summary.has_body else True
+
+
+def _is_empty(statement: nodes.Statement) -> bool:
+    return isinstance(statement, nodes.Block) and all(map(_is_empty, statement.statements))

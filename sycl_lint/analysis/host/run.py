@@ -1,0 +1,115 @@
+"""Runs a unit's host code against one device, from each entry point."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sycl_lint.analysis.doubts import INDIRECT_CALL, doubted
+from sycl_lint.analysis.guesses import guess_from_name
+from sycl_lint.analysis.host import branches, calls, dispatch, expressions, loops, statements  # noqa: F401  (handlers)
+from sycl_lint.analysis.host.host_code import HostCode
+from sycl_lint.analysis.host.machine import LaterCall, Machine, assume
+from sycl_lint.analysis.host.shared_values import SharedValues
+from sycl_lint.analysis.host.state import STALE, Activation, Escaped, Frame, Held, ReachedLaunch, State
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
+from sycl_lint.ir.functions import Function, LaunchSite
+from sycl_lint.ir.types import RecordType, ReferenceType
+from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.devices import Device
+
+_MOST_ROUNDS = 4
+_MOST_LATER_CONTEXTS = 8
+
+
+class HostRun(NamedTuple):
+    entries: list[Activation]
+    exported: list[Activation]
+    activations: list[Activation]
+    for_others: set[Activation]
+    """Those that only a call from another unit would lead to."""
+    over_budget: list[Function]
+
+
+def run_host(code: HostCode, device: Device, entries: Sequence[Function], exported: Sequence[Function]) -> HostRun:
+    """`exported` are called here, and perhaps by other units, with other values and behind other guards."""
+    shared = None
+    for _ in range(_MOST_ROUNDS):
+        shared = SharedValues(shared)
+        machine = Machine(code, device, shared)
+        starts = _run_from(machine, entries)
+        if is_settled := shared.is_settled():
+            break
+    own = len(machine.activations)
+    machine.shared.is_frozen = True
+    others = _run_from(machine, exported)
+    over_budget = [*machine.over_budget, *([] if is_settled else entries[:1])]
+    activations = [*machine.activations, *machine.out_of_sight.values()]
+    return HostRun(starts, others, activations, set(machine.activations[own:]), over_budget)
+
+
+def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activation]:
+    starts = [_enter(machine, function) for function in functions]
+    contexts: Counter[Function] = Counter()
+    waiting: list[LaterCall] = []
+    while machine.later_calls:
+        pending, machine.later_calls, waiting = [*machine.later_calls, *waiting], [], []
+        for later in pending:
+            if _is_followed(machine, later):
+                waiting.append(later)  # a call that is yet to run may lose it
+            else:
+                contexts[later.function] += later.is_certain
+                _call(machine, later, contexts[later.function] > _MOST_LATER_CONTEXTS)
+    return starts
+
+
+def _enter(machine: Machine, function: Function) -> Activation:
+    cells: dict[Variable, Held] = {}
+    seen: Counter[RecordType] = Counter()
+
+    def foreign(record: RecordType) -> Value:
+        seen[record] += 1
+        cell = machine.code.foreign(record, seen[record])
+        cells[cell] = Escaped(UNKNOWN, STALE)
+        return Value(Pointer(cell))
+
+    def argument(parameter: Variable) -> Value:
+        declared = parameter.type
+        if isinstance(declared, ReferenceType) and isinstance(declared.target, RecordType):
+            return foreign(declared.target)
+        guess = guess_from_name(parameter.name)
+        return Value(doubts=frozenset((guess,))) if guess else UNKNOWN
+
+    this = foreign(function.record) if function.record and not function.is_static else UNKNOWN
+    activation = Activation(function, this, list(map(argument, function.parameters)))
+    if function.is_constructor and type(this.data) is Pointer:
+        cells[this.data.cell] = Value(Record(function.record, {}))
+        machine.under_construction.add(this.data.cell)
+    calls.run(machine, activation, None, cells)
+    if function.is_constructor and type(this.data) is Pointer:
+        machine.under_construction.discard(this.data.cell)
+        held = activation.outputs.get(this.data.cell, UNKNOWN)
+        machine.shared.store_fields(held.value if isinstance(held, Escaped) else held)
+    return activation
+
+
+def _is_followed(machine: Machine, later: LaterCall) -> bool:
+    """Every call of a function whose address is taken has been seen."""
+    function = later.function
+    if later.is_certain or function not in machine.called_by_value or function in machine.lost_callables:
+        return False
+    return (function.name if function.is_virtual else len(function.parameters)) not in machine.unresolved_calls
+
+
+def _call(machine: Machine, later: LaterCall, drops_values: bool) -> None:
+    function = later.function
+    if function in machine.code.kernels and not later.is_certain:
+        site = LaunchSite("", function, later.origin, None, (), None)
+        later.caller.launches.append(ReachedLaunch(site, later.condition, []))
+        return
+    state = State(Frame(machine, later.caller, None), {} if drops_values else later.cells, later.condition)
+    if not later.is_certain:
+        assume(state, doubted(machine.steering[len(function.parameters)], INDIRECT_CALL), later.origin)
+    origin = later.origin
+    spent, machine.contexts[origin, function] = machine.contexts[origin, function], 0  # it has a budget of its own
+    calls.call(state, function, UNKNOWN if drops_values else later.this, [] if drops_values else later.arguments, origin)
+    machine.contexts[origin, function] = spent

@@ -1,0 +1,103 @@
+"""Members and globals where the object or the moment is not known: what any function in sight stores in them.
+
+Only what comes from the device is kept. Other files may store anything, so other values stay unknown.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sycl_lint.analysis.doubts import NO_DOUBTS, SET_ELSEWHERE, Doubts, doubted, properties_of
+from sycl_lint.analysis.guesses import guess_from_name
+from sycl_lint.analysis.host.lattice import join
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Value, mixture, parts
+from sycl_lint.ir.types import RecordType
+from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.runtime import can_hold_answer
+
+
+@dataclass(slots=True)
+class _Stores:
+    answer: Value | None = None
+    default: Value | None = None
+    """The constants."""
+    is_set_at_run_time: bool = False
+    decided_by: int = 0
+    """The properties that decide whether it is set."""
+
+
+class SharedValues:
+    """Of one round. A function may read what a later one stores, so rounds are run until none has."""
+
+    def __init__(self, earlier: SharedValues | None = None) -> None:
+        self._earlier = earlier
+        self._stores: dict[Variable, _Stores] = defaultdict(_Stores)
+        self._read: dict[Variable, Value] = {}
+        self._refusals: dict[RecordType, Doubts] = defaultdict(frozenset)
+        self._read_refusals: dict[RecordType, Doubts] = {}
+        self.is_frozen = False
+        """For calls that may never happen."""
+
+    def store(self, variable: Variable, value: Value, decided_by: int = 0, depth: int = 0) -> None:
+        """`depth` counts the subscripts between the variable and what is stored."""
+        data = value.data
+        if self.is_frozen or (type(data) is Record and not data.closure):
+            return
+        stores, whole = self._stores[variable], mixture((value,))
+        is_constant = data is not None and not any(isinstance(part.data, Pointer | Record) for part in parts(value))
+        kept = value._replace(sources=frozenset()) if is_constant else Value(None, whole.about, whole.doubts)
+        for _ in range(depth):
+            kept = Value(Sequence((), kept))
+        is_answer = whole.depends_on_device or (decided_by and data is not None)
+        if is_answer and (is_constant or data is not None or can_hold_answer(variable.type)):
+            kept = kept.marked(decided_by)
+            stores.answer = kept if stores.answer is None else join(stores.answer, kept)
+        elif is_constant:
+            stores.default = kept if stores.default is None else join(stores.default, kept)
+        else:
+            stores.is_set_at_run_time = True
+
+    def store_fields(self, value: Value, decided_by: int = 0) -> None:
+        if type(value.data) is Record and not value.data.closure:
+            for field, held in value.data.fields.items():
+                self.store(field, held, decided_by)
+                self.store_fields(held, decided_by)
+
+    def note_decided(self, variable: Variable, about: int) -> None:
+        if not self.is_frozen and can_hold_answer(variable.type):
+            self._stores[variable].decided_by |= about
+
+    def load(self, variable: Variable) -> Value:
+        value = self._read.get(variable)
+        if value is None:
+            is_known_here = self._earlier is None or variable not in self._earlier._stores
+            value = self._read[variable] = (self if is_known_here else self._earlier or self)._current(variable)
+        return value
+
+    def note_refusal(self, record: RecordType, doubts: Doubts) -> None:
+        """A constructor throws for some devices, so no method runs on them."""
+        self._refusals[record] |= doubts
+
+    def refusal(self, record: RecordType) -> Doubts:
+        found = self._refusals[record] | (self._earlier._refusals[record] if self._earlier else NO_DOUBTS)
+        return self._read_refusals.setdefault(record, found)
+
+    def is_settled(self) -> bool:
+        return all(self._current(variable) == value for variable, value in self._read.items()) and all(
+            self._refusals[record] == doubts for record, doubts in self._read_refusals.items()
+        )
+
+    def _current(self, variable: Variable) -> Value:
+        stores = self._stores.get(variable)
+        if stores is None or (stores.answer is None and not stores.decided_by):
+            guess = guess_from_name(variable.name)
+            return Value(doubts=frozenset((guess,))) if guess and can_hold_answer(variable.type) else UNKNOWN
+        likely = stores.answer or (stores.default or UNKNOWN).marked(stores.decided_by)
+        whole = mixture((likely,))
+        if stores.is_set_at_run_time:
+            return whole
+        if stores.default is None or (stores.default.data == likely.data and likely.options):
+            return likely
+        # A constant is taken for the default that the device's answer replaces, which is no proof.
+        return likely.marked(doubts=doubted(whole.about | properties_of(whole.doubts), SET_ELSEWHERE))
