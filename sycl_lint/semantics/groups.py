@@ -1,0 +1,189 @@
+"""SYCL as device code uses it: ids, groups, collectives, atomics and masks."""
+
+from enum import Enum, auto
+
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import class_name
+from sycl_lint.semantics.table import MeaningTable
+
+
+class Group(Enum):
+    """An id or a range is that of the group which `scope_of` names."""
+
+    GET_WORK_GROUP = auto()
+    """With a dimension, it gives the group's id."""
+    GET_SUB_GROUP = auto()
+    GET_ND_ITEM = auto()
+
+    GLOBAL_ID = auto()
+    GLOBAL_LINEAR_ID = auto()
+    GLOBAL_RANGE = auto()
+    LOCAL_ID = auto()
+    LOCAL_LINEAR_ID = auto()
+    LOCAL_RANGE = auto()
+    LOCAL_LINEAR_RANGE = auto()
+    MAX_LOCAL_RANGE = auto()
+    GROUP_ID = auto()
+    GROUP_LINEAR_ID = auto()
+    GROUP_RANGE = auto()
+    GROUP_LINEAR_RANGE = auto()
+    LEADER = auto()
+    HARDWARE_WIDTH = auto()
+    """A compiler's own query for the size of a wave or warp."""
+
+    MAKE_INDEX = auto()
+    COMPONENT = auto()
+    """Of an id, item or range. A conversion to a number takes the only one."""
+
+    BARRIER = auto()
+    FENCE = auto()
+    SHIFT_LEFT = auto()
+    SHIFT_RIGHT = auto()
+    PERMUTE_BY_XOR = auto()
+    SELECT = auto()
+    BROADCAST = auto()
+    ANY_OF = auto()
+    ALL_OF = auto()
+    NONE_OF = auto()
+    BALLOT = auto()
+    REDUCE = auto()
+    INCLUSIVE_SCAN = auto()
+    EXCLUSIVE_SCAN = auto()
+    JOINT_ANY_OF = auto()
+    JOINT_ALL_OF = auto()
+    JOINT_NONE_OF = auto()
+    JOINT_REDUCE = auto()
+    JOINT_INCLUSIVE_SCAN = auto()
+    JOINT_EXCLUSIVE_SCAN = auto()
+
+    MAKE_ATOMIC = auto()
+    ATOMIC_LOAD = auto()
+    ATOMIC_STORE = auto()
+    ATOMIC_EXCHANGE = auto()
+    ATOMIC_COMPARE_EXCHANGE = auto()
+    ATOMIC_FETCH = auto()
+    """An update that gives the old value."""
+    ATOMIC_OPERATOR = auto()
+    """A compound assignment, an increment or a decrement."""
+
+    MASK_EXTRACT = auto()
+    MASK_INSERT = auto()
+    MASK_COUNT = auto()
+    MASK_OTHER = auto()
+
+
+class Scope(Enum):
+    WORK_GROUP = auto()
+    SUB_GROUP = auto()
+    OTHER = auto()
+    """The root group, or a group that is made for divergent code."""
+
+
+_PARTIAL_GROUPS = "partial_group,root_group"
+_GROUPS = f"group,sub_group,{_PARTIAL_GROUPS}"
+_ITEMS = "nd_item,h_item"
+_ATOMICS = "sycl::atomic_ref,atomic"
+_UPDATES = ("add", "sub", "and", "or", "xor", "min", "max")
+
+group_meaning = MeaningTable(
+    {
+        Group.GET_WORK_GROUP: "sycl::nd_item::get_group sycl::get_work_group,this_group",
+        Group.GET_SUB_GROUP: "sycl::nd_item::get_sub_group sycl::get_sub_group,this_sub_group",
+        Group.GET_ND_ITEM: "sycl::get_nd_item,this_nd_item",
+        Group.GLOBAL_ID: f"sycl::{_ITEMS}::get_global_id sycl::item::get_id sycl::this_id,this_item",
+        Group.GLOBAL_LINEAR_ID: "sycl::nd_item::get_global_linear_id sycl::item::get_linear_id",
+        Group.GLOBAL_RANGE: f"sycl::{_ITEMS},group::get_global_range sycl::item::get_range",
+        Group.LOCAL_ID: f"sycl::{_ITEMS},{_GROUPS}::get_local_id",
+        Group.LOCAL_LINEAR_ID: f"sycl::nd_item,{_GROUPS}::get_local_linear_id",
+        Group.LOCAL_RANGE: f"sycl::{_ITEMS},{_GROUPS}::get_local_range",
+        Group.LOCAL_LINEAR_RANGE: f"sycl::{_GROUPS}::get_local_linear_range",
+        Group.MAX_LOCAL_RANGE: f"sycl::{_GROUPS}::get_max_local_range",
+        Group.GROUP_ID: f"sycl::{_GROUPS}::get_group_id sycl::group::get_id,operator[]",
+        Group.GROUP_LINEAR_ID: f"sycl::nd_item,{_GROUPS}::get_group_linear_id sycl::group::get_linear_id",
+        Group.GROUP_RANGE: f"sycl::nd_item,{_GROUPS}::get_group_range",
+        Group.GROUP_LINEAR_RANGE: f"sycl::{_GROUPS}::get_group_linear_range",
+        Group.LEADER: f"sycl::{_GROUPS}::leader",
+        Group.HARDWARE_WIDTH: "__builtin_amdgcn_wavefrontsize,__nvvm_read_ptx_sreg_warpsize",
+        Group.MAKE_INDEX: "sycl::id::id sycl::range::range",
+        Group.COMPONENT: "sycl::id,item,range::get,operator[],operator_T sycl::range::size",
+        Group.BARRIER: "sycl::group_barrier sycl::nd_item,sub_group::barrier",
+        Group.FENCE: "sycl::atomic_fence sycl::*::mem_fence",
+        Group.SHIFT_LEFT: "sycl::shift_group_left sycl::sub_group::shuffle_down",
+        Group.SHIFT_RIGHT: "sycl::shift_group_right sycl::sub_group::shuffle_up",
+        Group.PERMUTE_BY_XOR: "sycl::permute_group_by_xor sycl::sub_group::shuffle_xor",
+        Group.SELECT: "sycl::select_from_group sycl::sub_group::shuffle",
+        Group.BROADCAST: "sycl::group_broadcast",
+        Group.ANY_OF: "sycl::any_of_group",
+        Group.ALL_OF: "sycl::all_of_group",
+        Group.NONE_OF: "sycl::none_of_group",
+        Group.BALLOT: "sycl::group_ballot",
+        Group.REDUCE: "sycl::reduce_over_group",
+        Group.INCLUSIVE_SCAN: "sycl::inclusive_scan_over_group",
+        Group.EXCLUSIVE_SCAN: "sycl::exclusive_scan_over_group",
+        Group.JOINT_ANY_OF: "sycl::joint_any_of",
+        Group.JOINT_ALL_OF: "sycl::joint_all_of",
+        Group.JOINT_NONE_OF: "sycl::joint_none_of",
+        Group.JOINT_REDUCE: "sycl::joint_reduce",
+        Group.JOINT_INCLUSIVE_SCAN: "sycl::joint_inclusive_scan",
+        Group.JOINT_EXCLUSIVE_SCAN: "sycl::joint_exclusive_scan",
+        Group.MAKE_ATOMIC: "sycl::atomic_ref::atomic_ref sycl::atomic::atomic",
+        Group.ATOMIC_LOAD: f"{_ATOMICS}::load,operator_T sycl::atomic_load",
+        Group.ATOMIC_STORE: f"{_ATOMICS}::store,operator= sycl::atomic_store",
+        Group.ATOMIC_EXCHANGE: f"{_ATOMICS}::exchange sycl::atomic_exchange",
+        Group.ATOMIC_COMPARE_EXCHANGE: f"""{_ATOMICS}::compare_exchange_weak,compare_exchange_strong
+            sycl::atomic_compare_exchange_strong""",
+        Group.ATOMIC_FETCH: " ".join(f"{_ATOMICS}::fetch_{each} sycl::atomic_fetch_{each}" for each in _UPDATES),
+        Group.ATOMIC_OPERATOR: " ".join(
+            f"sycl::atomic_ref::operator{symbol}" for symbol in ("++", "--", "+=", "-=", "&=", "|=", "^=")
+        ),
+        Group.MASK_EXTRACT: "sycl::sub_group_mask::extract_bits",
+        Group.MASK_INSERT: "sycl::sub_group_mask::insert_bits",
+        Group.MASK_COUNT: "sycl::sub_group_mask::count",
+        Group.MASK_OTHER: "sycl::sub_group_mask::*",
+    }
+)
+
+BY_DISTANCE = frozenset({Group.SHIFT_LEFT, Group.SHIFT_RIGHT, Group.PERMUTE_BY_XOR})
+BY_LANE = frozenset({Group.SELECT, Group.BROADCAST})
+SAME_FOR_ALL = frozenset(
+    {Group.BROADCAST, Group.ANY_OF, Group.ALL_OF, Group.NONE_OF, Group.BALLOT, Group.REDUCE}
+    | {Group.JOINT_ANY_OF, Group.JOINT_ALL_OF, Group.JOINT_NONE_OF, Group.JOINT_REDUCE}
+)
+SCANS = frozenset({Group.INCLUSIVE_SCAN, Group.EXCLUSIVE_SCAN, Group.JOINT_INCLUSIVE_SCAN, Group.JOINT_EXCLUSIVE_SCAN})
+COLLECTIVES = BY_DISTANCE | BY_LANE | SAME_FOR_ALL | SCANS | {Group.BARRIER}
+ATOMIC_WRITES = frozenset(
+    {Group.ATOMIC_STORE, Group.ATOMIC_EXCHANGE, Group.ATOMIC_COMPARE_EXCHANGE}
+    | {Group.ATOMIC_FETCH, Group.ATOMIC_OPERATOR}
+)
+_MASKS = frozenset({Group.MASK_EXTRACT, Group.MASK_INSERT, Group.MASK_COUNT, Group.MASK_OTHER})
+_SCOPES = {"sub_group": Scope.SUB_GROUP} | dict.fromkeys(("group", "nd_item", "h_item"), Scope.WORK_GROUP)
+
+_operator = MeaningTable(
+    {
+        symbol: f"sycl::operator{symbol} sycl::id,item,range::operator{symbol}"
+        for symbol in ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=")
+    }
+)
+
+
+def index_operator(callee: Function) -> str | None:
+    """The symbol of an operator on an id, item or range."""
+    symbol = _operator(callee)
+    if symbol and (callee.owner or any(each.class_name in ("id", "item", "range") for each in callee.parameters)):
+        return symbol
+    return None
+
+
+def scope_of(callee: Function) -> Scope:
+    """The group that is its receiver or its first argument."""
+    name = callee.owner or (class_name(callee.parameters[0].type) if callee.parameters else "")
+    return _SCOPES.get(name, Scope.OTHER)
+
+
+def uses_sub_group(callee: Function) -> bool:
+    meaning = group_meaning(callee)
+    return meaning is Group.GET_SUB_GROUP or meaning in _MASKS or (callee.is_sycl and callee.owner == "sub_group")
+
+
+def is_collective(callee: Function) -> bool:
+    return group_meaning(callee) in COLLECTIVES
