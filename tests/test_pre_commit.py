@@ -11,7 +11,7 @@ import pytest
 import yaml
 from sandbox import AMD, INCLUDE, RULE, kernel_source
 
-from sycl_lint.discovery.endings import is_cpp, is_other_language
+from sycl_lint.source.endings import is_cpp, is_other_language
 
 REPOSITORY = Path(__file__).parent.parent
 CONFIG = f'targets = ["{AMD}"]\nexclude = ["third_party/"]\n'

@@ -1,10 +1,10 @@
 """What one fixture cannot show: guards that span files, call graphs with very many paths, and the places of notes."""
 
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
+from sycl_lint.reach.interpreter import Interpreter
 
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.driver import unit_analysis as analysis
-from sycl_lint.reach.interpreter import Interpreter
 from sycl_lint.run import pipeline
 from sycl_lint.targets.targets import resolve_target
 

@@ -23,7 +23,6 @@ MAY_THROW = "the handler runs if a test of the device throws"
 INDIRECT_CALL = "the device's answer picks which function is called"
 REFUSING_CONSTRUCTOR = "the object's constructor may refuse the device"
 OTHER_FILE = "a function of another file is given an answer of the device"
-NEVER_LAUNCHED = "the program has this kernel from a header, and does not launch it"
 BUDGET = "the budget for running one function with different values ran out"
 
 

@@ -1,13 +1,23 @@
-"""One module per rule. Each has a function `check` that takes a scene and yields findings."""
+"""One module per rule. Each has a function `check` that reads a scene and yields findings."""
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
+from sycl_lint.config.rules import load_rule
+from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene
+from sycl_lint.program.scene import Scene
+
+Check = Callable[[Scene], Iterable[Finding | Anchored]]
+
+_CHECKS: dict[str, Check] = {
+    module.name.replace("_", "-"): importlib.import_module(f"{__name__}.{module.name}").check
+    for module in sorted(pkgutil.iter_modules(__path__), key=lambda module: module.name)
+    if not module.name.startswith("_")
+}
 
 
-def all_checks() -> list[Callable[[Scene], Iterable[Finding]]]:
-    modules = (module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
-    return [importlib.import_module(f"{__name__}.{name}").check for name in sorted(modules)]
+def checks_within(needs: Collection[str]) -> list[Check]:
+    """Those whose rules need no other analysis than these."""
+    return [check for name, check in _CHECKS.items() if load_rule(name).needs in (None, *needs)]

@@ -2,30 +2,29 @@
 
 from collections.abc import Container, Iterator
 
-from sycl_lint.ir.functions import CallSite
-from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import CallSite, Function
 from sycl_lint.ir.types import Home
-from sycl_lint.reach.kernels import is_compiled
-from sycl_lint.reach.scene import Scene
+from sycl_lint.program.anchors import Anchor, BeforeLaunch, InKernel
+from sycl_lint.program.kernels import is_compiled
+from sycl_lint.program.scene import Scene
+from sycl_lint.semantics.runtime import HOST_HANDLES, may_offload
+from sycl_lint.semantics.standard import needs_host
 from sycl_lint.targets.targets import Target
 
-_HOST_HANDLES = frozenset({"queue", "handler", "device", "context", "platform", "buffer"})
-_HOST_LIBRARY_CLASSES = frozenset({"basic_ostream", "basic_string", "vector", "map", "unordered_map"})
 
-
-def device_nodes(
+def device_anchors(
     scene: Scene, function: Function, target: Target, on_host: Container[Function]
-) -> Iterator[int | None]:
+) -> Iterator[Anchor | None]:
     """Where a target compiles a function for the device. One that neither side calls is an entry point."""
     users = [kernel for kernel in scene.device_code if function in kernel.functions]
     if not users and function not in on_host and _is_reached_from_an_entry(scene, function, target):
         yield None
     for kernel in (kernel for kernel in users if function in kernel.functions_on(target)):
         if not scene.is_emptied(kernel, target):
-            yield scene.node_in(kernel, function)
+            yield InKernel(kernel, function)
         else:  # The chain is what empties it, so that is no sign that it is never sent there.
             sites = [launch for launch in scene.launches if launch.kernel is kernel and target in launch.targets]
-            yield from (launch.caller_node for launch in sites) if kernel.sites else [None]
+            yield from (BeforeLaunch(launch) for launch in sites) if kernel.sites else [None]
 
 
 def _is_reached_from_an_entry(scene: Scene, function: Function, target: Target) -> bool:
@@ -55,7 +54,7 @@ def host_functions(scene: Scene) -> dict[Function, CallSite | None]:
                 pending.append(caller)
     for function in pending:
         sites = [site for site in function.summary.calls if site.is_live]
-        offloaded = {site.origin for site in sites if _may_offload(site)}
+        offloaded = {site.origin for site in sites if may_offload(site.callee)}
         for site in sites:
             if site.callee not in found and site.origin not in offloaded and site.callee.home is not Home.BUILTIN:
                 found[site.callee] = site
@@ -63,23 +62,13 @@ def host_functions(scene: Scene) -> dict[Function, CallSite | None]:
     return found
 
 
-def _may_offload(site: CallSite) -> bool:
-    """A library's algorithm may run the callable that it is given on the device."""
-    callee = site.callee
-    if any(parameter.type_name == "device_policy" for parameter in callee.parameters[:1]):
-        return True
-    return "reduction" in callee.name if callee.is_sycl else callee.home is Home.BUILTIN and callee.namespace != "std"
-
-
 def _is_plainly_host_code(scene: Scene, function: Function) -> bool:
-    if function.name == "main" or any(parameter.type_name in _HOST_HANDLES for parameter in function.parameters):
+    if function.name == "main" or any(parameter.class_name in HOST_HANDLES for parameter in function.parameters):
         return True
     callees = [site.callee for site in function.summary.calls if site.is_live and site.callee.home is Home.BUILTIN]
-    if any(callee.is_sycl and callee.owner in _HOST_HANDLES for callee in callees):
+    if any(callee.is_sycl and callee.owner in HOST_HANDLES for callee in callees):
         return True
-    library = (callee for callee in callees if callee.namespace == "std")
-    needs_host = any(callee.owner in _HOST_LIBRARY_CLASSES or callee.name == "operator<<" for callee in library)
-    return needs_host and not _has_conditionals(scene, function)
+    return any(map(needs_host, callees)) and not _has_conditionals(scene, function)
 
 
 def _has_conditionals(scene: Scene, function: Function) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sycl_lint.diagnostics import FixIt, Span
-from sycl_lint.reach.operators import compute
-from sycl_lint.reach.scene import Scene
+from sycl_lint.ir.arithmetic import compute
+from sycl_lint.ir.types import DIFFERENCE
+from sycl_lint.program.scene import Scene
 from sycl_lint.source.conditionals import read_expression
 from sycl_lint.source.conditions import Conditional, Term
 from sycl_lint.source.macros import Definition, definitions_in, users_of
@@ -99,7 +100,7 @@ class Evaluator:
         known = [value for value in values if value is not None]
         if term.kind == "!" and known:
             return int(not known[0])
-        return compute(term.kind, *known) if len(known) == len(values) == 2 else None
+        return compute(term.kind, known[0], known[1], DIFFERENCE) if len(known) == len(values) == 2 else None
 
     def _macro_value(self, name: str) -> int | None:
         if name not in self._values:

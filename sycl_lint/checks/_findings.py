@@ -5,8 +5,9 @@ from typing import Any
 
 from sycl_lint.diagnostics import Note
 from sycl_lint.ir.variables import Origin
+from sycl_lint.program.anchors import Anchor, Anchored
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene, names
+from sycl_lint.program.scene import Scene, names
 from sycl_lint.targets.targets import Target
 
 _MOST_MACRO_NOTES = 3
@@ -20,14 +21,15 @@ def finding(
     targets: Iterable[Target],
     *,
     within: Origin = None,
+    anchor: Anchor | None = None,
     **fields: Any,
-) -> Finding:
+) -> Anchored:
     """At an expression, with the macros that it came from. `within` is the attribute that holds the expression."""
     program = scene.program
     macros = dict.fromkeys(macro for source in (within, origin) if source for macro in program.macros_behind(source))
     places = [(macro.text.span(macro.name_start), macro.name.decode()) for macro in macros]
     notes = [Note(span, f"expanded from macro '{name}'") for span, name in places[:_MOST_MACRO_NOTES]]
-    return Finding(
+    made = Finding(
         rule,
         fields.pop("span", None) or program.span(origin),
         message,
@@ -36,6 +38,7 @@ def finding(
         macro_spans=tuple(span for span, _ in places),
         **fields,
     )
+    return Anchored(made, anchor)
 
 
 def listed(numbers: Iterable[int]) -> str:

@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from sycl_lint.reach.launches import Launch
-from sycl_lint.reach.scene import Scene
-from sycl_lint.reach.values import AtMost, Value, integer_options
+from sycl_lint.analysis.host.values import Interval, Value
+from sycl_lint.program.launches import Launch
+from sycl_lint.program.scene import Scene
 from sycl_lint.targets.targets import Target
 
 
 def largest(extent: Value) -> int | None:
     """The largest value that the code plainly gives an extent. What only run time decides has none."""
-    if extent.doubt:
+    if extent.doubts:
         return None
-    if isinstance(extent.data, AtMost):
-        return extent.data.limit if extent.data.is_cap else None
-    return max(integer_options(extent), default=None)
+    return extent.data.peak if isinstance(extent.data, Interval) else max(extent.numbers, default=None)
 
 
 def largest_product(extents: Sequence[Value]) -> int | None:
@@ -26,9 +24,6 @@ def largest_product(extents: Sequence[Value]) -> int | None:
 
 
 def launches_by_target(scene: Scene) -> Iterator[tuple[Launch, Target]]:
-    """A device pass runs the host's code with its own macros, so a shape that the host sees differently is left out."""
     for launch in scene.launches:
         if not (launch.kernel and launch.kernel.function.is_pattern):
-            for target in launch.targets:
-                if target in scene.targets and not scene.differences_from_host(launch, target):
-                    yield launch, target
+            yield from ((launch, target) for target in launch.targets)

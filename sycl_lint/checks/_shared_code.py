@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from sycl_lint.reach.scene import Scene
+from sycl_lint.program.scene import Scene
 from sycl_lint.source.conditionals import chains_around
 from sycl_lint.source.macros import definitions_in, users_of
 from sycl_lint.source.text import IDENTIFIER, SourceText

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sycl_lint.checks._shapes import largest_product
-from sycl_lint.reach.kernels import Kernel
-from sycl_lint.reach.scene import Scene
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.scene import Scene
 from sycl_lint.targets.targets import Target
 
 _NARROWEST_GPU = 8
@@ -26,7 +26,7 @@ def fills_more_than(scene: Scene, kernel: Kernel, target: Target, lanes: int) ->
 
 
 def _work_group_sizes(scene: Scene, kernel: Kernel, target: Target) -> Iterator[int | None]:
-    launches = [launch for launch in scene.own_launches if launch.kernel is kernel and target in launch.targets]
+    launches = [launch for launch in scene.launches_of[kernel] if target in launch.targets]
     yield from (largest_product(launch.local_extents) for launch in launches)
     if not launches:
         yield None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._conditions import as_value_test, conditionals_naming, leaves_of
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene, names
+from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.targets.compiler import header_target_macros
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._chains import host_functions
 from sycl_lint.checks._findings import finding
-from sycl_lint.ir.functions import CallSite
-from sycl_lint.ir.functions import Link
-from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene
+from sycl_lint.ir.functions import CallSite, Link
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.scene import Scene
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for link, call in chains_on_host(scene) if scene.host is scene else ():
         yield finding(
             scene,

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from sycl_lint.analysis.kernel.observations import Observation, Seen
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.checks._widths import fills_more_than, possible_widths
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.kernels import Kernel
-from sycl_lint.reach.observations import Observation, Seen
-from sycl_lint.reach.scene import Scene
 from sycl_lint.targets.targets import Target
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for kernel, targets, observations in scene.lane_observations:
         for target in targets:
             widths = possible_widths(kernel, target)
@@ -50,7 +50,7 @@ def _assumptions(
 
 def _finding(
     scene: Scene, kernel: Kernel, target: Target, seen: Observation, lanes: int, reason: str, wrong: list[int]
-) -> Finding:
+) -> Anchored:
     is_choice = len(possible_widths(kernel, target)) > 1
     return finding(
         scene,
@@ -61,6 +61,6 @@ def _finding(
         [target],
         value=lanes,
         detail=f"{'may choose' if is_choice else 'runs with'} {listed(wrong)}",
-        node=scene.node_in(kernel, seen.function),
+        anchor=InKernel(kernel, seen.function),
         concern=properties.SUB_GROUP_SIZE,
     )

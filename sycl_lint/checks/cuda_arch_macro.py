@@ -8,7 +8,7 @@ from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
 from sycl_lint.checks._shared_code import SharedCode
 from sycl_lint.diagnostics import FixIt, Span
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene
+from sycl_lint.program.scene import Scene
 from sycl_lint.source.conditionals import chains_around
 from sycl_lint.source.conditions import Branch, Conditional
 from sycl_lint.targets.compiler import common_macros, device_macros

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import FixIt, Note
-from sycl_lint.ir.functions import Function
-from sycl_lint.ir.functions import Requirement
-from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene
-from sycl_lint.reach.sizes import Standing
+from sycl_lint.ir.functions import Function, Requirement
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.scene import Scene
+from sycl_lint.program.sizes import Standing
 
 _RULE = "ignored-kernel-attribute"
 _RIGHT_NAME = "sycl::reqd_sub_group_size"
 _SCOPE = re.compile(rb"\w+\s*::\s*\Z")
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for function in scene.index.functions:
         for requirement in function.requirements:
             if requirement.kind == "unknown_spelling" and not _has_known_spelling(function):
@@ -32,7 +31,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                 scene.targets,
                 within=size.attribute,
                 value=size.value,
-                node=size.node,
+                anchor=size.anchor,
                 notes=[Note(scene.program.span(size.kernel.origin), "this kernel does not require it")],
                 muted_by_pragma=size.is_muted,
             )
@@ -43,7 +42,7 @@ def _has_known_spelling(function: Function) -> bool:
     return any(requirement.kind == "sub_group_size" for requirement in function.requirements)
 
 
-def _unknown_spelling(scene: Scene, requirement: Requirement) -> Finding:
+def _unknown_spelling(scene: Scene, requirement: Requirement) -> Anchored:
     return finding(
         scene,
         _RULE,

@@ -7,18 +7,19 @@ from sycl_lint.checks._findings import finding
 from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
 from sycl_lint.checks.incorrect_sub_group_size import lacks
 from sycl_lint.diagnostics import Note
-from sycl_lint.frontend.probes import SizeProbe
+from sycl_lint.ir.unit import SizeProbe
+from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.results import Finding
+from sycl_lint.program.scene import Scene, names
+from sycl_lint.program.sizes import Standing
 from sycl_lint.semantics import properties
-from sycl_lint.reach.scene import Scene, names
-from sycl_lint.reach.sizes import Standing
 
 _RULE = "incomplete-analysis"
 _UNDECLARED = re.compile(r"use of undeclared identifier '(\w+)'")
 _COMPILERS_OWN = re.compile(r"_[_A-Z]|SYCL_|NDEBUG\Z")
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Finding | Anchored]:
     for probe in scene.unevaluated_sizes:
         cause, notes = _cause(scene, probe)
         message = f"cannot evaluate the required sub-group size, so the kernel is not checked: {cause}"
@@ -33,7 +34,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                 f"cannot tell whether a launch with an unsupported sub-group size is guarded: {cause}",
                 (target for target in scene.targets if lacks(target, size.value)),
                 notes=notes,
-                node=size.node,
+                anchor=size.anchor,
                 concern=properties.SUB_GROUP_SIZE,
                 muted_by_pragma=size.is_muted,
             )

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding, listed
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import NOWHERE, Anchored
+from sycl_lint.program.scene import Scene
+from sycl_lint.program.sizes import RequiredSize, Standing
 from sycl_lint.semantics import properties
-from sycl_lint.reach.scene import Scene
-from sycl_lint.reach.sizes import RequiredSize, Standing
 from sycl_lint.targets.targets import Target
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for size in scene.sizes:
         for target in scene.targets:
             if lacks(target, size.value):
@@ -22,10 +22,10 @@ def lacks(target: Target, size: int) -> bool:
     return target.sub_group_sizes is not None and size not in target.sub_group_sizes
 
 
-def _finding(scene: Scene, size: RequiredSize, target: Target) -> Finding:
-    node = size.node
+def _finding(scene: Scene, size: RequiredSize, target: Target) -> Anchored:
+    anchor = size.anchor
     if size.standing is not Standing.BINDS:
-        node = scene.graph.close("unreachable", size.origin)  # another rule says why it was not judged
+        anchor = NOWHERE  # another rule says why it was not judged
     source = " by -fsycl-default-sub-group-size" if size.is_default else ""
     requests = _explicit_instantiations(scene, size)
     found = finding(
@@ -37,7 +37,7 @@ def _finding(scene: Scene, size: RequiredSize, target: Target) -> Finding:
         within=size.attribute,
         value=size.value,
         detail=f"supports {listed(target.sub_group_sizes or ())}",
-        node=node,
+        anchor=anchor,
         concern=properties.SUB_GROUP_SIZE,
         unreached_rule="guarded-sub-group-size",
         unreached_message=f"sub-group size {size.value} is not available on {{targets}}, "
@@ -46,7 +46,8 @@ def _finding(scene: Scene, size: RequiredSize, target: Target) -> Finding:
         notes=[Note(span, "instantiated here") for span in requests[:1]],
     )
     # With several, a directive on one of them would cover the others too.
-    return found._replace(macro_spans=(*found.macro_spans, *requests)) if len(requests) == 1 else found
+    covering = (*found.finding.macro_spans, *(requests if len(requests) == 1 else ()))
+    return found._replace(finding=found.finding._replace(macro_spans=covering))
 
 
 def _explicit_instantiations(scene: Scene, size: RequiredSize) -> list[Span]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.scene import Scene
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for launch in scene.launches:
         size, origin = launch.site.argument_bytes, launch.site.kernel_origin
         for target in scene.targets if size and origin else ():
@@ -24,6 +24,6 @@ def check(scene: Scene) -> Iterator[Finding]:
                     span=scene.program.span(launch.kernel.function.origin if launch.kernel else origin),
                     value=size,
                     detail=f"allows {limit}",
-                    node=launch.node,
+                    anchor=launch,
                     concern=properties.ARGUMENT_SIZE,
                 )

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
 from sycl_lint.ir.variables import Origin
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.launches import Launch
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.launches import Launch
-from sycl_lint.reach.scene import Scene
-from sycl_lint.reach.values import Items
 from sycl_lint.targets.targets import Target
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for launch, target in launches_by_target(scene):
         for origin, size, counted, dimension, limit in _extents(launch, target):
             if limit is not None and size > limit:
@@ -26,7 +25,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                     [target],
                     value=size,
                     detail=f"allows {limit}",
-                    node=launch.node,
+                    anchor=launch,
                     concern=properties.GRID_SIZE,
                 )
 
@@ -39,13 +38,13 @@ def _extents(launch: Launch, target: Target) -> Iterator[tuple[Origin, int, str,
             yield required.origin, size, "work-items", len(required.values) - 1 - axis, target.max_work_item_sizes[axis]
     if not shape or len(local) > 3:
         return
-    whole = shape.global_range.data
+    whole = launch.global_extents
     is_too_large_anyway = (largest_product(local) or 0) > (target.max_work_group_size or float("inf"))
     for dimension, extent in enumerate(local):
         axis = len(local) - 1 - dimension  # SYCL's last dimension is x
         if (items := largest(extent)) and not is_too_large_anyway:
             yield shape.local_origin, items, "work-items", dimension, target.max_work_item_sizes[axis]
-        if isinstance(whole, Items) and len(whole.values) == len(local) and isinstance(extent.data, int):
-            total = largest(whole.values[dimension])
+        if len(whole) == len(local) and isinstance(extent.data, int):
+            total = largest(whole[dimension])
             if total and extent.data > 0:
                 yield shape.global_origin, total // extent.data, "work-groups", dimension, target.max_group_counts[axis]

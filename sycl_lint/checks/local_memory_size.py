@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import launches_by_target
 from sycl_lint.diagnostics import Note
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchor, Anchored
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.launches import LocalBlock
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.kernels import Kernel
-from sycl_lint.reach.scene import Scene
-from sycl_lint.reach.values import LocalMemory
+from sycl_lint.semantics.runtime import static_local_bytes
 from sycl_lint.targets.targets import Target
 
-_STATIC_ALLOCATORS = frozenset({"group_local_memory", "group_local_memory_for_overwrite"})
 _MOST_NOTES = 4
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     too_large = set()
     has_static = scene.program.mentions(b"group_local_memory") or scene.program.mentions(b"work_group_static")
     for kernel in scene.device_code if has_static else ():
@@ -26,28 +26,28 @@ def check(scene: Scene) -> Iterator[Finding]:
                 too_large.add((kernel, target))
                 yield found
     for launch, target in launches_by_target(scene):
-        held = [value.data for value in launch.local_memory if isinstance(value.data, LocalMemory) and not value.doubt]
+        held = launch.local_blocks
         if held and (launch.kernel, target) not in too_large:
             held.sort(key=lambda block: scene.program.span(block.origin))
             blocks = (_static_blocks(launch.kernel, target) if launch.kernel and has_static else []) + held
-            if found := _over_limit(scene, blocks, target.local_memory_bytes, target, launch.node):
+            if found := _over_limit(scene, blocks, target.local_memory_bytes, target, launch):
                 yield found
 
 
-def _static_blocks(kernel: Kernel, target: Target) -> list[LocalMemory]:
+def _static_blocks(kernel: Kernel, target: Target) -> list[LocalBlock]:
     blocks = []
     for function in kernel.functions_on(target):
-        for site in function.summary.calls:
-            is_allocation = site.callee.name in _STATIC_ALLOCATORS and site.is_live and site.callee.is_sycl
-            if is_allocation and (held := site.callee.template_argument) and held.bytes:
-                blocks.append(LocalMemory(held.bytes, site.origin))
-        blocks += (LocalMemory(size, origin) for origin, size in function.summary.static_local_memory)
+        sizes = ((static_local_bytes(site.callee), site.origin) for site in function.summary.calls if site.is_live)
+        blocks += [LocalBlock(size, origin) for size, origin in sizes if size]
+        blocks += (
+            LocalBlock(each.local_memory_bytes or 0, each.origin) for each in function.summary.static_local_memory
+        )
     return list(dict.fromkeys(blocks))
 
 
 def _over_limit(
-    scene: Scene, blocks: list[LocalMemory], limit: int | None, target: Target, place: Kernel | int
-) -> Finding | None:
+    scene: Scene, blocks: list[LocalBlock], limit: int | None, target: Target, anchor: Anchor
+) -> Anchored | None:
     total = sum(block.bytes for block in blocks)
     if limit is None or total <= limit:
         return None
@@ -61,7 +61,7 @@ def _over_limit(
         [target],
         value=total,
         detail=f"allows {limit}",
-        node=place if isinstance(place, int) else scene.kernel_node(place),
+        anchor=anchor,
         concern=properties.LOCAL_MEMORY,
         notes=[Note(scene.program.span(b.origin), f"{b.bytes} more bytes are here") for b in others[:_MOST_NOTES]],
     )

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from sycl_lint.analysis.kernel.observations import Seen
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._widths import fills_more_than, possible_widths
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.observations import Seen
-from sycl_lint.reach.scene import Scene
 
 _MASK_BITS = 32
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for kernel, targets, observations in scene.lane_observations:
         # A function that also extracts the upper word handles the mask in two halves.
         in_halves = {seen.function for seen in observations if seen.kind is Seen.UPPER_BITS}
@@ -29,6 +29,6 @@ def check(scene: Scene) -> Iterator[Finding]:
                         [target],
                         value=_MASK_BITS,
                         detail=f"has {lanes} lanes",
-                        node=scene.node_in(kernel, seen.function),
+                        anchor=InKernel(kernel, seen.function),
                         concern=properties.SUB_GROUP_SIZE,
                     )

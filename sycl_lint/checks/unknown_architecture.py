@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sycl_lint.checks._architecture_names import MACRO_PREFIX, Misnomer, enumerator_misnomer, macro_misnomer
 from sycl_lint.checks._conditions import as_value_test, given_macros, place_of
 from sycl_lint.diagnostics import FixIt, Span
-from sycl_lint.frontend.blind_spots import UnknownName
+from sycl_lint.ir.unit import UnknownName
 from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene, names
+from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.macros import definitions_in
 from sycl_lint.source.text import IDENTIFIER, Place, SourceText

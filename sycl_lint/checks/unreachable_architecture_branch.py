@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.functions import Link
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics.architectures import is_meant_for, matches, possible_architectures
-from sycl_lint.reach.scene import Scene
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     instantiations: dict[tuple[Span, int], list[Link]] = defaultdict(list)
     for _, link in scene.chain_links:
         # The links that one macro expands to share their place.

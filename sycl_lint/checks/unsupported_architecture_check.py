@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.checks._chains import device_nodes, host_functions
+from sycl_lint.checks._chains import device_anchors, host_functions
 from sycl_lint.checks._findings import finding
 from sycl_lint.ir.functions import Link
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import architecture_of, is_meant_for, possible_architectures
-from sycl_lint.reach.scene import Scene
 from sycl_lint.targets.compiler import architecture_faults
 from sycl_lint.targets.targets import Target
 
 _RULE = "unsupported-architecture-check"
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     faulty = [
         (target, fault) for target in scene.targets if scene.chain_links and (fault := architecture_faults(target))
     ]
@@ -30,9 +30,18 @@ def check(scene: Scene) -> Iterator[Finding]:
                     yield finding(scene, _RULE, link.origin, message, [target], span=span, detail=detail)
             elif link.test != "otherwise" and _is_meant_for(scene, link, target):
                 message = "this check should match but is always false on {targets}; test a macro with '#if' instead"
-                for node in device_nodes(scene, function, target, on_host):
-                    fields = {"span": span, "detail": detail, "node": node, "concern": properties.ANY}
-                    yield finding(scene, _RULE, link.origin, message, [target], **fields)
+                for anchor in device_anchors(scene, function, target, on_host):
+                    yield finding(
+                        scene,
+                        _RULE,
+                        link.origin,
+                        message,
+                        [target],
+                        span=span,
+                        detail=detail,
+                        anchor=anchor,
+                        concern=properties.ANY,
+                    )
 
 
 def _asserts(first: Link) -> bool:

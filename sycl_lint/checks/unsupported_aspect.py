@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
-from sycl_lint.program.results import Finding
+from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
-from sycl_lint.reach.scene import Scene
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     for target in (target for target in scene.targets if target.aspects_lacking):
         for kernel in scene.device_code:
             for function in kernel.functions_on(target):
@@ -20,6 +20,6 @@ def check(scene: Scene) -> Iterator[Finding]:
                             use.origin,
                             f"{use.reason}, so the kernel needs {use.aspect} and its launch throws on {{targets}}",
                             [target],
-                            node=scene.node_in(kernel, function),
+                            anchor=InKernel(kernel, function),
                             concern=properties.ASPECTS[use.aspect],
                         )

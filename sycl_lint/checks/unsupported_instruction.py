@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shared_code import SharedCode
-from sycl_lint.discovery.endings import is_header
-from sycl_lint.ir.variables import Origin
-from sycl_lint.ir.functions import CallSite
-from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import CallSite, Function
 from sycl_lint.ir.types import Home
-from sycl_lint.program.results import Finding
-from sycl_lint.reach.scene import Scene
+from sycl_lint.ir.variables import Origin
+from sycl_lint.program.anchors import Anchor, Anchored, InKernel
+from sycl_lint.program.scene import Scene
+from sycl_lint.source.endings import is_header
 from sycl_lint.source.text import Place
 from sycl_lint.targets.instructions import Unsupported, assembly_faults, builtin_fault, builtin_vendor
 from sycl_lint.targets.targets import Target
 
 
-def check(scene: Scene) -> Iterator[Finding]:
+def check(scene: Scene) -> Iterator[Anchored]:
     kernels = scene.device_code if scene.targets and scene.program.mentions(b"asm") else []
     functions = (*scene.index.functions, *(function for kernel in kernels for function in kernel.functions))
     suspects = {f: calls for f in functions if (calls := _builtin_calls(f)) or f.summary.assembly}
@@ -28,7 +27,7 @@ def check(scene: Scene) -> Iterator[Finding]:
             for function in filter(suspects.__contains__, kernel.functions_on(target)):
                 compiled.add(function)
                 for origin, fault in _faults(function, suspects[function], target):
-                    yield _finding(scene, origin, fault, target, scene.node_in(kernel, function))
+                    yield _finding(scene, origin, fault, target, InKernel(kernel, function))
         # Another vendor's builtin is an undeclared name, which is an error even where no code is generated.
         for function, calls in suspects.items() if _is_built_as_sycl(scene) else ():
             for site in calls:
@@ -68,9 +67,9 @@ def _faults(function: Function, calls: list[CallSite], target: Target) -> Iterat
             yield site.origin, found
 
 
-def _finding(scene: Scene, origin: Origin, fault: Unsupported, target: Target, node: int | None) -> Finding:
+def _finding(scene: Scene, origin: Origin, fault: Unsupported, target: Target, anchor: Anchor | None) -> Anchored:
     message = "the build fails for {targets}"
     detail = f"'{fault.instruction}' {fault.reason}"
     return finding(
-        scene, "unsupported-instruction", origin, message, [target], detail=detail, node=node, at_build_time=True
+        scene, "unsupported-instruction", origin, message, [target], detail=detail, anchor=anchor, at_build_time=True
     )

@@ -8,6 +8,7 @@ from sycl_lint.config.compile_flags import check_compile_flags, combine_flags, p
 from sycl_lint.config.config import Config, config_in, load_config
 from sycl_lint.config.options import Options
 from sycl_lint.config.path_globs import PathGlobs
+from sycl_lint.config.rules import all_rules
 from sycl_lint.config.target_lists import distinct_targets, matches_any, parse_targets
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.config.warning_flags import check_warning_flags, severities
@@ -122,7 +123,11 @@ class Settings:
             self._severities[path, target] = severities((*configured, *self.options.warnings))
         return self._severities[path, target].get(rule)
 
-    def is_enabled_in(self, rule: str, unit: Unit) -> bool:
+    def needs_of(self, unit: Unit) -> tuple[str, ...]:
+        needed = {rule.needs for rule in all_rules() if rule.needs and self._is_enabled_in(rule.name, unit)}
+        return tuple(sorted(needed))
+
+    def _is_enabled_in(self, rule: str, unit: Unit) -> bool:
         """For some target, in the unit's file or in one of the user's headers."""
         folders = unit.flags.system_dirs
         headers = (path for path in unit.headers if not any(is_within(path, folder) for folder in folders))

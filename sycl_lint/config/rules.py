@@ -11,6 +11,7 @@ from sycl_lint.wording import did_you_mean
 
 _FOLDER = os.path.dirname(TABLES_FOLDER)
 _PAGE_HEAD = r"# .*\n+(?P<summary>(?:.+\n)+)(?s:.*?)^Group: (?P<group>[\w-]+)\. Default: (?P<default>on|extra|off)\."
+_NEEDS = r"^Group: .* Needs: ([\w-]+)\."
 
 
 class Rule(NamedTuple):
@@ -21,6 +22,8 @@ class Rule(NamedTuple):
     """`on`, `extra` or `off`."""
     page: str
     """Markdown."""
+    needs: str | None = None
+    """A costly analysis, which is run only for a rule that is on and names it."""
 
 
 @cache
@@ -36,8 +39,9 @@ def load_rule(name: str) -> Rule:
         page = file.read()
     head = re.match(_PAGE_HEAD, page, re.MULTILINE)
     assert head, f"rules/{name}.md needs a title, a summary and a 'Group: G. Default: D.' line"
+    needs = re.search(_NEEDS, page, re.MULTILINE)
     group = None if head["group"] == "none" else head["group"]
-    return Rule(name, " ".join(head["summary"].split()), group, head["default"], page)
+    return Rule(name, " ".join(head["summary"].split()), group, head["default"], page, needs[1] if needs else None)
 
 
 def all_rules() -> tuple[Rule, ...]:

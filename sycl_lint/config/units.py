@@ -26,5 +26,5 @@ class Unit(NamedTuple):
     targets: tuple[Target, ...]
     headers: tuple[str, ...]
     """Every file outside the model that it may include, directly or not, whatever the `#if`s say."""
-    checks_divergence: bool = True
-    """`divergent-collective` is on. It alone needs every kernel with a barrier to be run."""
+    needs: tuple[str, ...] = ()
+    """The costly analyses that the rules in force ask for."""

@@ -3,8 +3,8 @@
 import os
 import stat
 
-from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.outline import Outline, outline, shows_kernels
+from sycl_lint.source.endings import is_header
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import UnreadableSource
 

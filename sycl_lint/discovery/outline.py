@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sycl_lint.discovery.endings import is_source
+from sycl_lint.source.endings import is_source
 from sycl_lint.source.lexer import GAP, find_directives, find_in_code
 
 # Most patterns are compiled on first use: a commit with no SYCL needs few, and compiling all costs it 3 ms.

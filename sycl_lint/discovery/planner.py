@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 
-from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.includers import find_includers
 from sycl_lint.discovery.plans import Failure, Plan
 from sycl_lint.discovery.selection import select
 from sycl_lint.discovery.surveyor import BuildsFor, Surveyor
 from sycl_lint.source.documents import is_within
+from sycl_lint.source.endings import is_header
 from sycl_lint.source.files import Sources
 
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sycl_lint.discovery.endings import is_header
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.plans import Failure
 from sycl_lint.discovery.walk import cpp_files
 from sycl_lint.errors import UsageError
+from sycl_lint.source.endings import is_header
 
 
 class Selection(NamedTuple):

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from sycl_lint.discovery.endings import is_cpp, is_other_language
 from sycl_lint.discovery.gitignore import inherited_rules
 from sycl_lint.discovery.outline import outline, shows_kernels
 from sycl_lint.discovery.plans import Failure
+from sycl_lint.source.endings import is_cpp, is_other_language
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import UnreadableSource
 

@@ -1,19 +1,21 @@
-"""From one parsed pass over a unit to its findings."""
+"""From the parsed passes over a unit to its findings."""
 
-from sycl_lint.checks import all_checks
+from sycl_lint.checks import checks_within
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
-from sycl_lint.ir.types import Home
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.program import Program
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.program.results import CallGraph, UnitResult
-from sycl_lint.reach.exports import call_graph
-from sycl_lint.reach.kernel_records import kernel_records
-from sycl_lint.reach.scene import Scene, names
+from sycl_lint.ir.types import Home
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.exports import host_graph, kernels_graph
+from sycl_lint.program.graph import Graph
+from sycl_lint.program.kernel_records import kernel_records
+from sycl_lint.program.linking import Linker, link_host
+from sycl_lint.program.results import Finding, UnitResult
+from sycl_lint.program.scene import Scene, names
 
 _MOST_ERRORS_SHOWN = 20
-_CHECKS = all_checks()
 
 
 class Examination:
@@ -21,33 +23,47 @@ class Examination:
 
     def __init__(self, unit: Unit, pass_count: int) -> None:
         self._unit, self._is_alone = unit, pass_count == 1
-        self._host: Scene | None = None
-        self._first_node = 0
+        self._host: tuple[Program, Scene] | None = None
+        self._graph = Graph()
 
     def examine(self, translation: Translation, view: Pass) -> UnitResult:
-        scene = Scene(self._unit, Program(translation), view.targets, self._first_node, self._host, self._is_alone)
-        result = _result_of(scene)
-        self._host, self._first_node = scene.host, scene.graph.end
-        return result
+        host_program, host_scene = self._host or (None, None)
+        program = Program(translation, host_program)
+        scene = Scene(self._unit, program, view.targets, host_scene, self._is_alone)
+        if self._host is None:
+            self._host = program, scene
+            link_host(self._graph, scene.host_side)
+        linker = Linker(self._graph, scene)
+        found = (_linked(each, linker) for check in checks_within(self._unit.needs) for each in check(scene))
+        findings = tuple(dict.fromkeys(finding for finding in found if finding.targets))
+        kernels = kernel_records(linker) if scene.targets else []
+        anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
+        skipped: list[Span] = [
+            text.span(branch.start, branch.stop)
+            for text, branches in translation.skipped.items()
+            if text.may_hold_suppressions
+            for branch in branches
+        ]
+        result = UnitResult(
+            findings=findings,
+            kernels=tuple(kernels),
+            clang_errors=tuple(map(program.note, translation.errors[:_MOST_ERRORS_SHOWN])),
+            files=tuple(text.path for text in translation.homes),
+            system_files=tuple(text.path for text, home in translation.homes.items() if home is Home.LIBRARY),
+            inactive=tuple((span, names(scene.targets)) for span in skipped if scene.targets),
+        )
+        return result._replace(graph=kernels_graph(linker, anchors)) if scene.targets else result
+
+    def finish(self) -> UnitResult:
+        """What the host's side adds, after the last pass."""
+        assert self._host
+        program, scene = self._host
+        spent = tuple(program.span(function.origin) for function in scene.host_side.over_budget())
+        return UnitResult(graph=host_graph(self._graph, scene.host_side), over_budget=spent)
 
 
-def _result_of(scene: Scene) -> UnitResult:
-    findings = list(dict.fromkeys(finding for check in _CHECKS for finding in check(scene) if finding.targets))
-    translation = scene.program.translation
-    kernels = kernel_records(scene) if scene.targets else []
-    anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
-    skipped: list[Span] = [
-        text.span(branch.start, branch.stop)
-        for text, branches in translation.skipped.items()
-        if text.may_hold_suppressions
-        for branch in branches
-    ]
-    return UnitResult(
-        findings=tuple(findings),
-        kernels=tuple(kernels),
-        graph=call_graph(scene, anchors) if scene.targets else CallGraph(),
-        clang_errors=tuple(map(scene.program.note, translation.errors[:_MOST_ERRORS_SHOWN])),
-        files=tuple(text.path for text in translation.homes),
-        system_files=tuple(text.path for text, home in translation.homes.items() if home is Home.LIBRARY),
-        inactive=tuple((span, names(scene.targets)) for span in skipped if scene.targets),
-    )
+def _linked(found: Finding | Anchored, linker: Linker) -> Finding:
+    if isinstance(found, Finding):
+        return found
+    finding, anchor = found
+    return finding if anchor is None or not finding.targets else finding._replace(node=linker.node(anchor))

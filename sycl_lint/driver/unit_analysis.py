@@ -74,6 +74,7 @@ def _analyse(unit: Unit, texts: list[SourceText], precompiled: str) -> UnitResul
                 (until_end if view.is_host else until_next).callback(translation.close)
                 examination = examination or _load_examination()(unit, len(passes))
                 results.append(examination.examine(translation, view))
+        results += [examination.finish()] if examination else []
     return _merged(results)
 
 

@@ -4,16 +4,19 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.frontend import kinds, libclang
-from sycl_lint.frontend.program import Program
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.unit import UnknownName
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.source.conditionals import chains_around, read_chain
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
+
+if TYPE_CHECKING:
+    from sycl_lint.frontend.program import Program
 
 _MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _UNKNOWN_MEMBER = re.compile(r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'((?:cl::)?sycl::[^']*)'")
@@ -22,7 +25,7 @@ _CONTEXT_BYTES = 200
 
 
 class BlindSpots:
-    def __init__(self, program: Program, functions: Sequence[Function]) -> None:
+    def __init__(self, program: "Program", functions: Sequence[Function]) -> None:
         self._program = program
         self._translation = program.translation
         self._functions = functions

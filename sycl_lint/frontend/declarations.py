@@ -105,7 +105,7 @@ class Declarations:
 
     def _new_variable(self, declaration: Cursor) -> Variable:
         name, declared = libclang.spelling(declaration), self.types.of(declaration)
-        variable = Variable(name, self.ir_types.lower(declared), Storage.AUTOMATIC, declaration, declared.is_const)
+        variable = Variable(name, self.ir_types.of(declaration), Storage.AUTOMATIC, declaration, declared.is_const)
         variable.is_volatile = bool(libclang.is_volatile_type(declared.referee.type))
         if declared.sycl_name == "work_group_static" and declared.arguments:
             variable.storage, variable.local_memory_bytes = Storage.STATIC, declared.arguments[0].bytes or 0

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
 
 _WIDEST_INTEGER_BYTES = 8  # libclang evaluates no more
+_MAY_BE_DECAYED = (kinds.UNEXPOSED_EXPR, kinds.BINARY_OPERATOR)
 _OTHER_TYPES = {kinds.VOID_TYPE: ir.VOID, kinds.FUNCTION_TYPE: ir.FUNCTION}
 
 
@@ -27,7 +28,25 @@ class IrTypes:
 
     def of(self, cursor: Cursor) -> ir.Type:
         info = self._types.of(cursor)
-        return info.lowered or self.lower(info)
+        lowered = info.lowered or self.lower(info)
+        if type(lowered) is ir.ArrayType and self._is_decayed(cursor):
+            return ir.PointerType(lowered.element, info.element.is_const or info.is_const)
+        return ir.PointerType(lowered) if lowered is ir.FUNCTION and cursor.kind == kinds.PARM_DECL else lowered
+
+    def _is_decayed(self, cursor: Cursor) -> bool:
+        """libclang gives the array's type to a parameter that is written as one, and to all that comes of it."""
+        kind = cursor.kind
+        if kind == kinds.DECL_REF_EXPR:
+            named = libclang.referenced(cursor)
+            return self._types.of(named).kind not in kinds.INDIRECT_TYPES and self._is_decayed(named)
+        if kind == kinds.VAR_DECL:
+            initial = libclang.initializer(cursor)
+            return initial.kind in _MAY_BE_DECAYED and self._is_decayed(initial)
+        if kind == kinds.UNARY_OPERATOR:
+            return bool(kinds.UNARY_OPERATORS[libclang.unary_operator(cursor)] != "*")
+        if kind in (kinds.UNEXPOSED_EXPR, kinds.PAREN_EXPR, kinds.CONDITIONAL_OPERATOR):
+            return any(map(self._is_decayed, trees.direct_children(cursor)[-1:]))
+        return kind in (kinds.PARM_DECL, kinds.BINARY_OPERATOR, kinds.COMPOUND_ASSIGNMENT)
 
     def lower(self, info: TypeInfo) -> ir.Type:
         if info.lowered is None:

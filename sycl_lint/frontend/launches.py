@@ -9,7 +9,7 @@ from sycl_lint.frontend import kinds, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.requirements import property_requirements
 from sycl_lint.ir.functions import Function, LaunchSite, Link
-from sycl_lint.semantics.runtime import LAUNCH_CALL
+from sycl_lint.semantics.runtime import LAUNCH_CALL, Runtime, runtime_meaning
 from sycl_lint.targets.compiler import architecture_enumerators
 
 if TYPE_CHECKING:
@@ -40,7 +40,15 @@ def read_launch(
     kernel = called[0] if called else declarations.call_operator(kernel_type)
     size = kernel_type.bytes if callee else None
     written = trees.unwrap(arguments[position])
-    return LaunchSite(callee.name if callee else "", kernel, call, written, tuple(requirements), size)
+    return LaunchSite(
+        callee.name if callee else "",
+        kernel,
+        call,
+        written,
+        tuple(requirements),
+        size,
+        counts_groups=bool(callee and runtime_meaning(callee) is Runtime.LAUNCH_BY_GROUPS),
+    )
 
 
 def _function_as_template_argument(declarations: Declarations, call: Cursor) -> Function | None:

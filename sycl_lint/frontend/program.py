@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import cast
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
+from sycl_lint.frontend.blind_spots import BlindSpots
 from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
@@ -18,7 +20,7 @@ from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.ir.functions import Function, Requirement
 from sycl_lint.ir.types import Home
-from sycl_lint.ir.unit import Message, SizeProbe
+from sycl_lint.ir.unit import Gaps, Message, SizeProbe
 from sycl_lint.ir.variables import Origin
 from sycl_lint.semantics.runtime import LAUNCH_CALL, takes_index
 from sycl_lint.source.conditionals import chains_around, read_chain, read_conditionals
@@ -33,7 +35,9 @@ _LAMBDA_TYPE = re.compile(r"\(lambda at [^)]*\)")
 
 
 class Program:
-    def __init__(self, translation: Translation) -> None:
+    def __init__(self, translation: Translation, host: "Program | None" = None) -> None:
+        self._host = host
+        self._identities: dict[Function, str] = {}
         self.translation = translation
         self.declarations = Declarations(translation)
         self.probes: dict[Place, SizeProbe] = read_probes(translation)
@@ -100,12 +104,29 @@ class Program:
         return any(word in text.code for text in self.translation.homes)
 
     def extent(self, origin: Origin) -> Extent | None:
-        return origin if isinstance(origin, Extent) else self.translation.extent(cast(Cursor, origin))
+        if origin is None or isinstance(origin, Extent):
+            return origin
+        return self._home_of(origin).translation.extent(cast(Cursor, origin))
+
+    def _home_of(self, origin: Origin) -> "Program":
+        """The values of a launch come from the host's pass, and so do their places."""
+        is_hosts = self._host and isinstance(origin, Cursor) and origin.unit != self.translation.handle
+        return self._host if self._host and is_hosts else self
+
+    @cached_property
+    def may_hold_suppressions(self) -> bool:
+        return any(text.may_hold_suppressions for text in self.translation.homes)
+
+    def gaps(self, functions: Sequence[Function]) -> Gaps:
+        return BlindSpots(self, functions)
+
+    def class_extent(self, method: Function) -> Extent | None:
+        return self.extent(libclang.semantic_parent(cursor_of(method)))
 
     def span(self, origin: Origin) -> Span:
         """Of an expression, or of a declaration's name. What has no place in the user's files gets the unit's start."""
         if origin not in self._spans:
-            self._spans[origin] = self._find_span(origin)
+            self._spans[origin] = self._home_of(origin)._find_span(origin)
         return self._spans[origin]
 
     def _find_span(self, origin: Origin) -> Span:
@@ -136,8 +157,9 @@ class Program:
     def macros_behind(self, origin: Origin) -> list[Definition]:
         """The macros that an expression or attribute came from, outermost first."""
         if not isinstance(origin, Cursor):
-            extent = cast(Extent, origin)
-            return self._macros_from(Place(extent.text, extent.start), None)
+            return self._macros_from(Place(origin.text, origin.start), None) if isinstance(origin, Extent) else []
+        if self._home_of(origin) is not self:
+            return self._home_of(origin).macros_behind(origin)
         location = libclang.location_of(origin)
         written, spelt = (
             self.translation.place(location, how) for how in (libclang.file_location, libclang.spelling_location)
@@ -210,7 +232,9 @@ class Program:
         return found
 
     def identity(self, function: Function) -> str:
-        return libclang.text(libclang.usr(cursor_of(function)))
+        if function not in self._identities:
+            self._identities[function] = libclang.text(libclang.usr(cursor_of(function)))
+        return self._identities[function]
 
     def linker_name(self, function: Function) -> str | None:
         cursor = cursor_of(function)

@@ -131,7 +131,7 @@ def substituted_argument(reference: Cursor, named: Cursor) -> Cursor | None:
 
 def callee_of(call: Cursor) -> Cursor:
     """Also where it is called through a template's parameter."""
-    called = libclang.referenced(call)
+    called: Cursor = libclang.referenced(call)
     if called.kind < kinds.TYPE_REF or not call.children:
         return called
     head = call.children[0]
@@ -139,7 +139,7 @@ def callee_of(call: Cursor) -> Cursor:
         if head.kind == kinds.DECL_REF_EXPR and libclang.referenced(head).kind in kinds.FUNCTIONS:
             break
         head = head.children[0]
-    named = libclang.referenced(head) if head.kind == kinds.DECL_REF_EXPR else called
+    named: Cursor = libclang.referenced(head) if head.kind == kinds.DECL_REF_EXPR else called
     return named if named.kind in kinds.FUNCTIONS and libclang.argument_count(call) < len(call.children) else called
 
 

@@ -54,6 +54,8 @@ class LaunchSite:
     """From the properties given at the launch."""
     argument_bytes: int | None
     is_live: bool = True
+    counts_groups: bool = False
+    """Its first range is that of the work-groups."""
 
 
 class Assembly(NamedTuple):

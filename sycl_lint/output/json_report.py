@@ -19,9 +19,16 @@ def render(report: Report) -> str:
             for span, name, cause in report.incomplete
         ],
         "doubtful": [
-            {**_place(span), "rule": rule, "targets": targets, "guarded_call": _place(call)}
-            for span, rule, targets, call in report.doubts
+            {
+                **_place(span),
+                "rule": rule,
+                "targets": targets,
+                "guarded_call": _place(call),
+                "guard": {**_place(guard.span), "message": guard.reason},
+            }
+            for span, rule, targets, call, guard in report.doubts
         ],
+        "over_budget": [_place(span) for span in report.over_budget],
         "unread_files": [relative_path(path) for path in report.unread_files],
         "failures": [{"path": relative_path(path), "message": message} for path, message in report.failures],
         "stale_baseline_entries": [

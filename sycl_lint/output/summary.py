@@ -22,10 +22,13 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
         yield headline(place_text(span), "remark", f"Clang: {message}", color)
     for span, _, cause in report.incomplete:
         yield headline(place_text(span), "remark", f"kernel not fully analysed: {cause.message}", color)
-    for span, rule, targets, call in report.doubts:
+    for span, rule, targets, _, guard in report.doubts:
         message = f"'{rule}' is not reported for {join_with_and(targets)}: a guard on the way is not understood"
         yield headline(place_text(span), "remark", message, color)
-        yield headline(place_text(call), "note", "the guard decides whether this is reached", color)
+        yield headline(place_text(guard.span), "note", f"the guard is here: {guard.reason}", color)
+    for span in report.over_budget:
+        message = "this function is called with more values than are followed, so some of its calls count as unknown"
+        yield headline(place_text(span), "remark", message, color)
     for path in report.unread_files:
         message = "its kernels are not checked: no target takes the #if that includes it; pass the -D that does, or -p"
         yield headline(printable_path(path), "remark", message, color)
@@ -90,6 +93,9 @@ def _gaps(report: Report, verbose: bool) -> Iterator[str]:
     if summary.doubtful:
         faults = count_of(summary.doubtful, "possible fault")
         yield f"{faults} not reported, behind guards that are not understood{listing}."
+    if summary.functions_over_budget:
+        functions = count_of(summary.functions_over_budget, "function")
+        yield f"{functions} called with more values than are followed{listing}."
     if summary.files_unread:
         files = count_of(summary.files_unread, "file")
         yield f"{files} with kernels not read, included only in #if branches that no target takes{listing}."

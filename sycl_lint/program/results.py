@@ -26,13 +26,22 @@ class Finding(NamedTuple):
     node: int | None = None
     """The place in the unit's call graph that a target must get to. None: the fault needs no caller."""
     concern: int = 0
-    """The device properties at stake, as `reach.concerns` bits. A guard on one that is not understood earns silence."""
+    """The `semantics.properties` at stake. A guard on one that is not understood earns silence."""
     at_build_time: bool = False
     """The build fails whether or not the code runs, so run-time guards do not help."""
     unreached_rule: str | None = None
     """The rule that reports it for a target that cannot get there."""
     unreached_message: str = ""
     muted_by_pragma: bool = False
+
+
+class Guard(NamedTuple):
+    """A test that is not understood."""
+
+    span: Span
+    reason: str
+    outcomes: tuple[tuple[int, int], ...] = ()
+    """Each such test on the way, by its number in the unit, negated if it must fail, with the properties it asks."""
 
 
 class Edge(NamedTuple):
@@ -49,6 +58,8 @@ class Edge(NamedTuple):
     """The device properties that a guard around it tests in a way that is not understood."""
     macro_spans: tuple[Span, ...] = ()
     """Places in the `#define`s that the call came from. A directive there covers it."""
+    guard: Guard | None = None
+    """The last of those that give it its doubt."""
 
 
 class CallGraph(NamedTuple):
@@ -62,6 +73,10 @@ class CallGraph(NamedTuple):
     uncalled_in_headers: tuple[tuple[str, int], ...] = ()
     """Place and node of the entries that a header defines. They are no entries if another unit calls them."""
     called_in_headers: tuple[str, ...] = ()
+    unlaunched: tuple[tuple[int, bool], ...] = ()
+    """The node of each functor that no code here names, and whether no other unit can see it."""
+    programs: tuple[str, ...] = ()
+    """The unit's file, if it defines `main`."""
 
 
 class KernelRecord(NamedTuple):
@@ -91,3 +106,5 @@ class UnitResult(NamedTuple):
     """Those of `files` that are system headers."""
     inactive: tuple[tuple[Span, tuple[str, ...]], ...] = ()
     """Text that the preprocessor skipped, and for which targets."""
+    over_budget: tuple[Span, ...] = ()
+    """The functions that were called with more values than the analysis follows."""

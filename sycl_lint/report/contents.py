@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from sycl_lint.diagnostics import Diagnostic, Note, Span
 from sycl_lint.discovery.plans import Failure
+from sycl_lint.program.results import Guard
 from sycl_lint.source.files import Sources
 
 
@@ -20,6 +21,7 @@ class Doubt(NamedTuple):
     rule: str
     targets: tuple[str, ...]
     guarded_call: Span
+    guard: Guard
 
 
 class KernelStatus(NamedTuple):
@@ -74,6 +76,7 @@ class Counts(NamedTuple):
     fixed: int = 0
     doubtful: int = 0
     files_unread: int = 0
+    functions_over_budget: int = 0
 
 
 class Report(NamedTuple):
@@ -88,6 +91,8 @@ class Report(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
     unread_files: tuple[str, ...] = ()
     """Those with kernels that are included only in `#if` branches that no target takes."""
+    over_budget: tuple[Span, ...] = ()
+    """The functions that were called with more values than the analysis follows."""
     kernel_table: tuple[KernelRow, ...] | None = None
     stale: tuple[StaleEntry, ...] = ()
     written_baseline: WrittenBaseline | None = None

@@ -46,6 +46,7 @@ def decide(
     shown = [verdict for verdict in active if _occurrence(verdict) not in known]
     incomplete = tuple(kernels.incomplete())
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
+    over_budget = tuple(sorted({span for result in scope.results for span in result.over_budget}))
     return Report(
         sources=sources,
         diagnostics=(*(each for key, each in fallbacks.items() if key not in known), *merge(shown, scope)),
@@ -58,11 +59,13 @@ def decide(
             files_without_target=len({*files_without_target, *suppressions.files_left_without_target()}),
             doubtful=len(doubtful),
             files_unread=len(unread),
+            functions_over_budget=len(over_budget),
         ),
         targets=tuple(target.spelling for target in scope.targets.values()),
         incomplete=incomplete,
         doubts=doubtful,
         unread_files=unread,
+        over_budget=over_budget,
         kernel_table=tuple(kernels.table(verdicts, judge, suppressions)) if settings.options.list_kernels else None,
         stale=tuple(entry for baseline in baselines for entry in baseline.stale(was_checked)),
         written_baseline=written,

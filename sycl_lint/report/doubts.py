@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from sycl_lint.program.results import Guard
 from sycl_lint.report.contents import Doubt
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.verdicts import Fault, Judge, Verdict
@@ -16,9 +17,12 @@ def doubts(scope: Scope, judge: Judge, verdicts: Iterable[Verdict]) -> list[Doub
         if not target or not origin or verdict.is_suppressed or (verdict.fault, target.name) in decided:
             continue
         route = judge.routes.find(*origin, judge.edge_test(target, 0)) or ()
-        guarded_call = next((edge.span for edge in route if edge.doubt & concern), None)
-        if guarded_call and scope.settings.severity(finding.rule, finding.span.path, target):
-            doubt = by_fault.setdefault(verdict.fault, Doubt(finding.span, finding.rule, (), guarded_call))
+        guarded = next((edge for edge in route if edge.doubt & concern), None)
+        if guarded and scope.settings.severity(finding.rule, finding.span.path, target):
+            doubt = by_fault.setdefault(
+                verdict.fault,
+                Doubt(finding.span, finding.rule, (), guarded.span, guarded.guard or Guard(guarded.span, "")),
+            )
             targets = [
                 each.spelling for each in scope.targets.values() if each.spelling in (*doubt.targets, target.spelling)
             ]
@@ -30,12 +34,11 @@ def _if_doubted_guards_pass(
     scope: Scope, judge: Judge, decided: set[tuple[Fault, str | None]]
 ) -> Iterator[tuple[Verdict, int]]:
     """Each verdict with the properties at stake in it."""
-    doubted = {edge.doubt for result in (*scope.results, *scope.callers) for edge in result.graph.edges}
     for unit, result in enumerate(scope.results):
         for finding in result.findings:
             fault = Verdict(finding, None).fault
             undecided = tuple(name for name in finding.targets if (fault, name) not in decided)
-            if undecided and any(doubt & finding.concern for doubt in doubted):
+            if undecided and judge.routes.doubted & finding.concern:
                 for verdict in judge.verdicts(
                     finding._replace(targets=undecided, concern=0, unreached_rule=None), unit
                 ):

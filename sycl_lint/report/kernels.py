@@ -8,7 +8,7 @@ from sycl_lint.report.contents import IncompleteKernel, KernelRow, KernelStatus
 from sycl_lint.report.routes import Node
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
-from sycl_lint.report.verdicts import Judge, Place, Verdict
+from sycl_lint.report.verdicts import Judge, Position, Verdict
 from sycl_lint.targets.targets import Target
 
 # These find code that is useless, and not code that breaks.
@@ -18,7 +18,7 @@ _HARMLESS_RULES = ("ignored-kernel-attribute", "unreachable-architecture-branch"
 class Kernels:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        by_place: dict[Place, list[tuple[int, KernelRecord]]] = {}
+        by_place: dict[Position, list[tuple[int, KernelRecord]]] = {}
         for unit, result in enumerate(scope.results):
             for record in result.kernels:
                 if not scope.is_foreign(record.span.path):
@@ -84,7 +84,7 @@ class Kernels:
         for verdict in verdicts:
             finding, target, origin = verdict.finding, verdict.target, verdict.origin
             if origin and target and finding.rule in breaking:
-                is_open = judge.edge_test(target, finding.concern, finding.at_build_time)
+                is_open = judge.edge_test_for(finding, target)
                 above = (caller for caller, _ in judge.routes.above([origin], is_open))
                 for unit, node in (origin, *callees.get(origin, ()), *above):
                     failures.setdefault((unit, node, target.name), set()).add(finding.rule)

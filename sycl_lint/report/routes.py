@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from sycl_lint.program.results import Edge, UnitResult
+from sycl_lint.program.results import Edge, Guard, UnitResult
+from sycl_lint.semantics.properties import ANY
 from sycl_lint.source.folder_index import FolderIndex
 
 Node = tuple[int, int]
 """The index of a unit, and a node in its graph."""
 EdgeTest = Callable[[Edge], bool]
+_NEVER_LAUNCHED = "the program has this kernel from a header, and does not launch it"
 _Trail = dict[Node, tuple[Edge, Node] | None]
 """For each node that a search has met, the edge by which it came and that edge's callee."""
 
@@ -32,10 +34,16 @@ class Routes:
         self._known_callers: dict[Node, list[tuple[Node, Edge]]] = {}
         called = {place for result in results for place in result.graph.called_in_headers}
         self._judged_elsewhere: set[Node] = set()
+        self.doubted = 0
+        """The properties that some guard tests in a way that is not understood."""
+        has_program = any(result.graph.programs for result in results)
         for unit, result in enumerate(results):
+            unlaunched = dict(result.graph.unlaunched) if has_program else {}
             self._judged_elsewhere |= {(unit, node) for at, node in result.graph.uncalled_in_headers if at in called}
             for edge in result.graph.edges:
+                edge = _never_launched(edge, unlaunched[edge.callee]) if edge.callee in unlaunched else edge
                 self._edges_in[unit, edge.callee].append(edge)
+                self.doubted |= edge.doubt
             for symbol, node in result.graph.defined:
                 self._symbols[unit, node] = symbol
                 self._definers[symbol].add(unit)
@@ -162,6 +170,13 @@ class Routes:
                 for definer in definers.nearest(self._folders[use[0]]):
                     self._links[symbol][definer].append(use)
         return self._links[symbol]
+
+
+def _never_launched(edge: Edge, is_private: bool) -> Edge:
+    """The way into a functor that a whole program has no use for. Another program may include a header."""
+    return (
+        edge._replace(targets=()) if is_private else edge._replace(doubt=ANY, guard=Guard(edge.span, _NEVER_LAUNCHED))
+    )
 
 
 def _steps_from(node: Node, came_by: _Trail) -> Iterator[tuple[Edge, Node]]:

@@ -1,10 +1,12 @@
 """Decides, for one finding and one target, whether it is reached, where it is shown and whether it is silenced."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.program.results import Edge, Finding
+from sycl_lint.report.both_branches import unavoidable_edges
 from sycl_lint.report.routes import EdgeTest, Node, Routes, any_edge, lets_through
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
@@ -12,8 +14,8 @@ from sycl_lint.targets.targets import Target
 
 _INNER_STEPS = 3
 
-Place = tuple[str, int, int]
-Fault = tuple[Place, str, int | None]
+Position = tuple[str, int, int]
+Fault = tuple[Position, str, int | None]
 """The place, rule and value that one diagnostic stands for."""
 
 
@@ -42,7 +44,8 @@ class Judge:
         self._scope = scope
         self._suppressions = suppressions
         self.routes = Routes([*scope.results, *scope.callers])
-        self._edge_tests: dict[tuple[str, int, bool], EdgeTest] = {}
+        self._edge_tests: dict[tuple[str, int, bool, frozenset[Edge]], EdgeTest] = {}
+        self._unavoidable: dict[tuple[str, int | None, str, int], frozenset[Edge]] = {}
         self._explained: set[tuple[object, ...]] = set()
 
     def verdicts(self, finding: Finding, unit: int = 0) -> Iterator[Verdict]:
@@ -54,7 +57,7 @@ class Judge:
                 continue
             reached = []
             if self._suppressions.admits(target, (finding.span, *finding.macro_spans)):
-                is_open = self.edge_test(target, finding.concern, finding.at_build_time)
+                is_open = self.edge_test_for(finding, target)
                 reached = list(self._verdicts(unit, finding, target, is_open))
             yield from reached
             if finding.unreached_rule and not reached:
@@ -63,14 +66,32 @@ class Judge:
                 for verdict in self._verdicts(unit, unreached, target, any_edge):
                     yield verdict._replace(route=(), instead_of=finding.rule)
 
-    def edge_test(self, target: Target, concern: int, at_build_time: bool = False) -> EdgeTest:
+    def edge_test(
+        self, target: Target, concern: int, at_build_time: bool = False, unavoidable: frozenset[Edge] = frozenset()
+    ) -> EdgeTest:
         """Whether the guards in the code and the `targets[...]` directives let the target along an edge."""
 
         def is_open(edge: Edge) -> bool:
-            passes = at_build_time or lets_through(edge, target.name, concern)
-            return passes and self._suppressions.admits(target, (edge.span, *edge.macro_spans))
+            passes = at_build_time or lets_through(edge, target.name, concern) or (edge.doubt and edge in unavoidable)
+            return bool(passes) and self._suppressions.admits(target, (edge.span, *edge.macro_spans))
 
-        return self._edge_tests.setdefault((target.name, concern, at_build_time), is_open)
+        return self._edge_tests.setdefault((target.name, concern, at_build_time, unavoidable), is_open)
+
+    def edge_test_for(self, finding: Finding, target: Target) -> EdgeTest:
+        concern, key = finding.concern, (finding.rule, finding.value, target.name, finding.concern)
+        if concern & self.routes.doubted and key not in self._unavoidable:
+            alike = [node for each, node in self._by_kind.get(key[:2], ()) if target.name in each.targets]
+            self._unavoidable[key] = unavoidable_edges(self.routes, alike, self.edge_test(target, 0), concern)
+        return self.edge_test(target, concern, finding.at_build_time, self._unavoidable.get(key, frozenset()))
+
+    @cached_property
+    def _by_kind(self) -> dict[tuple[str, int | None], list[tuple[Finding, Node]]]:
+        found: dict[tuple[str, int | None], list[tuple[Finding, Node]]] = {}
+        for unit, result in enumerate(self._scope.results):
+            for finding in result.findings:
+                if finding.node is not None:
+                    found.setdefault((finding.rule, finding.value), []).append((finding, (unit, finding.node)))
+        return found
 
     def _verdicts(self, unit: int, finding: Finding, target: Target | None, is_open: EdgeTest) -> Iterator[Verdict]:
         def is_silenced(*places: Span) -> bool:

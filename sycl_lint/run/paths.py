@@ -4,9 +4,9 @@ import os
 
 from sycl_lint.config.config import CONFIG_NAMES, config_in
 from sycl_lint.config.resolved import Settings
-from sycl_lint.discovery.endings import is_cpp
 from sycl_lint.discovery.gitignore import work_tree_of
 from sycl_lint.discovery.walk import is_checkable
+from sycl_lint.source.endings import is_cpp
 from sycl_lint.source.files import Sources
 
 

@@ -58,7 +58,7 @@ def _plan(paths: Sequence[str], settings: Settings, sources: Sources, *, even_wi
 
 def _run(units: Sequence["Unit"], settings: Settings, sources: Sources, runner: Runner) -> list["UnitResult | Failure"]:
     options = settings.options
-    units = [unit._replace(checks_divergence=settings.is_enabled_in("divergent-collective", unit)) for unit in units]
+    units = [unit._replace(needs=settings.needs_of(unit)) for unit in units]
     return runner.run(
         units, sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
     )

@@ -13,6 +13,7 @@ DEVICE_HANDLES = frozenset({"device", "queue", "context", "platform"})
 HOST_HANDLES = DEVICE_HANDLES | {"handler", "buffer"}
 """What only host code has."""
 _ANSWER_HOLDERS = DEVICE_HANDLES | {"range", "id", "nd_range"}
+_IDLE_PREFIXES = ("get_", "operator ", "operator[]", "printf", "if_architecture", "else_if", "otherwise")
 HARDWARE_ENUMERATIONS = frozenset({"backend", "architecture", "arch_category"})
 """Whatever is compared with one of their values describes the device."""
 
@@ -148,3 +149,21 @@ def can_hold_answer(declared: Type | int | None) -> bool:
 
 def is_index_space(declared: Type) -> bool:
     return isinstance(declared, RecordType) and declared.sycl_name in ("range", "id")
+
+
+def may_offload(callee: Function) -> bool:
+    """A library's algorithm may run the callable that it is given on the device."""
+    if any(parameter.class_name == "device_policy" for parameter in callee.parameters[:1]):
+        return True
+    return "reduction" in callee.name if callee.is_sycl else callee.home is Home.BUILTIN and callee.namespace != "std"
+
+
+def does_no_work(builtin: Function) -> bool:
+    """A kernel that calls only such functions computes nothing: it asks where it is, prints, or gives up."""
+    return builtin.is_constructor or builtin.is_declared_noreturn or builtin.name.startswith(_IDLE_PREFIXES)
+
+
+def static_local_bytes(callee: Function) -> int | None:
+    """What a call of `group_local_memory` allocates."""
+    held = callee.template_arguments[:1] if runtime_meaning(callee) is Runtime.STATIC_LOCAL_MEMORY else []
+    return held[0].bytes if held and isinstance(held[0], Type) else None

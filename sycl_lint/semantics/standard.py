@@ -87,7 +87,9 @@ class Standard(Enum):
     """Where a string starts and ends, which is asked on the way to folding its letter case."""
 
 
-_OPERATORS = "operator" + ",operator".join(("==", "!=", "<", ">", "<=", ">=", "+", "-", "+=", "-=", "++", "--", "*", "->", "[]"))
+_OPERATORS = "operator" + ",operator".join(
+    ("==", "!=", "<", ">", "<=", ">=", "+", "-", "+=", "-=", "++", "--", "*", "->", "[]")
+)
 _ITERATORS = "__wrap_iter,__tree_const_iterator,__hash_const_iterator,__list_iterator,__list_const_iterator"
 
 
@@ -155,9 +157,7 @@ _meaning = MeaningTable(
 
 
 def standard_meaning(function: Function) -> Standard | None:
-    return (
-        _meaning.by_name(f"std::{algorithm_name(function)}") if is_algorithm_object(function) else _meaning(function)
-    )
+    return _meaning.by_name(f"std::{algorithm_name(function)}") if is_algorithm_object(function) else _meaning(function)
 
 
 def algorithm_name(function: Function) -> str:
@@ -199,9 +199,17 @@ def as_array(declared: Type) -> ArrayType | None:
 
 def element_type(container: TemplateArgument) -> TemplateArgument:
     is_container = isinstance(container, RecordType) and is_standard(container, f"{_SEQUENCES},optional,{_OWNERS}")
-    return container.arguments[0] if is_container and isinstance(container, RecordType) and container.arguments else None
+    return (
+        container.arguments[0] if is_container and isinstance(container, RecordType) and container.arguments else None
+    )
 
 
 def calls_at_once(function: Function) -> bool:
     """It is done with its callable when it returns. Any other function may call it later."""
     return standard_meaning(function) not in (None, Standard.WRAP, Standard.ASSIGN, Standard.APPEND)
+
+
+def needs_host(callee: Function) -> bool:
+    """Streams and containers that allocate do not exist on a device."""
+    hosts_own = ("basic_ostream", "basic_string", "vector", "map", "unordered_map")
+    return callee.namespace == "std" and (callee.owner in hosts_own or callee.name == "operator<<")

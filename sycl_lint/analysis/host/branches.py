@@ -12,7 +12,7 @@ from sycl_lint.analysis.host.state import Exits, State
 from sycl_lint.analysis.host.values import FALSE, TRUE, UNKNOWN, Interval, Pointer, Record, Value, from_options
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED, NEGATED
-from sycl_lint.ir.types import BOOL, UNKNOWN_TYPE, IntegerType, Type
+from sycl_lint.ir.types import BOOL, UNKNOWN_TYPE, IntegerType
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.runtime import holds_device
 
@@ -116,7 +116,10 @@ def _if(statement: nodes.If, state: State) -> None:
     is_seeking = state.condition is False
     holds, fails, about = split(statement.condition, state, statement.origin)
     paths = []
-    for path, branch, other in ((holds, statement.then, statement.otherwise), (fails, statement.otherwise, statement.then)):
+    for path, branch, other in (
+        (holds, statement.then, statement.otherwise),
+        (fails, statement.otherwise, statement.then),
+    ):
         if path is None and state.frame.gotos:
             path = State(state.frame, {}, False)
         if path is not None and branch is not None:

@@ -166,8 +166,6 @@ def construct(node: nodes.Call, address: Value, state: State) -> None:
 
 def construct_with(state: State, constructor: Function, address: Value, arguments: list[Value], origin: Origin) -> None:
     machine, built = state.frame.machine, constructor.record
-    if state.condition is False:
-        return
     cell = address.data.cell if type(address.data) is Pointer else None
     if cell and isinstance(built, RecordType):
         state.cells[cell] = Value(Record(built, {}))

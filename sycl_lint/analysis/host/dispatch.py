@@ -3,8 +3,8 @@
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.branches import part
-from sycl_lint.analysis.host.calls import call, construct_with
 from sycl_lint.analysis.host.callables import call_value
+from sycl_lint.analysis.host.calls import call, construct_with
 from sycl_lint.analysis.host.library import call_builtin
 from sycl_lint.analysis.host.machine import evaluate, runs
 from sycl_lint.analysis.host.merging import merge

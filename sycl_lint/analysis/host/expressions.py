@@ -32,7 +32,7 @@ from sycl_lint.ir.types import (
     Type,
     without_reference,
 )
-from sycl_lint.ir.variables import Storage, Variable
+from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics import properties, standard
 from sycl_lint.semantics.runtime import HARDWARE_ENUMERATIONS, can_hold_answer, is_index_space
 
@@ -178,7 +178,11 @@ def _update(update: nodes.Update, state: State) -> Value:
         return UNKNOWN
     old, computed_as = memory.load(state, address), update.computed_as
     if type(update.type) is PointerType:
-        count = operators.unary("-", operators.convert(operand, DIFFERENCE), DIFFERENCE) if update.operator == "-" else operand
+        count = (
+            operators.unary("-", operators.convert(operand, DIFFERENCE), DIFFERENCE)
+            if update.operator == "-"
+            else operand
+        )
         new = moved(state, old, count)
     else:
         new = operators.binary(update.operator, operators.convert(old, computed_as), operand, computed_as)
@@ -201,7 +205,9 @@ def _convert(conversion: nodes.Convert, state: State) -> Value:
         return mixture((value,))
     if isinstance(to, IntegerType | FloatType):
         return operators.convert(value, to)
-    return value if type(to) is PointerType and not isinstance(value.data, int) or value.data == 0 else mixture((value,))
+    return (
+        value if (type(to) is PointerType and not isinstance(value.data, int)) or value.data == 0 else mixture((value,))
+    )
 
 
 def _type_at(pointer: Pointer) -> Type | int | None:
@@ -215,7 +221,9 @@ def _type_at(pointer: Pointer) -> Type | int | None:
 
 
 def _is_same(held: Type | int | None, wanted: Type) -> bool:
-    return held is wanted or (isinstance(held, RecordType) and isinstance(wanted, RecordType) and held.derives_from(wanted))
+    return held is wanted or (
+        isinstance(held, RecordType) and isinstance(wanted, RecordType) and held.derives_from(wanted)
+    )
 
 
 @runs(nodes.Unary)

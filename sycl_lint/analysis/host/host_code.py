@@ -42,14 +42,18 @@ class HostCode:
         return self.launches(outline) or any(each in self.asking or is_query(each) for each in outline.functions)
 
     def foreign(self, record: RecordType, number: int) -> Variable:
-        """An object that a caller out of sight passes by reference. Entry points share it, and so their callees' runs."""
+        """An object that a caller out of sight passes by reference. Entry points share it, to share runs."""
         if (record, number) not in self._foreign:
             self._foreign[record, number] = Variable("foreign", record, Storage.DYNAMIC)
         return self._foreign[record, number]
 
     @staticmethod
     def is_foreign(cell: Variable) -> bool:
-        return cell.storage is Storage.MEMBER or cell.storage is Storage.STATIC or cell.name == "foreign" and cell.storage is Storage.DYNAMIC
+        return (
+            cell.storage is Storage.MEMBER
+            or cell.storage is Storage.STATIC
+            or (cell.name == "foreign" and cell.storage is Storage.DYNAMIC)
+        )
 
     def rank(self, function: Function) -> tuple[int, str]:
         """An order that is the same in every run."""

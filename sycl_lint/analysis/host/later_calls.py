@@ -36,7 +36,10 @@ def note_call(state: State, function: Function, this: Value, arguments: list[Val
         _copy_targets(state, value, cells)
     # A cell of the function itself would be taken for that of the new call.
     lasting = [UNKNOWN if _points_into(value, state, function) else value for value in lasting]
-    _add(state, LaterCall(state.frame.activation, state.condition, function, lasting[0], lasting[1:], cells, origin, True))
+    _add(
+        state,
+        LaterCall(state.frame.activation, state.condition, function, lasting[0], lasting[1:], cells, origin, True),
+    )
 
 
 def _points_into(value: Value, state: State, function: Function) -> bool:

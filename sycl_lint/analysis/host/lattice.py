@@ -35,7 +35,11 @@ def join(one: Value, other: Value, doubts: Doubts = NO_DOUBTS) -> Value:
         return combine(whole, one, other).marked(doubts=NO_DOUBTS if _have_one_length(one, other) else doubts)
     result = _flat(_join_data(one, other), one, other)
     # Only a constant that the test picks can stand for the test. Marking more would soon put all in doubt.
-    stands_for_test = doubts and Handle.OTHER not in (one.data, other.data) and (one.options or other.options or _is_picked(one, other))
+    stands_for_test = (
+        doubts
+        and Handle.OTHER not in (one.data, other.data)
+        and (one.options or other.options or _is_picked(one, other))
+    )
     return result.marked(doubts=doubts) if stands_for_test else result
 
 
@@ -62,7 +66,9 @@ def covers(wide: Value, narrow: Value) -> bool:
     first, second = wide.data, narrow.data
     if type(first) is Record and type(second) is Record:
         is_alike = first.type in (None, second.type) and first.closure in (None, second.closure)
-        return is_alike and all(key in second.fields and covers(v, second.fields[key]) for key, v in first.fields.items())
+        return is_alike and all(
+            key in second.fields and covers(v, second.fields[key]) for key, v in first.fields.items()
+        )
     if type(first) is Sequence and type(second) is Sequence:
         count, rest = len(first.items), first.rest
         return (

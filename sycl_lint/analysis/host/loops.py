@@ -98,7 +98,9 @@ def _run_until_stable(loop: nodes.Loop, head: State, exits: Exits) -> State | No
     leaving: list[State | None] = []
 
     def one_round(state: State) -> None:
-        holds, fails = split(loop.condition, state, loop.origin, counts_rounds=True)[:2] if loop.condition else (state, None)
+        holds, fails = (
+            split(loop.condition, state, loop.origin, counts_rounds=True)[:2] if loop.condition else (state, None)
+        )
         leaving[:] = [fails.copy() if fails else None]  # the last round's covers the others
         state.become(holds)
         _finish_round(loop, state, exits)
@@ -131,7 +133,9 @@ def _for_each(loop: nodes.ForEach, state: State) -> None:
     def one_round(path: State, index: int | Beyond) -> None:
         at = address.becomes(address.data.to(index)) if type(address.data) is Pointer else mixture((address,))
         is_reference = isinstance(loop.variable.type, ReferenceType)
-        memory.declare(path, loop.variable, at if is_reference else operators.convert(memory.load(path, at), loop.variable.type))
+        memory.declare(
+            path, loop.variable, at if is_reference else operators.convert(memory.load(path, at), loop.variable.type)
+        )
         _run_body(loop.body, path, exits)
 
     known = items.data if type(items.data) is Sequence and frame.rounds < _MOST_ROUNDS_PER_CALL else None

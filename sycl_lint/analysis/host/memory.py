@@ -175,7 +175,9 @@ def _updated(state: State, whole: Value, path: tuple[Key, ...], value: Value) ->
     if isinstance(key, Variable):
         record = held if type(held) is Record else Record(None, {})
         old = record.fields.get(key) or (_field(state, UNKNOWN, key) if path[1:] else UNKNOWN)
-        return whole.becomes(Record(record.type, {**record.fields, key: _updated(state, old, path[1:], value)}, record.closure))
+        return whole.becomes(
+            Record(record.type, {**record.fields, key: _updated(state, old, path[1:], value)}, record.closure)
+        )
     if type(held) is not Sequence:
         return mixture((whole, value))
     items = list(held.items)

@@ -85,7 +85,11 @@ def binary(name: str, left: Value, right: Value, operands: Type) -> Value:
         # A size that is worked out from run-time data and the kind of device no longer tells the kind.
         doubts = frozenset(doubt for doubt in result.doubts if doubt.properties != properties.ANY)
         is_size = name not in "&|^"
-        return Value(None, 0 if result.about == properties.ANY else result.about, doubts, result.sources) if is_size else result
+        return (
+            Value(None, 0 if result.about == properties.ANY else result.about, doubts, result.sources)
+            if is_size
+            else result
+        )
     return result
 
 
@@ -102,13 +106,13 @@ def _binary_data(name: str, left: Value, right: Value, operands: Type) -> Datum:
         return from_options(result for result in results if result is not None) if None not in results else None
     if name in "&*" and 0 in (first, second):
         return 0
-    if name == "&" and any(side.options == {1} or side.options == {0, 1} for side in (left, right)):
-        return Choices(frozenset((0, 1))) if first is not None and second is not None else None
     one, other = as_interval(left), as_interval(right)
     if one is None and other is None:
         return None
     if name == "min" and any(side.data is None and side.depends_on_device for side in (left, right)):
-        one, other = (side and Interval(side.low, side.high) for side in (one, other))  # the device may give a lower cap
+        one, other = (
+            side and Interval(side.low, side.high) for side in (one, other)
+        )  # the device may give a lower cap
     whole = Interval(operands.low, operands.high)
     if name in COMPARISONS:
         return _compare_intervals(name, one or whole, other or whole)
@@ -140,7 +144,9 @@ def _on_intervals(name: str, one: Interval, other: Interval, operands: IntegerTy
 def _peak(name: str, one: Interval, other: Interval) -> int | None:
     """Only a constant is sure to be there when the other operand is at its peak."""
     if name == "min":
-        caps = (side.peak for side, rest in ((one, other), (other, one)) if side.peak is not None and side.peak <= rest.high)
+        caps = (
+            side.peak for side, rest in ((one, other), (other, one)) if side.peak is not None and side.peak <= rest.high
+        )
         return min(caps, default=None)
     if one.peak is None or other.peak is None:
         return None

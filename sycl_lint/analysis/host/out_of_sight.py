@@ -16,7 +16,9 @@ from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 def call_out_of_sight(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
     frame, parameters = state.frame, function.parameters
     operands = [
-        memory.load(state, value) if position < len(parameters) and type(parameters[position].type) is ReferenceType else value
+        memory.load(state, value)
+        if position < len(parameters) and type(parameters[position].type) is ReferenceType
+        else value
         for position, value in enumerate(arguments)
     ]
     given = mixture(operands)
@@ -53,7 +55,9 @@ def _asserted(parameter: Variable, argument: Value, operand: Value) -> int:
     """The device properties in a condition that the function is handed, and that may be false."""
     declared = without_reference(parameter.type)
     is_temporary = type(argument.data) is not Pointer or not argument.data.cell.name
-    is_condition = declared is BOOL or (is_temporary and isinstance(declared, RecordType) and declared.home is not Home.BUILTIN)
+    is_condition = declared is BOOL or (
+        is_temporary and isinstance(declared, RecordType) and declared.home is not Home.BUILTIN
+    )
     whole = mixture(part for part in parts(operand) if not part.truth) if is_condition else UNKNOWN
     return whole.about | properties_of(whole.doubts)
 

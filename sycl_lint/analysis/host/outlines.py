@@ -1,11 +1,10 @@
 """What a statement holds, found without running it."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import VOID, Home, ReferenceType
+from sycl_lint.ir.types import VOID, Home
 from sycl_lint.ir.variables import Variable
 from sycl_lint.ir.walk import walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
@@ -65,7 +64,8 @@ class Outline:
         return [
             len(node.arguments)
             for node in self._nodes
-            if type(node) is nodes.IndirectCall or (type(node) is nodes.Call and standard_meaning(node.callee) is Standard.CALL_WRAPPED)
+            if type(node) is nodes.IndirectCall
+            or (type(node) is nodes.Call and standard_meaning(node.callee) is Standard.CALL_WRAPPED)
         ]
 
 
@@ -90,9 +90,11 @@ def is_plain(address: nodes.Expression) -> bool:
 
 
 def ends_out_of_sight(statement: nodes.Statement | None, depth: int = _DEEPEST_HELPER) -> bool:
-    """The last thing that it does is a call that gives no result and whose body is not there to show that it returns."""
+    """Its last act is a call that gives no result, and whose body is not there to show that it returns."""
     if isinstance(statement, nodes.Block):
-        return any(ends_out_of_sight(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:])
+        return any(
+            ends_out_of_sight(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:]
+        )
     if isinstance(statement, nodes.Cleanup) or (isinstance(statement, nodes.Loop) and not statement.tests_first):
         return ends_out_of_sight(statement.body, depth)
     if isinstance(statement, nodes.Sequenced):

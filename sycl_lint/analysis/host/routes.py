@@ -46,12 +46,14 @@ class Decision:
 Condition: TypeAlias = bool | Decision
 
 
-class Open(NamedTuple):
+@dataclass(frozen=True)
+class Open:
     pass
 
 
-class Closed(NamedTuple):
-    is_proved: bool = True
+@dataclass(frozen=True)
+class Closed:
+    pass
 
 
 class Unknown(NamedTuple):
@@ -106,7 +108,9 @@ def doubts_in(condition: Condition) -> Doubts:
         if tests not in verdicts:
             verdicts[tests] = tests == condition.tests or _only(condition, tests, {}) is not True
         at_stake |= bit if verdicts[tests] else 0
-    return frozenset(Doubt(each.properties & at_stake, each.reason) for each in all_doubts if each.properties & at_stake)
+    return frozenset(
+        Doubt(each.properties & at_stake, each.reason) for each in all_doubts if each.properties & at_stake
+    )
 
 
 def _only(condition: Condition, tests: frozenset[UnknownTest], known: dict[Condition, Condition]) -> Condition:
@@ -128,13 +132,13 @@ def route_of(condition: Condition) -> Route:
     return Unknown(at_stake, max(doubt for doubt in last.doubts if doubt.properties & at_stake).reason, last.origin)
 
 
-def outcomes_needed(condition: Condition) -> tuple[int, ...]:
-    """The number of each test that must hold, negated if it must fail. Empty if there are several ways through."""
+def outcomes_needed(condition: Condition) -> list[tuple[UnknownTest, bool]]:
+    """Each test, and whether it must hold. Empty if there are several ways through."""
     found = []
     while not isinstance(condition, bool):
         if condition.when_true is not False and condition.when_false is not False:
-            return ()
+            return []
         holds = condition.when_false is False
-        found.append(condition.test.number if holds else -condition.test.number)
+        found.append((condition.test, holds))
         condition = condition.when_true if holds else condition.when_false
-    return tuple(found)
+    return found

@@ -111,5 +111,7 @@ def _call(machine: Machine, later: LaterCall, drops_values: bool) -> None:
         assume(state, doubted(machine.steering[len(function.parameters)], INDIRECT_CALL), later.origin)
     origin = later.origin
     spent, machine.contexts[origin, function] = machine.contexts[origin, function], 0  # it has a budget of its own
-    calls.call(state, function, UNKNOWN if drops_values else later.this, [] if drops_values else later.arguments, origin)
+    calls.call(
+        state, function, UNKNOWN if drops_values else later.this, [] if drops_values else later.arguments, origin
+    )
     machine.contexts[origin, function] = spent

@@ -109,8 +109,8 @@ class LocalMemory:
     origin: Origin
 
 
-Datum: TypeAlias = (Scalar | Choices | Interval | Real | Pointer | Record | Sequence | None) | (
-    DeviceName | Handle | Shape | LocalMemory
+Datum: TypeAlias = (Scalar | Choices | Interval | Real | Pointer | Record | Sequence) | (
+    DeviceName | Handle | Shape | LocalMemory | None
 )
 """None is any value."""
 

@@ -11,7 +11,7 @@ from sycl_lint.frontend.lowering.statements import lower_statement
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Block, Expression, Statement
-from sycl_lint.ir.types import Home, RecordType, without_reference
+from sycl_lint.ir.types import Home, RecordType, Type, without_reference
 from sycl_lint.ir.variables import Origin, Variable
 
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ def lower_body(declarations: Declarations, scan: Scan) -> Block:
     statements += [lower_statement(lowering, child) for child in root.children if child.kind in kinds.BODIES]
     body: Statement = Block(statements)
     if root.kind == kinds.DESTRUCTOR and function.record:
-        members = ((nodes.Member(THIS, field), field.type) for field in reversed(function.record.fields))
-        for address, part in (*members, *((THIS, base) for base in reversed(function.record.bases))):
+        parts: list[tuple[Expression, Type]] = [(THIS, base) for base in function.record.bases]
+        parts += ((nodes.Member(THIS, field), field.type) for field in function.record.fields)
+        for address, part in reversed(parts):
             if call := destruction(address, part, root):
                 body = nodes.Cleanup(body, call)
     return body if isinstance(body, Block) else Block([body])

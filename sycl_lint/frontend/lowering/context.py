@@ -16,7 +16,7 @@ from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import rounded
 from sycl_lint.ir.nodes import Constant, Expression, Statement
-from sycl_lint.ir.types import VOID, FloatType, IntegerType, ReferenceType, Type, destructor_of
+from sycl_lint.ir.types import VOID, FloatType, IntegerType, PointerType, ReferenceType, Type, destructor_of
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.source.text import IDENTIFIER
 
@@ -151,7 +151,7 @@ class Lowering:
         """The address of what comes before a `.` or a `->`. With neither, it is `this`."""
         if cursor is None:
             return THIS
-        is_pointer = self.declarations.types.of(cursor).kind == kinds.POINTER_TYPE
+        is_pointer = isinstance(self.type_of(cursor), PointerType)
         return self.value(cursor) if is_pointer else self.address(cursor)
 
     def _quote(self, cursor: Cursor) -> str:

@@ -12,7 +12,7 @@ from sycl_lint.ir.types import UNKNOWN_TYPE, ArrayType, Home, RecordType, Refere
 from sycl_lint.ir.variables import Storage, Variable
 
 _LABELS = (kinds.CASE_STMT, kinds.DEFAULT_STMT)
-_SIMPLE = {kinds.BREAK_STMT: nodes.Break(), kinds.CONTINUE_STMT: nodes.Continue()}
+_SIMPLE: dict[int, Statement] = {kinds.BREAK_STMT: nodes.Break(), kinds.CONTINUE_STMT: nodes.Continue()}
 
 
 def lower_statement(lowering: Lowering, cursor: Cursor) -> Statement:

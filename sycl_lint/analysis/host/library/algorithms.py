@@ -9,7 +9,17 @@ from sycl_lint.analysis.host.library.containers import end_of, extended, inside
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.loops import repeat
 from sycl_lint.analysis.host.state import State
-from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Pointer, Record, Sequence, Value, callable_in, combine, mixture
+from sycl_lint.analysis.host.values import (
+    UNKNOWN,
+    Beyond,
+    Pointer,
+    Record,
+    Sequence,
+    Value,
+    callable_in,
+    combine,
+    mixture,
+)
 from sycl_lint.ir.types import BOOL, DIFFERENCE, UNKNOWN_TYPE, IntegerType, RecordType, ReferenceType, class_name
 from sycl_lint.semantics.standard import Standard, algorithm_name, standard_meaning
 
@@ -67,9 +77,13 @@ def _search(invocation: Invocation) -> Value | None:
     hits[len(items.sequence.items) :] = [hit and None for hit in hits[len(items.sequence.items) :]]
     first = next((index for index, hit in enumerate(hits) if hit is not False), len(hits))
     is_found = first < len(hits) and hits[first]
-    basis = mixture((items.whole.becomes(None), *(tests[: first + 1] if is_found and meaning is not Standard.COUNT else tests)))
+    basis = mixture(
+        (items.whole.becomes(None), *(tests[: first + 1] if is_found and meaning is not Standard.COUNT else tests))
+    )
     if meaning is Standard.FIND:
-        return inside(items.address, first if is_found else end_of(items.sequence) if first == len(hits) else Beyond(first), basis)
+        return inside(
+            items.address, first if is_found else end_of(items.sequence) if first == len(hits) else Beyond(first), basis
+        )
     if meaning is Standard.COUNT:
         return basis.becomes(None if None in hits else hits.count(True))
     has_any = True if True in hits else None if None in hits else False
@@ -125,7 +139,9 @@ def _copy_if(invocation: Invocation) -> Value | None:
     kept, iterator = _filtered(invocation, items, items.following + 1, True), invocation.types[items.following]
     container = iterator.arguments[0] if isinstance(iterator, RecordType) else None
     assert type(kept.data) is Sequence
-    longer = extended(memory.load(state, target), kept.data, container if isinstance(container, RecordType) else UNKNOWN_TYPE)
+    longer = extended(
+        memory.load(state, target), kept.data, container if isinstance(container, RecordType) else UNKNOWN_TYPE
+    )
     memory.store(state, target, longer.marked(kept.about, kept.doubts))
     return target
 
@@ -166,7 +182,11 @@ def _for_each(invocation: Invocation) -> Value | None:
 def _is_stateless(action: Value) -> bool:
     """Each call gets a fresh copy of it."""
     function = callable_in(action)
-    return type(action.data) is not Record or function is None and bool(action.data.closure) or bool(function and function.is_const)
+    return (
+        type(action.data) is not Record
+        or (function is None and bool(action.data.closure))
+        or bool(function and function.is_const)
+    )
 
 
 @models(Standard.CALL_ONCE)

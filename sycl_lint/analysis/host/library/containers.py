@@ -149,7 +149,9 @@ def _size(invocation: Invocation) -> Value | None:
 @models(Standard.EMPTY, Standard.HAS_VALUE)
 def _empty(invocation: Invocation) -> Value | None:
     comparison = "==" if standard.standard_meaning(invocation.callee) is Standard.EMPTY else "!="
-    return operators.binary(comparison, length(invocation.operands[0]), Value(0), SIZE) if _is_array(invocation) else None
+    return (
+        operators.binary(comparison, length(invocation.operands[0]), Value(0), SIZE) if _is_array(invocation) else None
+    )
 
 
 @models(Standard.VALUE_OR)

@@ -91,7 +91,11 @@ def _is_of_type(invocation: Invocation) -> Value:
 @models(Runtime.HAS_ASPECT)
 def _has_aspect(invocation: Invocation) -> Value:
     aspect = _name_of(invocation.operands[-1], invocation.types[-1])
-    return _ask(invocation, devices.has_aspect, aspect) if isinstance(aspect, str) else _unanswered(properties.ASPECTS_ONLY)
+    return (
+        _ask(invocation, devices.has_aspect, aspect)
+        if isinstance(aspect, str)
+        else _unanswered(properties.ASPECTS_ONLY)
+    )
 
 
 @models(Runtime.IS_ARCHITECTURE)
@@ -121,7 +125,7 @@ def _aspect_selector(invocation: Invocation) -> Value:
 
 
 def selector_value(state: State, function: Function, origin: Origin) -> Value | None:
-    """The type of device that it picks. Where the build chooses the selector, nothing shows that no GPU gets the queue."""
+    """The type of device that it picks. Where the build chooses the selector, a GPU may get the queue."""
     if runtime_meaning(function) is not Runtime.TYPE_SELECTOR:
         return None
     return UNKNOWN if state.frame.machine.code.is_left_to_build(origin) else Value(function.name.partition("_")[0])
@@ -129,7 +133,11 @@ def selector_value(state: State, function: Function, origin: Origin) -> Value | 
 
 @models(Runtime.TYPE_SELECTOR)
 def _type_selector(invocation: Invocation) -> Value | None:
-    return selector_value(invocation.state, invocation.callee, invocation.origin) if invocation.callee.is_constructor else None
+    return (
+        selector_value(invocation.state, invocation.callee, invocation.origin)
+        if invocation.callee.is_constructor
+        else None
+    )
 
 
 @models(Runtime.FILTER_SELECTOR)
@@ -144,7 +152,9 @@ def _make_handle(invocation: Invocation) -> Value:
     state, chosen = invocation.state, invocation.operands[:2]
     scores = [value for value in chosen if isinstance(value.data, int) and value.about]
     for callback in invocation.callee.callbacks:
-        holder = next((v for v in invocation.operands if type(v.data) is Record and v.data.type is callback.record), UNKNOWN)
+        holder = next(
+            (v for v in invocation.operands if type(v.data) is Record and v.data.type is callback.record), UNKNOWN
+        )
         path = state.copy()
         result = call(path, callback, as_object(path, holder, invocation.origin), [], invocation.origin)
         scores += [result] if _is_selector(callback) else []
@@ -183,7 +193,9 @@ def _related_handle(invocation: Invocation) -> Value:
 def _list_handles(invocation: Invocation) -> Value:
     """The machine has the target, and perhaps other devices. Which comes first is no proof of anything."""
     ask = invocation.state.frame.machine.device.ask
-    kinds = [_name_of(*each) for each in zip(invocation.operands, invocation.types, strict=True) if not holds_device(each[1])]
+    kinds = [
+        _name_of(*each) for each in zip(invocation.operands, invocation.types, strict=True) if not holds_device(each[1])
+    ]
     is_excluded = any(kind in devices.DEVICE_TYPES and ask(devices.has_aspect, kind).value is False for kind in kinds)
     if is_excluded or any(operand.data is Handle.OTHER for operand in invocation.operands):
         return Value(Sequence((), OTHER_DEVICE))

@@ -14,9 +14,9 @@ from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import UNKNOWN_TYPE, Home, PointerType, RecordType, ReferenceType, Type, without_reference
+from sycl_lint.ir.types import UNKNOWN_TYPE, PointerType, ReferenceType, Type, without_reference
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device, runtime_meaning
-from sycl_lint.semantics.standard import THROWS, Standard, calls_at_once, is_algorithm_object, standard_meaning
+from sycl_lint.semantics.standard import THROWS, calls_at_once, is_algorithm_object, standard_meaning
 
 
 class Invocation:
@@ -111,7 +111,13 @@ def unmodelled(invocation: Invocation) -> Value:
     for position, (value, declared) in enumerate(zip(invocation.given, invocation.declared, strict=True)):
         is_object = position == 0 and invocation.has_receiver
         if not (is_object and callee.is_sycl and not callee.name.endswith("=")):
-            _lend(state, value, declared, cause, keeps_addresses and (callee.is_constructor or type(declared) is not ReferenceType))
+            _lend(
+                state,
+                value,
+                declared,
+                cause,
+                keeps_addresses and (callee.is_constructor or type(declared) is not ReferenceType),
+            )
     if callee.is_sycl and not callee.is_const:
         memory.write_out_of_sight(state)  # a command that was given an address may run at any time
     result, owner = invocation.node.type, invocation.given[0] if invocation.has_receiver else UNKNOWN
@@ -131,7 +137,9 @@ def _lend(state: State, value: Value, declared: Type, cause: Value, is_kept: boo
     else:
         target = declared.target if isinstance(declared, PointerType | ReferenceType) else declared
         is_whole = type(declared) is ReferenceType
-        memory.forget(state, value if is_whole else memory.whole_array(value), cause if can_hold_answer(target) else UNKNOWN)
+        memory.forget(
+            state, value if is_whole else memory.whole_array(value), cause if can_hold_answer(target) else UNKNOWN
+        )
         if is_kept:
             memory.escape(state, value)
 

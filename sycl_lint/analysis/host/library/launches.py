@@ -3,8 +3,6 @@
 from functools import reduce
 
 from sycl_lint.analysis.host import memory, operators
-from sycl_lint.analysis.host.callables import as_object
-from sycl_lint.analysis.host.calls import call
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.machine import assume, evaluate, runs
 from sycl_lint.analysis.host.routes import either
@@ -128,7 +126,9 @@ def _size(invocation: Invocation) -> Value:
     whole = invocation.operands[0]
     if is_index_space(invocation.result_type):
         return whole
-    return reduce(lambda one, other: operators.binary("*", one, other, SIZE), _extents(whole, invocation.types[0]), TRUE)
+    return reduce(
+        lambda one, other: operators.binary("*", one, other, SIZE), _extents(whole, invocation.types[0]), TRUE
+    )
 
 
 @models(Runtime.RANGE_OPERATOR)
@@ -205,4 +205,8 @@ def _work_group_memory(invocation: Invocation) -> Value | None:
 
 @models(Runtime.SCRATCH_SIZE)
 def _scratch_size(invocation: Invocation) -> Value | None:
-    return _local_memory(invocation, integer_type(8, False), tuple(invocation.operands[:1])) if invocation.operands else None
+    return (
+        _local_memory(invocation, integer_type(8, False), tuple(invocation.operands[:1]))
+        if invocation.operands
+        else None
+    )

@@ -59,7 +59,11 @@ def _extreme(invocation: Invocation) -> Value | None:
     has_order = any(class_name(each) not in ("less", "identity") for each in invocation.types[count:])
     if not isinstance(result, IntegerType | FloatType) or has_order or (type(listed) is Sequence and listed.rest):
         return None
-    values = [memory.element(operands[0], at) for at in range(len(listed.items))] if type(listed) is Sequence else operands[:2]
+    values = (
+        [memory.element(operands[0], at) for at in range(len(listed.items))]
+        if type(listed) is Sequence
+        else operands[:2]
+    )
     if not values or not all(isinstance(each, IntegerType | FloatType) for each in invocation.types[: 2 * (count - 1)]):
         return None
     converted = (operators.convert(value, result) for value in values)
@@ -90,8 +94,16 @@ def _swap(invocation: Invocation) -> Value:
 
 def _tuple_of(values: list[Value], built: Type) -> Value:
     """libclang does not open the pack of a `tuple`, so only a `pair` has its members converted."""
-    types = built.arguments if isinstance(built, RecordType) and len(built.arguments) == len(values) else [None] * len(values)
-    return Value(Sequence(tuple(operators.convert(v, t) if isinstance(t, Type) else v for v, t in zip(values, types, strict=True))))
+    types = (
+        built.arguments
+        if isinstance(built, RecordType) and len(built.arguments) == len(values)
+        else [None] * len(values)
+    )
+    return Value(
+        Sequence(
+            tuple(operators.convert(v, t) if isinstance(t, Type) else v for v, t in zip(values, types, strict=True))
+        )
+    )
 
 
 @models(Standard.MAKE_TUPLE)
@@ -148,9 +160,13 @@ def _wrapped(value: Value, wrapper: Type) -> Value | None:
 @models(Standard.WRAP)
 def _wrap(invocation: Invocation) -> Value | None:
     built = invocation.result_type
-    given = [v for v, held in zip(invocation.operands, invocation.types, strict=True) if class_name(held) != "allocator"]
+    given = [
+        v for v, held in zip(invocation.operands, invocation.types, strict=True) if class_name(held) != "allocator"
+    ]
     if not given:
-        return Value("") if standard.is_standard(built, "basic_string") else FALSE if standard.is_wrapper(built) else None
+        return (
+            Value("") if standard.is_standard(built, "basic_string") else FALSE if standard.is_wrapper(built) else None
+        )
     is_iterator = not standard.is_wrapper(built)
     return _wrapped(given[0], built) if len(given) == 1 or is_iterator else None
 
@@ -174,7 +190,9 @@ def _make_owned(invocation: Invocation) -> Value | None:
         addresses = list(map(invocation.address_of, range(len(invocation.given))))
         construct_with(state, constructor, address, bound(state, constructor, addresses), invocation.origin)
     else:
-        memory.store(state, address, invocation.operands[0] if is_copy else handle_from(state, invocation.operands[:2], []))
+        memory.store(
+            state, address, invocation.operands[0] if is_copy else handle_from(state, invocation.operands[:2], [])
+        )
     return address
 
 
@@ -202,7 +220,11 @@ def _advance(invocation: Invocation) -> Value | None:
 
 @models(Standard.DISTANCE)
 def _distance(invocation: Invocation) -> Value | None:
-    return operators.binary("-", invocation.operands[1], invocation.operands[0], UNKNOWN_TYPE) if len(invocation.operands) == 2 else None
+    return (
+        operators.binary("-", invocation.operands[1], invocation.operands[0], UNKNOWN_TYPE)
+        if len(invocation.operands) == 2
+        else None
+    )
 
 
 def _moved(iterator: Value, count: Value) -> Value | None:

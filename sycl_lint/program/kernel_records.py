@@ -1,27 +1,29 @@
 """The list of a pass's kernels, with how far each was understood."""
 
 from sycl_lint.diagnostics import Note
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.linking import Linker
 from sycl_lint.program.results import KernelRecord
-from sycl_lint.reach.kernels import Kernel
-from sycl_lint.reach.scene import Scene, names
+from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.text import Place
 
 
-def kernel_records(scene: Scene) -> list[KernelRecord]:
-    records = [record for kernel in scene.kernels.values() for record in _records(scene, kernel)]
+def kernel_records(linker: Linker) -> list[KernelRecord]:
+    scene = linker.scene
+    records = [record for kernel in scene.kernels.values() for record in _records(scene, kernel, linker.node(kernel))]
     lost = scene.blind_spots.lost_launches()
     return records + [
         KernelRecord(span, "kernel", names(scene.targets), None, incomplete=cause) for span, cause in lost
     ]
 
 
-def _records(scene: Scene, kernel: Kernel) -> list[KernelRecord]:
+def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
     problem = _problem(scene, kernel)
     record = KernelRecord(
         scene.program.span(kernel.function.origin),
         _name(scene, kernel),
         (),
-        scene.kernel_node(kernel),
+        node,
         uninstantiated=kernel.function.is_pattern and not problem,
         incomplete=problem,
     )
@@ -33,10 +35,10 @@ def _records(scene: Scene, kernel: Kernel) -> list[KernelRecord]:
 def _name(scene: Scene, kernel: Kernel) -> str:
     """A lambda goes by the function that holds it."""
     function, seen = kernel.function, set()
-    while function.owner.startswith("(lambda") and function not in seen and scene.index.users(function):
+    while function.is_lambda and function not in seen and scene.index.users(function):
         seen.add(function)
         function = (scene.index.mentioners.get(function) or scene.index.users(function))[0]
-    name = function.owner if function.name == "operator()" else function.name
+    name = function.owner if function.is_call_operator else function.name
     return "lambda" if name.startswith("(lambda") else name
 
 

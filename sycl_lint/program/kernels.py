@@ -5,17 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sycl_lint.semantics.runtime import INDEX_TYPES
-from sycl_lint.ir.functions import CallSite
-from sycl_lint.ir.functions import Function
+from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.ir.functions import CallSite, Function, LaunchSite, Requirement
 from sycl_lint.ir.types import Home
-from sycl_lint.ir.functions import LaunchSite
-from sycl_lint.ir.functions import Requirement
 from sycl_lint.semantics.architectures import is_taken
-from sycl_lint.reach.call_index import CallIndex
+from sycl_lint.semantics.runtime import does_no_work, takes_index
 from sycl_lint.targets.targets import Target
-
-_HARMLESS_BUILTINS = ("get_", "operator ", "operator[]", "printf", "if_architecture", "else_if", "otherwise")
 
 
 @dataclass(eq=False)
@@ -91,10 +86,7 @@ def _is_idle(function: Function) -> bool:
     if not (summary.has_body or function.is_constructor or function.is_declared_noreturn):
         return False
     builtins = (site.callee for site in summary.calls if site.is_live and site.callee.home is Home.BUILTIN)
-    return all(
-        callee.is_constructor or callee.is_declared_noreturn or callee.name.startswith(_HARMLESS_BUILTINS)
-        for callee in builtins
-    )
+    return all(map(does_no_work, builtins))
 
 
 def find_kernels(index: CallIndex, default_width: int | None) -> dict[Function, Kernel]:
@@ -105,10 +97,10 @@ def find_kernels(index: CallIndex, default_width: int | None) -> dict[Function, 
             if site.kernel:
                 kernels.setdefault(site.kernel, Kernel(site.kernel, default_width)).sites.append(site)
     for function in index.functions:
-        if function not in index.callers and function.summary.has_body:
-            takes_index = function.name == "operator()" and any(
-                parameter.type_name in INDEX_TYPES for parameter in function.parameters[:1]
-            )
-            if takes_index or function.requirements:
-                kernels[function] = Kernel(function, default_width)
+        if (
+            function not in index.callers
+            and function.summary.has_body
+            and (takes_index(function) or function.requirements)
+        ):
+            kernels[function] = Kernel(function, default_width)
     return kernels

@@ -6,14 +6,14 @@ import re
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+from sycl_lint.analysis.guesses import guess_from_code
+from sycl_lint.ir.functions import Function, Requirement
+from sycl_lint.ir.unit import SizeProbe
 from sycl_lint.ir.variables import Origin
-from sycl_lint.ir.functions import Function
-from sycl_lint.ir.functions import Requirement
-from sycl_lint.frontend.probes import SizeProbe
-from sycl_lint.reach.hints import concern_of_code
+from sycl_lint.program.anchors import NOWHERE, Anchor, InHostCode, InKernel
 
 if TYPE_CHECKING:
-    from sycl_lint.reach.scene import Scene
+    from sycl_lint.program.scene import Scene
 
 _KIND = "sub_group_size"
 _MAY_OPT_OUT = re.compile(rb"\bif\s+constexpr\b|#\s*if")
@@ -31,7 +31,7 @@ class RequiredSize(NamedTuple):
     value: int
     origin: Origin
     attribute: Origin | None
-    node: int | None
+    anchor: Anchor | None
     standing: Standing
     probe: SizeProbe | None
     kernel: Function | None = None
@@ -47,32 +47,36 @@ class RequiredSize(NamedTuple):
 def find_sizes(scene: Scene) -> list[RequiredSize]:
     found: list[RequiredSize] = []
 
-    def add(requirement: Requirement, node: int, standing: Standing, kernel: Function | None = None) -> None:
+    def add(requirement: Requirement, anchor: Anchor, standing: Standing, kernel: Function | None = None) -> None:
         probe = scene.program.probe_of(requirement)
         for value in requirement.values:
-            found.append(RequiredSize(value, requirement.origin, requirement.attribute, node, standing, probe, kernel))
+            found.append(
+                RequiredSize(value, requirement.origin, requirement.attribute, anchor, standing, probe, kernel)
+            )
 
     for function in scene.index.functions:
         for requirement in _sizes_of(function.requirements):
             if function in scene.kernels:
-                add(requirement, scene.kernel_node(scene.kernels[function]), Standing.BINDS)
+                add(requirement, scene.kernels[function], Standing.BINDS)
             kernels = scene.kernels.values() if function in scene.index.called else ()
             callers = [kernel for kernel in kernels if kernel.function is not function and function in kernel.functions]
             for kernel in callers:
                 standing = Standing.BINDS if kernel.required_widths == set(requirement.values) else Standing.IGNORED
-                add(requirement, scene.node_in(kernel, function), standing, kernel.function)
+                add(requirement, InKernel(kernel, function), standing, kernel.function)
             if not callers and function not in scene.kernels:
-                add(requirement, scene.host_node([function]), Standing.BINDS)
+                add(requirement, InHostCode((function,)), Standing.BINDS)
         for site in function.summary.launches:
-            nodes = [launch.node for launch in scene.launches if launch.site is site] if site.requirements else []
+            anchors: list[Anchor] = (
+                [launch for launch in scene.launches if launch.site is site] if site.requirements else []
+            )
             for requirement in _sizes_of(site.requirements):
-                for node in nodes or [scene.unreachable_node(function)]:
-                    add(requirement, node, Standing.BINDS)
+                for anchor in anchors or [NOWHERE]:
+                    add(requirement, anchor, Standing.BINDS)
     for function, kernel in scene.kernels.items():
         has_own = any(kernel.required(_KIND, site) for site in (None, *kernel.sites))
         if kernel.default_width and not has_own and not function.is_pattern:
-            node = scene.kernel_node(kernel)
-            size = RequiredSize(kernel.default_width, function.origin, None, node, Standing.BINDS, None)
+            anchor = kernel
+            size = RequiredSize(kernel.default_width, function.origin, None, anchor, Standing.BINDS, None)
             found.append(size._replace(is_default=True))
     known = values_in_tree(scene)
     for probe in scene.program.probes.values():
@@ -126,7 +130,7 @@ def _lost_size(scene: Scene, probe: SizeProbe, value: int) -> RequiredSize:
         site.callee
         for function in scene.index.functions
         for site in function.summary.calls
-        if site.callee in program.declarations.erased
+        if site.callee in program.erased
         and (extent := program.extent(site.origin))
         and any(map(extent.holds, probe.values[value]))
     ]
@@ -137,15 +141,15 @@ def _lost_size(scene: Scene, probe: SizeProbe, value: int) -> RequiredSize:
     if not erased and all(
         f.summary.has_dead_code and not f.is_pattern and not program.first_problem(f) for f in around
     ):
-        return size._replace(node=scene.unreachable_node(around[0]))
-    stand_ins = [program.declarations.erased.get(function, function) for function in around]
+        return size._replace(anchor=NOWHERE)
+    stand_ins = [program.erased.get(function, function) for function in around]
     texts = [extent.code for function in stand_ins if (extent := program.extent(function.origin))]
-    may_be_guarded = any(each.tested for function in stand_ins for each in scene.activations.get(function, ())) or any(
-        _MAY_OPT_OUT.search(text) or any(map(concern_of_code, _conditions(text))) for text in texts
+    may_be_guarded = any(each.tested for function in stand_ins for each in scene.activations(function)) or any(
+        _MAY_OPT_OUT.search(text) or any(map(guess_from_code, _conditions(text))) for text in texts
     )
-    hosts = [function for function in around if function in scene.activations]
-    node = scene.host_node(hosts) if hosts else None
-    return size._replace(node=node, standing=Standing.UNSURE if may_be_guarded else Standing.BINDS)
+    hosts = [function for function in around if scene.activations(function)]
+    anchor = InHostCode(tuple(hosts)) if hosts else None
+    return size._replace(anchor=anchor, standing=Standing.UNSURE if may_be_guarded else Standing.BINDS)
 
 
 def _conditions(text: bytes) -> list[str]:

@@ -1,0 +1,59 @@
+"""The host's side of a unit: its code, as the host's pass has it, run for every target."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.analysis.host.host_code import HostCode
+from sycl_lint.analysis.host.run import HostRun, run_host
+from sycl_lint.analysis.host.state import Activation, ReachedLaunch
+from sycl_lint.config.units import Unit
+from sycl_lint.ir.functions import Function, LaunchSite
+from sycl_lint.ir.unit import ParsedUnit
+from sycl_lint.ir.variables import Origin
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.semantics.devices import run_per_target
+from sycl_lint.targets.targets import Target
+
+
+class HostLaunch(NamedTuple):
+    reached: ReachedLaunch
+    caller: Activation
+    targets: list[Target]
+    is_for_others: bool
+
+
+class Host:
+    def __init__(
+        self, unit: Unit, program: ParsedUnit, index: CallIndex, kernels: Mapping[Function, Kernel], is_alone: bool
+    ) -> None:
+        """`is_alone`: no other pass has to be compared with this one."""
+        self.program, self.index, self.kernels = program, index, kernels
+        self._named_macros = {flag[2:].partition("=")[0] for flag in unit.flags.macros}
+        self.code = code = HostCode(index, kernels.keys(), self._is_left_to_build, traces_constants=not is_alone)
+        all_entries = index.entries()
+        needed = code.launching | code.asking | index.leading_to(lambda function: function.requirements)
+        # The unit's own functions, unlike a header's, may call a launch in another unit.
+        wanted = (f for f in all_entries if f not in kernels and (f in needed or not program.header_place(f)))
+        # Those that launch come last, when the others have stored the device's answers, which saves a round.
+        entries = sorted(wanted, key=lambda function: (function in code.launching, not function.is_constructor))
+        others = set(index.functions).difference(kernels, all_entries)
+        exported = [function for function in index.functions if function in others and program.is_exported(function)]
+        self.runs: list[tuple[list[Target], HostRun]] = run_per_target(
+            unit.targets, lambda device: run_host(code, device, entries, exported)
+        )
+        self.activations: dict[Function, list[Activation]] = defaultdict(list)
+        self.launches: dict[LaunchSite, list[HostLaunch]] = defaultdict(list)
+        for targets, run in self.runs:
+            for activation in run.activations:
+                self.activations[activation.function].append(activation)
+                for each in activation.launches:
+                    self.launches[each.site].append(HostLaunch(each, activation, targets, activation in run.for_others))
+
+    def _is_left_to_build(self, origin: Origin) -> bool:
+        tested = self.program.choosing_macros(origin) - self._named_macros
+        return any(not self.program.macros.named(name) for name in tested)
+
+    def over_budget(self) -> Iterator[Function]:
+        return (function for _, run in self.runs for function in run.over_budget)
