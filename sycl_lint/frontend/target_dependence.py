@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
 
 _ALIAS = re.compile(rb"\busing\s+(\w+)\s*=|\btypedef\b[^;]*\b(\w+)\s*;")
+_IS_NO_CODE = re.compile(rb"(?:\([^()]*\))?(?:[\s\\(){};]|void\s*\)\s*0|do\b|while\s*\(\s*(?:0|false))*")
 _NAMED = frozenset({kinds.VAR_DECL, kinds.ENUM_CONSTANT_DECL, *kinds.FUNCTIONS})
 
 
@@ -45,7 +46,7 @@ class TargetDependence:
 
     def _is_chosen_by_target(self, word: bytes) -> bool:
         """It is a macro that stands for code on some targets and for nothing on this one."""
-        return any(not each.words for each in self._macros.named(word.decode())) and self._macro_depends(word)
+        return any(_IS_NO_CODE.fullmatch(each.body) for each in self._macros.named(word.decode())) and self._macro_depends(word)
 
     def _tests_target(self, text: SourceText, chain: Chain) -> bool:
         return any(map(self._macro_depends, IDENTIFIER.findall(chain.conditions(text))))

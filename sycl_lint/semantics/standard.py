@@ -147,7 +147,7 @@ _meaning = MeaningTable(
         Standard.FOR_EACH: "std::for_each",
         Standard.CALL_ONCE: "std::call_once",
         Standard.OTHER_ALGORITHM: """std::visit,invoke,apply,transform,generate,generate_n,for_each_n,accumulate,reduce
-            std::transform_reduce,partition,stable_partition,lower_bound,upper_bound,equal,unique""",
+            std::transform_reduce,partition,stable_partition,lower_bound,upper_bound,equal,unique,minmax_element""",
         Standard.FIND_TEXT: f"std::{_STRINGS}::find,rfind",
         Standard.HOLDS_TEXT: f"std::{_STRINGS}::contains,starts_with strstr,strcasestr std::strstr",
         Standard.COMPARE_TEXT: f"std::{_STRINGS}::compare strcmp,strncmp,strcasecmp",

@@ -72,7 +72,7 @@ def _serves(activation: Activation, this: Value, arguments: list[Value], state: 
 def _call_later(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
     """Here it counts as a call out of sight."""
     later_calls.note_call(state, function, this, arguments, origin)
-    given = mixture((*arguments, *(memory.load(state, each) for each in arguments if type(each.data) is Pointer)))
+    given = memory.reachable(state, arguments)
     for value in (this, *arguments):
         memory.escape(state, value)
     memory.write_out_of_sight(state)

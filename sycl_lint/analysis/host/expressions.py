@@ -299,7 +299,7 @@ def _opaque(opaque: nodes.Opaque, state: State) -> Value:
     operands = [evaluate(operand, state) for operand in opaque.operands]
     if state.condition is False:
         return UNKNOWN
-    value = mixture((*operands, *(memory.load(state, each) for each in operands if type(each.data) is Pointer)))
+    value = memory.reachable(state, operands)
     for operand in operands:
         memory.escape(state, operand)
     if opaque.unresolved or any(isinstance(operand.data, Pointer | Record) for operand in operands):

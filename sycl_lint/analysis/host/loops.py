@@ -24,11 +24,13 @@ _LARGEST_PLAIN_LOOP = 80
 
 def repeat(head: State, ignored: Container[Variable], one_round: Callable[[State], None]) -> None:
     """Widens `head` until it covers the state after any number of rounds."""
-    frame = head.frame
+    frame, epoch = head.frame, head.epoch
     while True:
         tail, reads = head.copy(), frame.escaped_reads
         one_round(tail)
-        if tail.condition is False or not widen_into(head, tail, ignored, frame.escaped_reads > reads):
+        # Once a round has written out of sight, the head knows nothing more of what has escaped.
+        relies_on_escaped = frame.escaped_reads > reads and head.epoch == epoch
+        if tail.condition is False or not widen_into(head, tail, ignored, relies_on_escaped):
             return
 
 

@@ -242,3 +242,8 @@ def whole_array(address: Value) -> Value:
     while length and type(pointer.path[length - 1]) is not Variable:
         length -= 1
     return Value(Pointer(pointer.cell, pointer.path[:length]))
+
+
+def reachable(state: State, values: list[Value]) -> Value:
+    """An unknown function of some values, and of the arrays that they point into."""
+    return mixture((*values, *(load(state, whole_array(value)) for value in values if type(value.data) is Pointer)))

@@ -21,7 +21,7 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
         else value
         for position, value in enumerate(arguments)
     ]
-    given = mixture(operands)
+    given = memory.reachable(state, operands)
     if function.home is Home.PROJECT and not (function.is_constructor and not arguments):
         elsewhere = frame.machine.out_of_sight.setdefault(function, Activation(function))
         path = state.copy() if given.depends_on_device else state

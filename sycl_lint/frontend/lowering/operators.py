@@ -43,9 +43,15 @@ def _keeps_address(source: Type, to: Type) -> bool:
     return source is to or to is VOID
 
 
+def _is_text(expression: Expression) -> bool:
+    if isinstance(expression, nodes.Choice):
+        return _is_text(expression.when_true) and _is_text(expression.when_false)
+    return isinstance(expression, Constant)
+
+
 def decayed(lowering: Lowering, cursor: Cursor, array: ArrayType) -> Expression:
     expression, is_address = lowering.lower(cursor)
-    if isinstance(expression, Constant):
+    if _is_text(expression):
         return expression
     return nodes.Element(expression if is_address else lowering.temporary(expression, array, cursor), 0, array.element)
 

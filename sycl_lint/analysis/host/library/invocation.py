@@ -102,7 +102,7 @@ def call_builtin(node: nodes.Call, receiver: Value, arguments: list[Value], stat
 def unmodelled(invocation: Invocation) -> Value:
     callee, state = invocation.callee, invocation.state
     is_handle = list(map(holds_device, invocation.types)) if callee.is_sycl else []
-    cause = mixture(each for at, each in enumerate(invocation.operands) if not is_handle or not is_handle[at])
+    cause = memory.reachable(state, [v for at, v in enumerate(invocation.operands) if not (is_handle and is_handle[at])])
     for callback in callee.callbacks:
         cause = mixture((cause, _run_callback(invocation, callback, cause)))
     if state.condition is False:
@@ -124,7 +124,9 @@ def unmodelled(invocation: Invocation) -> Value:
     leads_inside = type(result) is ReferenceType and result.target is not callee.record and callee.namespace == "std"
     if type(owner.data) is Pointer and leads_inside:
         return cause.becomes(owner.data.to(ANY_INDEX))
-    return cause if can_hold_answer(result) else UNKNOWN
+    # What an algorithm finds among the device's answers is one, whatever its type.
+    is_algorithm = callee.namespace == "std" and not (invocation.has_receiver or callee.is_constructor)
+    return cause if can_hold_answer(result) or is_algorithm else UNKNOWN
 
 
 def _lend(state: State, value: Value, declared: Type, cause: Value, is_kept: bool) -> None:
