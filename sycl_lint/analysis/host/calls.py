@@ -4,12 +4,13 @@ A function runs once for each set of arguments and of memory that it reads, and 
 place that calls it. So the cost grows with the number of calls in the text, and not with the number of paths.
 """
 
+from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.analysis.doubts import BUDGET, REFUSING_CONSTRUCTOR, doubted, properties_of
 from sycl_lint.analysis.host import later_calls, memory
 from sycl_lint.analysis.host.machine import Machine, assume, evaluate, execute
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.out_of_sight import call_out_of_sight
-from sycl_lint.analysis.host.routes import doubts_in, either
+from sycl_lint.analysis.host.routes import _only, doubts_in, either, tests_in
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
@@ -85,17 +86,13 @@ def run(machine: Machine, activation: Activation, caller: State | None, cells: d
     state = State(frame, cells, True)
     for position, parameter in enumerate(function.parameters):
         memory.declare(state, parameter, (*activation.arguments[position : position + 1], UNKNOWN)[0])
-    if function.record and not function.is_constructor and not _is_built_in_sight(state, activation.this):
+    if caller is None and function.record and not function.is_constructor:
         assume(state, machine.shared.refusal(function.record), function.origin)
     machine.activations.append(activation)
     machine.running.add(function)
     _run_body(function.body, state)
     machine.running.discard(function)
     _summarise(activation, frame, merge((state, *frame.returns)))
-
-
-def _is_built_in_sight(state: State, this: Value) -> bool:
-    return type(this.data) is Pointer and not state.frame.machine.code.is_foreign(this.data.cell)
 
 
 def _run_body(body: nodes.Block, state: State) -> None:
@@ -119,14 +116,14 @@ def _run_body(body: nodes.Block, state: State) -> None:
 def _summarise(activation: Activation, frame: Frame, final: State | None) -> None:
     function, machine = activation.function, frame.machine
     activation.throws = frame.thrown is not False or function.summary.throws
-    activation.tested_below |= activation.tested
+    activation.tested_below |= activation.tested if function.summary.throws else 0
     activation.touched = frame.touched - frame.own
     activation.returns = final is not None
     if activation.tested and function.summary.has_indirect_call:
         for arity in machine.code.outline(function.body).indirect_arities:
             machine.steering[arity] |= activation.tested
     if final is not None:
-        activation.return_doubts = doubts_in(final.condition)
+        activation.return_doubts = doubts_in(_only(final.condition, tests_in(final.condition) - frame.bookkeeping, {}))
         result = memory.content(final, RESULT) if RESULT in final.cells else UNKNOWN
         is_picked = activation.tested and result.data is not None and machine.code.outline(function.body).returns > 1
         activation.result = result.marked(activation.tested) if is_picked else result
@@ -134,7 +131,7 @@ def _summarise(activation: Activation, frame: Frame, final: State | None) -> Non
         for cell in [cell for cell in final.cells if cell not in frame.own]:
             activation.outputs[cell] = memory.as_passed(final, cell) or Escaped(UNKNOWN, STALE)
     if function.is_constructor and function.record:
-        refused = properties_of(activation.return_doubts) if final else activation.tested_below
+        refused = properties_of(activation.return_doubts) if final else activation.tested | activation.tested_below
         machine.shared.note_refusal(function.record, doubted(refused, REFUSING_CONSTRUCTOR))
 
 
@@ -144,13 +141,16 @@ def _apply(activation: Activation, state: State, origin: Origin) -> None:
     frame.touched |= activation.touched
     frame.escaped_reads += any(type(held) is Escaped and held.epoch == AT_ENTRY for held in activation.inputs.values())
     thrown = before if activation.throws and (not activation.returns or not activation.tested_below) else False
-    if activation.throws:
+    is_about_device = takes_device(activation.function)
+    if activation.throws and (is_about_device or activation.tested_below != properties.ANY):
         frame.activation.tested_below |= activation.tested_below
     if not activation.returns:
         state.condition = False
     elif activation.return_doubts:
         test = frame.machine.new_test(activation.return_doubts, origin)
         state.condition, thrown = test.decide(before, False), test.decide(False, activation.throws and before)
+        if not is_about_device and properties_of(activation.return_doubts) == properties.ANY:
+            frame.bookkeeping.add(test)
     frame.thrown = either(frame.thrown, thrown)
     if activation.writes_out_of_sight:
         memory.write_out_of_sight(state)
@@ -175,6 +175,6 @@ def construct_with(state: State, constructor: Function, address: Value, argument
         machine.under_construction.discard(cell)
     if state.condition is not False:
         # A member's default is never seen from outside if the constructor replaces it.
-        machine.shared.store_fields(memory.load(state, address), state.frame.decided_by)
+        machine.shared.store_fields(memory.load(state, address))
         if built:
             later_calls.note_object(state, built, origin)

@@ -47,14 +47,6 @@ class HostCode:
             self._foreign[record, number] = Variable("foreign", record, Storage.DYNAMIC)
         return self._foreign[record, number]
 
-    @staticmethod
-    def is_foreign(cell: Variable) -> bool:
-        return (
-            cell.storage is Storage.MEMBER
-            or cell.storage is Storage.STATIC
-            or (cell.name == "foreign" and cell.storage is Storage.DYNAMIC)
-        )
-
     def rank(self, function: Function) -> tuple[int, str]:
         """An order that is the same in every run."""
         return self._ranks.get(function, -1), function.name

@@ -9,7 +9,7 @@ from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.host.state import Exits, State
-from sycl_lint.analysis.host.values import Beyond, Pointer, Sequence, Value, mixture
+from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Choices, Interval, Pointer, Real, Sequence, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import ReferenceType
 from sycl_lint.ir.variables import Storage, Variable
@@ -17,7 +17,8 @@ from sycl_lint.ir.variables import Storage, Variable
 _MOST_ROUNDS = 64
 _MOST_COUNTED_ROUNDS = 16
 """A counter that goes up in steps shows at once how long its loop is."""
-_MOST_ROUNDS_PER_CALL = 256
+_MOST_UNROLLED_NODES = 4000
+"""For one call of a function."""
 _LARGEST_PLAIN_LOOP = 80
 """In nodes. A larger one that neither launches nor asks the device is the program's own number crunching."""
 
@@ -63,22 +64,27 @@ def _finish_round(loop: nodes.Loop, state: State, exits: Exits) -> None:
 
 def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> State | None:
     """Gives the state that leaves the loop, or keeps `state` alive at its head."""
-    frame = state.frame
     for done in range(_MOST_ROUNDS if loop.condition else 0):
         assert loop.condition
-        holds, fails, about = split(loop.condition, state.copy(), loop.origin, counts_rounds=True)
+        holds, fails, _ = split(loop.condition, state.copy(), loop.origin, counts_rounds=True)
         if holds is None:
             state.condition = False
             return fails
-        if fails or frame.rounds >= _MOST_ROUNDS_PER_CALL or not (done or about or _is_worth_running(loop, state)):
+        if fails or not (done or _is_worth_running(loop, state)) or not _may_unroll(loop, state):
             break
-        frame.rounds += 1
         _finish_round(loop, holds, exits)
         is_unchanged = holds.cells == state.cells
         state.become(holds)
         if state.condition is False or is_unchanged:
             break
     return None
+
+
+def _may_unroll(loop: nodes.Loop | nodes.ForEach, state: State, rounds: int = 1) -> bool:
+    cost = rounds * state.frame.machine.code.outline(loop).size
+    fits = state.frame.unrolled + cost <= _MOST_UNROLLED_NODES
+    state.frame.unrolled += cost if fits else 0
+    return fits
 
 
 def _is_worth_running(loop: nodes.Loop, state: State) -> bool:
@@ -108,20 +114,22 @@ def _run_until_stable(loop: nodes.Loop, head: State, exits: Exits) -> State | No
         _finish_round(loop, state, exits)
 
     outline = head.frame.machine.code.outline(loop)
-    _forget_ahead(outline, head)
+    is_counter = type(loop.step) is nodes.Update and loop.step.operator in "+-"
+    _forget_ahead(outline, head, [loop.step.address] if type(loop.step) is nodes.Update and is_counter else [])
     repeat(head, outline.declared, one_round)
     return leaving[0]
 
 
-def _forget_ahead(outline: Outline, head: State) -> None:
-    """Most loops are then stable after one round. In one that matters, the first round's values count."""
-    if not head.frame.machine.code.matters(outline):
-        for place in outline.written:
-            if type(place) is nodes.Address and place.variable.storage is Storage.AUTOMATIC:
-                held = head.cells.get(place.variable)
-                if type(held) is Value and held.data is not None and not isinstance(held.data, Pointer):
-                    memory.escape(head, held)
-                    head.cells[place.variable] = mixture((held,))
+def _forget_ahead(outline: Outline, head: State, counters: list[nodes.Expression]) -> None:
+    """Most loops are then stable after one round. In one that matters, the values of the very first round count."""
+    frame = head.frame
+    is_first = frame.machine.code.matters(outline) and outline not in frame.entered_loops
+    frame.entered_loops.add(outline)
+    for place in counters if is_first else outline.written:
+        if type(place) is nodes.Address and place.variable.storage is Storage.AUTOMATIC:
+            held = head.cells.get(place.variable)
+            if type(held) is Value and isinstance(held.data, int | Choices | Interval | Real):
+                head.cells[place.variable] = held if held.depends_on_device else UNKNOWN
 
 
 @runs(nodes.ForEach)
@@ -140,11 +148,10 @@ def _for_each(loop: nodes.ForEach, state: State) -> None:
         )
         _run_body(loop.body, path, exits)
 
-    known = items.data if type(items.data) is Sequence and frame.rounds < _MOST_ROUNDS_PER_CALL else None
+    known = items.data if type(items.data) is Sequence and _may_unroll(loop, state, len(items.data.items)) else None
     count = len(known.items) if known else 0
     for index in range(count):
         if state.condition is not False:
-            frame.rounds += 1
             one_round(state, index)
     if state.condition is not False and (known is None or known.rest is not None):
         tested, frame.activation.tested, passed = frame.activation.tested, 0, []
@@ -155,7 +162,7 @@ def _for_each(loop: nodes.ForEach, state: State) -> None:
             one_round(path, Beyond(count))
             passed.append(path.condition is entered or bool(exits.breaks))
 
-        _forget_ahead(outline, state)
+        _forget_ahead(outline, state, [])
         repeat(state, outline.declared, further_round)
         if not count and not passed[-1]:  # a loop over queues that refuses each is taken to have met one
             assume(state, doubted(frame.activation.tested, NOT_FOLLOWED), loop.origin)

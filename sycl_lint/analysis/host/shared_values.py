@@ -8,13 +8,15 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
+from sycl_lint.semantics.properties import ANY
+from sycl_lint.ir.types import BOOL
 from sycl_lint.analysis.doubts import NO_DOUBTS, SET_ELSEWHERE, Doubts, doubted, properties_of
 from sycl_lint.analysis.guesses import guess_from_name
 from sycl_lint.analysis.host.lattice import join
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Value, mixture, parts
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Value, callable_in, mixture, parts
 from sycl_lint.ir.types import RecordType
 from sycl_lint.ir.variables import Variable
-from sycl_lint.semantics.runtime import can_hold_answer
+from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 
 
 @dataclass(slots=True)
@@ -42,14 +44,18 @@ class SharedValues:
     def store(self, variable: Variable, value: Value, decided_by: int = 0, depth: int = 0) -> None:
         """`depth` counts the subscripts between the variable and what is stored."""
         data = value.data
-        if self.is_frozen or (type(data) is Record and not data.closure):
+        if self.is_frozen:
+            return
+        if type(data) is Record and not data.closure:
+            if decided_by or value.about:  # otherwise its fields are on record from where they were set
+                self.store_fields(value, decided_by | value.about)
             return
         stores, whole = self._stores[variable], mixture((value,))
         is_constant = data is not None and not any(isinstance(part.data, Pointer | Record) for part in parts(value))
         kept = value._replace(sources=frozenset()) if is_constant else Value(None, whole.about, whole.doubts)
         for _ in range(depth):
             kept = Value(Sequence((), kept))
-        is_answer = whole.depends_on_device or (decided_by and data is not None)
+        is_answer = whole.depends_on_device or (decided_by and (value.options or callable_in(value)))
         if is_answer and (is_constant or data is not None or can_hold_answer(variable.type)):
             kept = kept.marked(decided_by)
             stores.answer = kept if stores.answer is None else join(stores.answer, kept)
@@ -84,20 +90,32 @@ class SharedValues:
         return self._read_refusals.setdefault(record, found)
 
     def is_settled(self) -> bool:
-        return all(self._current(variable) == value for variable, value in self._read.items()) and all(
-            self._refusals[record] == doubts for record, doubts in self._read_refusals.items()
+        return all(_gist(self._current(variable)) == _gist(value) for variable, value in self._read.items()) and all(
+            properties_of(self._refusals[record]) == properties_of(each) for record, each in self._read_refusals.items()
         )
 
     def _current(self, variable: Variable) -> Value:
         stores = self._stores.get(variable)
-        if stores is None or (stores.answer is None and not stores.decided_by):
+        is_decided = stores and stores.decided_by and (stores.default or _is_list_of_devices(variable))
+        if stores is None or (stores.answer is None and (stores.is_set_at_run_time or not is_decided)):
             guess = guess_from_name(variable.name)
             return Value(doubts=frozenset((guess,))) if guess and can_hold_answer(variable.type) else UNKNOWN
         likely = stores.answer or (stores.default or UNKNOWN).marked(stores.decided_by)
         whole = mixture((likely,))
         if stores.is_set_at_run_time:
-            return whole
+            # Which kind of device it is cannot be told from a number that run-time data may have set.
+            is_size = likely.data is None and whole.about | properties_of(whole.doubts) == ANY and variable.type is not BOOL
+            return UNKNOWN if is_size else whole
         if stores.default is None or (stores.default.data == likely.data and likely.options):
             return likely
         # A constant is taken for the default that the device's answer replaces, which is no proof.
         return likely.marked(doubts=doubted(whole.about | properties_of(whole.doubts), SET_ELSEWHERE))
+
+
+def _gist(value: Value) -> list[object]:
+    """Without the reasons for its doubts, which change no verdict."""
+    return [(type(p.data) is Sequence or p.data, p.about, properties_of(p.doubts)) for p in parts(value)]
+
+
+def _is_list_of_devices(variable: Variable) -> bool:
+    return holds_device(variable.type) and variable.class_name == "vector"

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
+from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
-from sycl_lint.analysis.host.routes import Condition, either
+from sycl_lint.analysis.host.routes import Condition, UnknownTest, either
 from sycl_lint.analysis.host.values import UNKNOWN, Value
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, LaunchSite
@@ -120,6 +121,9 @@ class Frame:
         self.returns: list[State] = []
         self.gotos: dict[str, State] = {}
         self.thrown: Condition = False
-        self.rounds = 0
-        """Of the loops that it has simply run."""
+        self.bookkeeping: set[UnknownTest] = set()
+        """A callee that is not given the device, and may abort on its kind, guards this call but not its caller."""
+        self.unrolled = 0
+        """The nodes of the loops that it has simply run, for each round."""
+        self.entered_loops: set[Outline] = set()
         self.escaped_reads = 0
