@@ -4,8 +4,11 @@
 // flags: -Wx -DY        passed as they are
 // expect: rule @a,b     this line gets that rule, for exactly those targets (any, if none is named)
 // expect+1: rule        the same for the next line
+// quiet: understood     a guard is known to keep some target from this line's kernel, and none is in doubt
+// quiet: unknown        a possible fault on this line is not reported, since a guard on the way is not understood
 
-A diagnostic is on a line if it or one of its notes points there. Any other diagnostic is a false alarm.
+A diagnostic is on a line if it or one of its notes points there. Any other diagnostic is a false alarm,
+and any other line that is quiet for an unknown guard has lost precision.
 """
 
 import re
@@ -14,11 +17,12 @@ from pathlib import Path
 from typing import Any
 
 _EXPECTATION = re.compile(r"// expect(?:\+(\d+))?: ([a-z-]+)(?: @(\S+))?")
+_QUIET = re.compile(r"// quiet: (understood|unknown)")
 
 
 def arguments_in(text: str) -> list[str]:
     settings = dict(re.findall(r"(?m)^// (targets|flags): (.*)", text))
-    return [f"--targets={settings['targets']}", *shlex.split(settings.get("flags", ""))]
+    return [f"--targets={settings['targets']}", "--kernels", *shlex.split(settings.get("flags", ""))]
 
 
 def expectations_in(text: str) -> dict[tuple[int, str], set[str]]:
@@ -41,6 +45,24 @@ def mismatches(path: Path, diagnostics: list[Any]) -> list[str]:
         f"line {key[0]}: {key[1]}: expected {_shown(expected.get(key))}, got {_shown(reported.get(key))}"
         for key in sorted({*expected, *reported})
         if key not in expected or key not in reported or expected[key] not in (set(), reported[key])
+    ]
+
+
+def reasons_for_silence(path: Path, report: Any) -> dict[int, str]:
+    def lines(items: list[Any]) -> set[int]:
+        return {each["line"] for each in items if Path(each["path"]).resolve() == path.resolve()}
+
+    kept_out = [k for k in report["kernels"] if any(each["status"] == "not reached" for each in k["targets"].values())]
+    return dict.fromkeys(lines(kept_out), "understood") | dict.fromkeys(lines(report["doubtful"]), "unknown")
+
+
+def quiet_mismatches(path: Path, report: Any) -> list[str]:
+    found = reasons_for_silence(path, report)
+    stated = {n: m[1] for n, line in enumerate(path.read_text().splitlines(), 1) if (m := _QUIET.search(line))}
+    return [
+        f"line {line}: expected quiet: {stated.get(line, 'understood')}, got {found.get(line, 'no guard')}"
+        for line in sorted({*stated, *(line for line, reason in found.items() if reason == "unknown")})
+        if stated.get(line) != found.get(line)
     ]
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from expectations import arguments_in, mismatches
+from expectations import arguments_in, mismatches, quiet_mismatches
 from sandbox import Sandbox
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -15,5 +15,6 @@ def test_fixture(path: Path, sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) 
     text = path.read_text()
     report = sandbox.report(path.name, *arguments_in(text), targets=())
     assert mismatches(path, report["diagnostics"]) == []
+    assert quiet_mismatches(path, report) == []
     # Silence proves nothing about code that Clang could not read.
     assert report["incomplete"] == [] or "// does-not-compile:" in text

@@ -117,7 +117,7 @@ def test_divergence_is_only_worked_out_where_its_rule_is_on(sandbox: Sandbox) ->
 
     def checked(*flags: str) -> list[bool]:
         sandbox.report(*flags)
-        return [unit.checks_divergence for unit in sandbox.units]
+        return ["collectives" in unit.needs for unit in sandbox.units]
 
     assert (checked(), checked("-Wextra")) == ([False, False], [True, True])
     sandbox.write(".sycl-lint.toml", '[[overrides]]\nwhen-path = ["new/"]\nwarnings = ["divergent-collective"]\n')

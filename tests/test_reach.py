@@ -1,7 +1,7 @@
 """What one fixture cannot show: guards that span files, call graphs with very many paths, and the places of notes."""
 
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
-from sycl_lint.reach.interpreter import Interpreter
+from sycl_lint.analysis.host import calls
 
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.driver import unit_analysis as analysis
@@ -55,8 +55,8 @@ def test_guards_hold_over_a_trillion_paths(sandbox):
 
 
 def test_work_grows_with_functions_and_not_with_paths(sandbox, monkeypatch, tmp_path_factory):
-    entered, enter = [], Interpreter.enter
-    monkeypatch.setattr(Interpreter, "enter", lambda self, *rest: entered.append(None) or enter(self, *rest))
+    entered, run = [], calls.run
+    monkeypatch.setattr(calls, "run", lambda *given: entered.append(None) or run(*given))
     precompiled = analysis.prepare(None, str(tmp_path_factory.mktemp("model")))
 
     def work(depth):
@@ -126,3 +126,47 @@ def test_the_search_for_a_guard_outside_a_commit_is_bounded(sandbox, monkeypatch
     assert sandbox.found("--hook", "-Werror", "kernel.cpp") == []
     monkeypatch.setattr(pipeline, "_MOST_OUTSIDE_CALLERS", 1)
     assert sandbox.found("--hook", "-Werror", "kernel.cpp") == [(RULE, 3, [AMD])]
+
+
+def test_a_spent_budget_is_counted_and_leaves_its_calls_unknown(sandbox):
+    wide = "static void wide(sycl::queue &q, int n) { if (n == 999) launch(q, {64, 64}); }\n"
+    through = "static void through(sycl::queue &q, int n) { wide(q, n); }\n"
+    many = "".join(f"through(q, {number});" for number in range(1000))
+    sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{wide}{through}void all(sycl::queue &q) {{ {many} }}")
+    report = sandbox.report()
+    assert (report["summary"]["functions_over_budget"], report["over_budget"][0]["line"]) == (1, 5)
+    assert [(each["line"], "budget" in each["guard"]["message"]) for each in report["doubtful"]] == [(3, True)]
+    assert "1 function called with more values" in sandbox.run("--targets", AMD).err
+
+
+def test_an_unknown_guard_gives_its_place_and_reason(sandbox):
+    guarded = f"bool suits(sycl::queue &);\nvoid top({PARAMETERS}) {{\nif (!suits(q)) return;\nlaunch(q, r); }}"
+    sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{guarded}")
+    (doubt,) = sandbox.report()["doubtful"]
+    assert (doubt["guard"]["line"], doubt["guard"]["message"]) == (7, "'suits' is out of sight, and is given the device")
+
+
+def test_skipped_text_elsewhere_does_not_change_a_selector(sandbox):
+    main = "int main() { sycl::queue q(sycl::cpu_selector_v); launch(q, {64, 64}); }\n"
+    sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{main}#ifdef OLD\nauto s = sycl::gpu_selector_v;\n#endif")
+    assert sandbox.found() == []
+
+
+FUNCTOR = "struct Narrow { [[sycl::reqd_sub_group_size(32)]] void operator()(sycl::nd_item<1>) const {} };\n"
+
+
+def test_a_functor_that_a_whole_program_never_launches_is_not_reached(sandbox):
+    sandbox.write("kernels.cpp", INCLUDE + FUNCTOR)
+    assert sandbox.found() == [(RULE, 2, [AMD])]
+    sandbox.write("main.cpp", INCLUDE + "int main() {}")
+    report = sandbox.report("--kernels")
+    assert (report["diagnostics"], report["kernels"][0]["targets"][AMD]["status"]) == ([], "not reached")
+    sandbox.write("kernels.cpp", f"{INCLUDE}{FUNCTOR}template <class K> void go(K);\nvoid use() {{ go(Narrow{{}}); }}")
+    assert sandbox.found() == [(RULE, 2, [AMD])]
+
+
+def test_a_functor_of_a_header_may_serve_another_program(sandbox):
+    sandbox.write("kernels.hpp", INCLUDE + FUNCTOR)
+    sandbox.write("main.cpp", '#include "kernels.hpp"\nint main() {}')
+    report = sandbox.report()
+    assert (report["diagnostics"], report["summary"]["doubtful"]) == ([], 1)

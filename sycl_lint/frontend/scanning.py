@@ -48,6 +48,7 @@ class Scan:
         self.pattern: Function | None = None
         self._is_live = True
         self._open_lists = 0
+        self._has_goto = False
         self._may_be_unresolved = function.is_pattern or bool(declarations.translation.errors)
 
     def run(self) -> None:
@@ -79,7 +80,7 @@ class Scan:
             if has_left and not is_needed:
                 self.summary.has_dead_code = True
                 rest = statements[position:]
-                is_needed = any(each.kind in _LABELS for each in rest) or self._declarations.relevance.holds_in(rest)
+                is_needed = self._has_goto or any(each.kind in _LABELS for each in rest) or self._declarations.relevance.holds_in(rest)
                 if not is_needed:
                     return
             block.children.append(statement)
@@ -126,7 +127,7 @@ class Scan:
         return has_left
 
     def _statement(self, statement: Cursor, has_left: bool) -> bool:
-        if has_left and statement.kind not in _LABELS:
+        if has_left and statement.kind not in _LABELS and not (self._has_goto and _holds_label(statement)):
             self.summary.has_dead_code = True
             self._visit_dead(statement)
             return True
@@ -214,6 +215,7 @@ class Scan:
             )
 
     def _jump(self, statement: Cursor) -> bool:
+        self._has_goto |= statement.kind == kinds.GOTO_STMT
         self._visit_all(statement.children)
         return True
 
@@ -334,6 +336,10 @@ class Scan:
             self._add_launch(expression, site, trees.operands(expression)[1:])
         if self._is_live and not self.summary.unresolved and launches.is_unresolved(self._declarations, expression):
             self.summary.unresolved = expression
+
+
+def _holds_label(statement: Cursor) -> bool:
+    return any(each.kind == kinds.LABEL_STMT for each in trees.descendants(statement))
 
 
 def _labels_of(statement: Cursor) -> Iterator[int | str | None]:

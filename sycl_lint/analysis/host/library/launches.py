@@ -43,6 +43,7 @@ def _submit(invocation: Invocation) -> Value | None:
     before = state.condition
     assume(state, queue.doubts, invocation.origin)
     invocation.call_back(groups[0], [UNKNOWN])
+    memory.write_out_of_sight(state)  # its commands may write to a buffer's memory
     if queue.doubts and state.condition is not False:
         state.condition = before
     return UNKNOWN
