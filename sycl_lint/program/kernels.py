@@ -72,7 +72,13 @@ class Kernel:
         return found
 
     def does_nothing_on(self, target: Target) -> bool:
-        return _is_idle(self.function) and all(map(_is_idle, self.functions_on(target)))
+        found = [self.function]
+        for function in found:  # most kernels show their work early, and the rest need not be read
+            if not _is_idle(function):
+                return False
+            called = (site.callee for site in function.summary.calls if is_compiled(site, target))
+            found += dict.fromkeys(each for each in called if each.home is not Home.BUILTIN and each not in found)
+        return True
 
 
 def is_compiled(site: CallSite, target: Target) -> bool:

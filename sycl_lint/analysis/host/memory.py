@@ -227,10 +227,21 @@ def forget(state: State, address: Value, cause: Value = UNKNOWN) -> None:
     if type(pointer) is not Pointer:
         write_out_of_sight(state)
     elif not pointer.cell.is_const:
-        old = load(state, Value(pointer))
+        old = _own_content(state, pointer)
         escape(state, old)
         new = faded(old)
         store(state, Value(pointer), new if type(new.data) is Record else new.marked(cause.about, cause.doubts))
+
+
+def _own_content(state: State, pointer: Pointer) -> Value:
+    """Without what other functions store there, which stays on record."""
+    value = UNKNOWN if pointer.cell.storage is _MEMBER else content(state, pointer.cell)
+    for key in pointer.path:
+        if isinstance(key, Variable):
+            value = value.data.fields.get(key, UNKNOWN) if type(value.data) is Record else UNKNOWN
+        else:
+            value = element(value, key)
+    return value
 
 
 def whole_array(address: Value) -> Value:

@@ -101,8 +101,13 @@ def call_builtin(node: nodes.Call, receiver: Value, arguments: list[Value], stat
 
 def unmodelled(invocation: Invocation) -> Value:
     callee, state = invocation.callee, invocation.state
-    is_handle = list(map(holds_device, invocation.types)) if callee.is_sycl else []
-    cause = memory.reachable(state, [v for at, v in enumerate(invocation.operands) if not (is_handle and is_handle[at])])
+    # A handle says nothing about what is made with it, and a C function's buffer is no input.
+    inputs = [
+        value
+        for value, declared in zip(invocation.operands, invocation.types, strict=True)
+        if not (callee.is_sycl and holds_device(declared)) and not (_is_output(declared) and callee.namespace != "std")
+    ]
+    cause = memory.reachable(state, inputs)
     for callback in callee.callbacks:
         cause = mixture((cause, _run_callback(invocation, callback, cause)))
     if state.condition is False:
@@ -127,6 +132,10 @@ def unmodelled(invocation: Invocation) -> Value:
     # What an algorithm finds among the device's answers is one, whatever its type.
     is_algorithm = callee.namespace == "std" and not (invocation.has_receiver or callee.is_constructor)
     return cause if can_hold_answer(result) or is_algorithm else UNKNOWN
+
+
+def _is_output(declared: Type) -> bool:
+    return isinstance(declared, PointerType) and not declared.is_to_const
 
 
 def _lend(state: State, value: Value, declared: Type, cause: Value, is_kept: bool) -> None:
