@@ -42,7 +42,7 @@ def split(condition: nodes.Expression, state: State, origin: Origin, *, counts_r
         return _split_both(condition, state, origin, counts_rounds)
     if type(condition) is nodes.Binary and condition.operator in COMPARISONS:
         name, compared = condition.operator, condition.operand_type
-        left, right = _operand(condition.left, state), _operand(condition.right, state)
+        left, right = _operands(condition, state)
         value = operators.binary(name, left.value, right.value, compared)
         if counts_rounds and name != "==":
             value = Value(value.data, value.about if value.truth is not None else 0)
@@ -85,6 +85,20 @@ def _split_both(condition: nodes.Logical, state: State, origin: Origin, counts_r
     if condition.operator == "&&":
         return Outcome(second.holds, merge((first.fails, second.fails)), first.about | second.about)
     return Outcome(merge((first.holds, second.holds)), second.fails, first.about | second.about)
+
+
+def _operands(comparison: nodes.Binary, state: State) -> tuple[_Operand, _Operand]:
+    """The right one may overwrite the place that the left one was loaded from."""
+    frame, left = state.frame, _operand(comparison.left, state)
+    epoch, outer, frame.touched = state.epoch, frame.touched, set()
+    right = _operand(comparison.right, state)
+    touched, frame.touched = frame.touched, outer
+    outer |= touched
+    if left.place and state.condition is not False:
+        cell = left.place.cell
+        if cell in touched or (state.epoch != epoch and type(memory.peek(state, cell)) is not Value):
+            left = left._replace(place=None)
+    return left, right
 
 
 def _operand(expression: nodes.Expression, state: State) -> _Operand:

@@ -5,6 +5,7 @@ from functools import reduce
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
 from sycl_lint.analysis.host.values import (
+    ANY_INDEX,
     Beyond,
     Datum,
     Handle,
@@ -55,7 +56,9 @@ def widen(old: Value, new: Value) -> Value:
     if _covers_data(old, new):
         return _flat(old.data, old, new)
     joined = _flat(_join_data(old, new), old, new)
-    is_finite = isinstance(joined.data, Pointer | Handle) or (joined.options or {None}) <= _TRUTH_VALUES
+    if type(old.data) is Pointer and type(joined.data) is Pointer:
+        return joined.becomes(_widen_pointer(old.data, joined.data))
+    is_finite = isinstance(joined.data, Handle) or (joined.options or {None}) <= _TRUTH_VALUES
     return joined if is_finite else joined.becomes(None)
 
 
@@ -160,6 +163,15 @@ def _join_pointers(first: Pointer, second: Pointer) -> Pointer | None:
         else:
             return None
     return Pointer(first.cell, tuple(path))
+
+
+def _widen_pointer(old: Pointer, joined: Pointer) -> Pointer:
+    """One that walks backwards would otherwise take a round for each element."""
+    path = (
+        ANY_INDEX if isinstance(was, int | Beyond) and type(key) is Beyond and key.start < lowest_index(was) else key
+        for was, key in zip(old.path, joined.path, strict=True)
+    )
+    return Pointer(joined.cell, tuple(path))
 
 
 def lowest_index(index: int | Beyond) -> int:

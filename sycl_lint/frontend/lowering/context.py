@@ -48,6 +48,32 @@ def destruction(address: Expression, destroyed: Type, origin: Origin) -> nodes.C
     return nodes.Call(destructor, address, [], VOID, origin, []) if destructor else None
 
 
+def temporary_under(address: Expression | None) -> Variable | None:
+    """The temporary that an address is of, or is part of."""
+    if isinstance(address, nodes.Sequenced):
+        return temporary_under(address.value)
+    if isinstance(address, nodes.Member):
+        return temporary_under(address.owner)
+    return address.variable if isinstance(address, nodes.Temporary) else None
+
+
+def _binary_operator(cursor: Cursor) -> str:
+    return kinds.BINARY_OPERATORS[libclang.binary_operator(cursor)] if cursor.kind == kinds.BINARY_OPERATOR else ""
+
+
+def _may_drop_operand(cursor: Cursor) -> bool:
+    """Only past these does Clang fold an expression that it cannot wholly evaluate."""
+    return _binary_operator(cursor) in (",", "&&", "||")
+
+
+def _may_have_effect(cursor: Cursor) -> bool:
+    if cursor.kind == kinds.UNARY_OPERATOR:
+        operator: str = kinds.UNARY_OPERATORS[libclang.unary_operator(cursor)]
+        return operator.endswith(("++", "--"))
+    is_effect = cursor.kind in (kinds.CALL_EXPR, kinds.COMPOUND_ASSIGNMENT, kinds.NEW_EXPR, kinds.DELETE_EXPR)
+    return is_effect or _binary_operator(cursor) == "="
+
+
 class Lowering:
     def __init__(self, declarations: Declarations, scan: Scan) -> None:
         self.declarations = declarations
@@ -56,7 +82,7 @@ class Lowering:
         self.own: set[Variable] = set(scan.function.parameters)
         """The variables that it declares. Any other local is captured."""
         self.may_be_unresolved = scan.function.is_pattern or bool(declarations.translation.errors)
-        self._destructions: list[Statement] = []
+        self._destructions: dict[Variable, Statement] = {}
 
     def lower(self, cursor: Cursor) -> Lowered:
         if cursor in self.scan.conditions:
@@ -73,6 +99,13 @@ class Lowering:
         expression, is_address = self.lower(cursor)
         return expression if is_address else self.temporary(expression, self.type_of(cursor), cursor)
 
+    def lasting_address(self, cursor: Cursor) -> Expression:
+        """For a reference variable. A temporary that it is bound to outlives the expression."""
+        address = self.address(cursor)
+        if extended := temporary_under(address):
+            self._destructions.pop(extended, None)
+        return address
+
     def effect(self, cursor: Cursor) -> Expression:
         """Of an expression whose value is dropped."""
         expression, is_address = self.lower(cursor)
@@ -85,10 +118,10 @@ class Lowering:
 
     def whole(self, lower: Callable[[], Expression]) -> Expression:
         """An expression at whose end its temporaries are destroyed."""
-        outer, self._destructions = self._destructions, []
+        outer, self._destructions = self._destructions, {}
         expression = lower()
         own, self._destructions = self._destructions, outer
-        return nodes.Sequenced([], expression, own[::-1]) if own else expression
+        return nodes.Sequenced([], expression, [*reversed(own.values())]) if own else expression
 
     def load(self, address: Expression, loaded: Type, origin: Origin) -> Expression:
         if isinstance(address, nodes.Choice):
@@ -105,7 +138,7 @@ class Lowering:
             return value
         variable = Variable("", held, origin=origin)
         if call := destruction(nodes.Address(variable), held, origin):
-            self._destructions.append(call)
+            self._destructions[variable] = call
         return nodes.Temporary(variable, value)
 
     def fold(self, cursor: Cursor) -> Constant | None:
@@ -118,12 +151,11 @@ class Lowering:
         return None if real is None else Constant(real, folded, cursor)
 
     def _constant_condition(self, condition: Cursor) -> Expression:
-        """Clang folds `f() && false` too, but `f` still runs."""
+        """Clang folds `f() && false` and `(n++, true)`, but their side effects still happen."""
         number, tested = self.scan.conditions[condition], self.type_of(condition)
         constant = Constant(tested.convert(number) if isinstance(tested, IntegerType) else number, tested, condition)
-        if trees.unwrap(condition).kind not in (kinds.BINARY_OPERATOR, kinds.UNARY_OPERATOR):
-            return constant
-        if not any(part.kind in (kinds.CALL_EXPR, kinds.COMPOUND_ASSIGNMENT) for part in trees.descendants(condition)):
+        parts = list(trees.descendants(condition))
+        if not (any(map(_may_drop_operand, parts)) and any(map(_may_have_effect, parts))):
             return constant
         return nodes.Sequenced([_HANDLERS.get(condition.kind, Lowering.unmodelled)(self, condition)[0]], constant, [])
 

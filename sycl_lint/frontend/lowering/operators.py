@@ -98,7 +98,7 @@ def _unary(lowering: Lowering, cursor: Cursor) -> Lowered:
     operator, operand = kinds.UNARY_OPERATORS[libclang.unary_operator(cursor)], cursor.children[0]
     result = lowering.type_of(cursor)
     if operator == "+":
-        return lowering.lower(operand)
+        return lowering.value(operand), False
     if operator == "*":
         return lowering.value(operand), result is not FUNCTION
     if operator == "&":

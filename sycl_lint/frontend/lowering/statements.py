@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.lowering.context import NOTHING, Lowered, Lowering, destruction, lowers
+from sycl_lint.frontend.lowering.context import NOTHING, Lowered, Lowering, destruction, lowers, temporary_under
 from sycl_lint.frontend.lowering.references import address_of
 from sycl_lint.ir import nodes
 from sycl_lint.ir.nodes import Block, Constant, Expression, Statement
@@ -39,6 +39,8 @@ def _scope(lowering: Lowering, cursors: list[Cursor], last: Callable[[], Stateme
         declaration = statements[position]
         if isinstance(declaration, nodes.Declare) and declaration.variable.storage is Storage.AUTOMATIC:
             variable = declaration.variable
+            if isinstance(variable.type, ReferenceType):
+                variable = temporary_under(declaration.value) or variable
             if call := destruction(nodes.Address(variable), variable.type, variable.origin):
                 statements[position + 1 :] = [nodes.Cleanup(Block(statements[position + 1 :]), call)]
     return statements[0] if len(statements) == 1 else Block(statements)
@@ -62,7 +64,7 @@ def _initialised(lowering: Lowering, variable: Variable, initial: Cursor | None)
     if initial is None:
         return nodes.Declare(variable, None)
     if isinstance(variable.type, ReferenceType):
-        return nodes.Declare(variable, lowering.address(initial))  # a temporary lives as long as the reference
+        return nodes.Declare(variable, lowering.whole(lambda: lowering.lasting_address(initial)))
     return nodes.Declare(variable, lowering.whole(lambda: lowering.value(initial)))
 
 
@@ -154,7 +156,7 @@ def _switch(lowering: Lowering, statement: Cursor) -> Statement:
 
     def switch() -> Statement:
         tested = _test(lowering, value)
-        cases: list[nodes.Case] = []
+        cases: list[tuple[nodes.Case, list[Cursor]]] = []
         for child in _arms(body):
             case = nodes.Case([], False, Block([]))
             while child.kind in _LABELS and child.children:
@@ -163,10 +165,13 @@ def _switch(lowering: Lowering, statement: Cursor) -> Statement:
                 case.is_default |= not bounds
                 child = child.children[-1]
             if case.labels or case.is_default:
-                cases.append(case)
-            for arm in _arms(child) if cases else ():
-                cases[-1].body.statements.append(lower_statement(lowering, arm))
-        return nodes.Switch(tested, cases, value)
+                cases.append((case, []))
+            if cases:
+                cases[-1][1].extend(_arms(child))
+        for case, arms in cases:
+            scope = _scope(lowering, arms)  # no label can follow an object with a destructor in its scope
+            case.body.statements += scope.statements if len(arms) > 1 and isinstance(scope, Block) else [scope]
+        return nodes.Switch(tested, [case for case, _ in cases], value)
 
     return _scope(lowering, preamble, switch)
 
