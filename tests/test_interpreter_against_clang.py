@@ -153,6 +153,7 @@ RARE = {
     "object_in_loop_head": "for (Stamp<i32> stamp(a, 1); b < 3; ++b) c = a;",
     "reference_to_elements": "i32 items[2] = {a, b}; for (i32 &item : items) item += c; a = items[1];",
     "nested_copy": "c = [=]() mutable { [&, d = b] { a = d; }(); return a; }();",
+    "chosen_capture": "i32 x = 1, y = 1; auto f = [=]() mutable { (a ? x : y) = 7; return x; }; b = f();",
     "copy_beside_initializer": "auto f = [=, &d = b]() mutable { d = ++a; }; f(); f();",
     "reference_beside_initializer": "auto f = [&, d = b] { a = d; }; b = 9; f();",
     "pointer_walks_back": "i32 items[3] = {1, 2, 3}, *p = items + 2; for (; a > 0 && p > items; --a) --p; b = *p;",

@@ -1,8 +1,8 @@
 """What one fixture cannot show: guards that span files, call graphs with very many paths, and the places of notes."""
 
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
-from sycl_lint.analysis.host import calls
 
+from sycl_lint.analysis.host import calls
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.driver import unit_analysis as analysis
 from sycl_lint.run import pipeline
@@ -143,12 +143,17 @@ def test_an_unknown_guard_gives_its_place_and_reason(sandbox):
     guarded = f"bool suits(sycl::queue &);\nvoid top({PARAMETERS}) {{\nif (!suits(q)) return;\nlaunch(q, r); }}"
     sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{guarded}")
     (doubt,) = sandbox.report()["doubtful"]
-    assert (doubt["guard"]["line"], doubt["guard"]["message"]) == (7, "'suits' is out of sight, and is given the device")
+    assert (doubt["guard"]["line"], doubt["guard"]["message"]) == (
+        7,
+        "'suits' is out of sight, and is given the device",
+    )
 
 
 def test_skipped_text_elsewhere_does_not_change_a_selector(sandbox):
     main = "int main() { sycl::queue q(sycl::cpu_selector_v); launch(q, {64, 64}); }\n"
-    sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{main}#ifdef OLD\nauto s = sycl::gpu_selector_v;\n#endif")
+    sandbox.write(
+        "a.cpp", f"{INCLUDE}static {kernel_source(32)}{main}#ifdef OLD\nauto s = sycl::gpu_selector_v;\n#endif"
+    )
     assert sandbox.found() == []
 
 

@@ -9,6 +9,7 @@ from sycl_lint.frontend import kinds, launches, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir.functions import Assembly, CallSite, Function, LaunchSite, Link, Summary, methods_called_later
 from sycl_lint.ir.types import Home, RecordType, destructor_of
+from sycl_lint.ir.variables import Storage
 from sycl_lint.semantics.runtime import is_launch
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
@@ -68,6 +69,8 @@ class Scan:
         if self.root.kind == kinds.DESTRUCTOR and (record := self.function.record):
             parts = (*record.bases, *(field.type for field in record.fields))
             self.summary.calls += (CallSite(each, self.root, True) for each in filter(None, map(destructor_of, parts)))
+        if self.function.is_constructor and (record := self.function.record):
+            self.summary.shared.update(record.fields)
         # What the compiler writes has no text, but it builds or destroys the members.
         self.summary.has_body |= self.function.is_defaulted and not self.function.parameters
 
@@ -80,12 +83,17 @@ class Scan:
             if has_left and not is_needed:
                 self.summary.has_dead_code = True
                 rest = statements[position:]
-                is_needed = self._has_goto or any(each.kind in _LABELS for each in rest) or self._declarations.relevance.holds_in(rest)
+                is_needed = (
+                    self._has_goto
+                    or any(each.kind in _LABELS for each in rest)
+                    or self._declarations.relevance.holds_in(rest)
+                )
                 if not is_needed:
                     return
             block.children.append(statement)
             self.summary.size += trees.read_tree(statement)
             has_left = self._statement(statement, has_left)
+            self.summary.never_returns |= has_left and statement.kind != kinds.RETURN_STMT
 
     def include(self, cursors: list[Cursor]) -> None:
         """Adds code that libclang leaves out of the function's own tree."""
@@ -241,6 +249,8 @@ class Scan:
         elif named.kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
             variable = self._declarations.variable(named)
             self._mention(variable.initializer)
+            if variable.storage is not Storage.AUTOMATIC:
+                self.summary.shared.add(variable)
             if variable.local_memory_bytes is not None and self._is_live:
                 self.summary.static_local_memory.append(variable)
         elif substituted := trees.substituted_argument(reference, named):

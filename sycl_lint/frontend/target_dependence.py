@@ -46,7 +46,9 @@ class TargetDependence:
 
     def _is_chosen_by_target(self, word: bytes) -> bool:
         """It is a macro that stands for code on some targets and for nothing on this one."""
-        return any(_IS_NO_CODE.fullmatch(each.body) for each in self._macros.named(word.decode())) and self._macro_depends(word)
+        return any(_IS_NO_CODE.fullmatch(m.body) for m in self._macros.named(word.decode())) and self._macro_depends(
+            word
+        )
 
     def _tests_target(self, text: SourceText, chain: Chain) -> bool:
         return any(map(self._macro_depends, IDENTIFIER.findall(chain.conditions(text))))

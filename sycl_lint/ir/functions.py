@@ -80,6 +80,8 @@ class Summary:
     links: list[Link] = field(default_factory=list)
     static_local_memory: list[Variable] = field(default_factory=list)
     """The `work_group_static` variables that it uses."""
+    shared: set[Variable] = field(default_factory=set)
+    """The members and globals that it names."""
     size: int = 0
     has_body: bool = False
     has_effects: bool = False
@@ -87,6 +89,8 @@ class Summary:
     has_dead_code: bool = False
     has_indirect_call: bool = False
     throws: bool = False
+    never_returns: bool = False
+    """It ends in a `throw`, or a call that is declared not to return."""
     unresolved: Origin | None = None
     """The first expression or declaration that Clang gave up on."""
 

@@ -50,3 +50,12 @@ def walk(root: nodes.Statement) -> Iterator[nodes.Statement | nodes.Case]:
                 pending += child
             elif child is not None:
                 pending.append(child)
+
+
+def is_plain(address: nodes.Expression) -> bool:
+    """It names a place, and evaluating it changes nothing."""
+    if isinstance(address, nodes.Member):
+        return is_plain(address.owner)
+    if isinstance(address, nodes.Load):
+        return is_plain(address.address)
+    return isinstance(address, nodes.Address | nodes.Captured | nodes.This)

@@ -33,15 +33,16 @@ class Host:
         self._named_macros = {flag[2:].partition("=")[0] for flag in unit.flags.macros}
         self.code = code = HostCode(index, kernels.keys(), self._is_left_to_build, traces_constants=not is_alone)
         all_entries = index.entries()
-        needed = code.launching | code.asking | index.leading_to(lambda function: function.requirements)
+        needed = code.launching | index.leading_to(lambda function: function.requirements)
         # The unit's own functions, unlike a header's, may call a launch in another unit.
-        wanted = (f for f in all_entries if f not in kernels and (f in needed or not program.header_place(f)))
+        wanted = {f: f in needed or not program.header_place(f) for f in all_entries if f not in kernels}
+        askers = [function for function, is_wanted in wanted.items() if not is_wanted and function in code.asking]
         # Those that launch come last, when the others have stored the device's answers, which saves a round.
-        entries = sorted(wanted, key=lambda function: (function in code.launching, not function.is_constructor))
+        entries = sorted(filter(wanted.get, wanted), key=lambda f: (f in code.launching, not f.is_constructor))
         others = set(index.functions).difference(kernels, all_entries)
         exported = [function for function in index.functions if function in others and program.is_exported(function)]
         self.runs: list[tuple[list[Target], HostRun]] = run_per_target(
-            unit.targets, lambda device: run_host(code, device, entries, exported)
+            unit.targets, lambda device: run_host(code, device, entries, askers, exported)
         )
         self.activations: dict[Function, list[Activation]] = defaultdict(list)
         self.launches: dict[LaunchSite, list[HostLaunch]] = defaultdict(list)

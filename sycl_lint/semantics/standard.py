@@ -213,3 +213,7 @@ def needs_host(callee: Function) -> bool:
     """Streams and containers that allocate do not exist on a device."""
     hosts_own = ("basic_ostream", "basic_string", "vector", "map", "unordered_map")
     return callee.namespace == "std" and (callee.owner in hosts_own or callee.name == "operator<<")
+
+
+def owns_memory(declared: Type) -> bool:
+    return is_standard(declared, f"{_LISTS},{_SETS},{_OWNERS},basic_string,function")

@@ -4,18 +4,18 @@ A function runs once for each set of arguments and of memory that it reads, and 
 place that calls it. So the cost grows with the number of calls in the text, and not with the number of paths.
 """
 
-from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.analysis.doubts import BUDGET, REFUSING_CONSTRUCTOR, doubted, properties_of
+from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.analysis.host import later_calls, memory
 from sycl_lint.analysis.host.machine import Machine, assume, evaluate, execute
 from sycl_lint.analysis.host.merging import merge, widen_into
-from sycl_lint.analysis.host.out_of_sight import call_out_of_sight
-from sycl_lint.analysis.host.routes import _only, doubts_in, either, tests_in
+from sycl_lint.analysis.host.out_of_sight import call_out_of_sight, lend
+from sycl_lint.analysis.host.routes import restricted_to, doubts_in, either, tests_in
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType
+from sycl_lint.ir.types import UNKNOWN_TYPE, IntegerType, PointerType, RecordType, ReferenceType
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics import properties
 
@@ -33,6 +33,10 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     machine = state.frame.machine
     if function in machine.running:
         return _call_later(state, function, this, arguments, origin)
+    if machine.code.only_computes(function) and not _gives_known_values(state, function, this, arguments):
+        lend(state, function, this, arguments, UNKNOWN)
+        memory.write_out_of_sight(state)
+        return UNKNOWN
     key = (function, _digest(this), *map(_digest, arguments))
     for activation in machine.finished[key]:
         if _serves(activation, this, arguments, state):
@@ -51,6 +55,18 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
         machine.finished[key].append(activation)
     _apply(activation, state, origin)
     return activation.result
+
+
+def _gives_known_values(state: State, function: Function, this: Value, arguments: list[Value]) -> bool:
+    """An object, an output or an answer of the device: what becomes of those is worth following."""
+    declared = (None, *(parameter.type for parameter in function.parameters))
+    for value, passed_as in zip((this, *arguments), declared, strict=False):
+        held = memory.load(state, value) if type(value.data) is Pointer else value
+        is_const = isinstance(passed_as, PointerType | ReferenceType) and passed_as.is_to_const
+        is_number = type(value.data) is Pointer and type(value.data.cell.type) is IntegerType
+        if mixture((held,)).depends_on_device or type(held.data) is Record or (is_number and not is_const):
+            return True
+    return False
 
 
 def _budget(function: Function) -> int:
@@ -123,7 +139,7 @@ def _summarise(activation: Activation, frame: Frame, final: State | None) -> Non
         for arity in machine.code.outline(function.body).indirect_arities:
             machine.steering[arity] |= activation.tested
     if final is not None:
-        activation.return_doubts = doubts_in(_only(final.condition, tests_in(final.condition) - frame.bookkeeping, {}))
+        activation.return_doubts = doubts_in(restricted_to(final.condition, tests_in(final.condition) - frame.bookkeeping, {}))
         result = memory.content(final, RESULT) if RESULT in final.cells else UNKNOWN
         is_picked = activation.tested and result.data is not None and machine.code.outline(function.body).returns > 1
         activation.result = result.marked(activation.tested) if is_picked else result

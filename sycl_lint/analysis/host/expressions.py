@@ -145,6 +145,7 @@ def _new(new: nodes.New, state: State) -> Value:
         construct(initial, address, state)
     elif initial:
         memory.store(state, address, evaluate(initial, state))
+    later_calls.note_allocation(state, address, new.type)
     return address
 
 

@@ -7,9 +7,17 @@ from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import RecordType
+from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType
 from sycl_lint.ir.variables import Origin, Storage, Variable
-from sycl_lint.semantics.runtime import is_query
+from sycl_lint.semantics.runtime import can_hold_answer, is_query
+
+_LARGEST_HELPER = 300
+"""In nodes of Clang's tree."""
+_FOLLOWED = (IntegerType, RecordType, ReferenceType)
+
+
+def _may_be_flag(variable: Variable) -> bool:
+    return variable.storage is Storage.STATIC and not variable.is_const and can_hold_answer(variable.type)
 
 
 class HostCode:
@@ -27,6 +35,8 @@ class HostCode:
         self.asking = index.leading_to(lambda function: any(is_query(site.callee) for site in function.summary.calls))
         self.test_numbers = count(1)
         self._outlines: dict[nodes.Statement, Outline] = {}
+        self._callees: dict[Function, list[Function]] = {}
+        self._computing: dict[Function, bool] = {}
         self._foreign: dict[tuple[RecordType, int], Variable] = {}
         self._ranks = {function: rank for rank, function in enumerate(index.functions)}
 
@@ -40,6 +50,39 @@ class HostCode:
 
     def matters(self, outline: Outline) -> bool:
         return self.launches(outline) or any(each in self.asking or is_query(each) for each in outline.functions)
+
+    def callees(self, function: Function) -> list[Function]:
+        """Itself, and all of the user's that it may call or make, however indirectly."""
+        if function not in self._callees:
+            found = {function: None}
+            for each in (pending := [function]):
+                named = (*(site.callee for site in each.summary.calls if site.is_live), *each.summary.mentions)
+                fresh = [
+                    other for other in dict.fromkeys(named) if other.home is not Home.BUILTIN and other not in found
+                ]
+                found.update(dict.fromkeys(fresh))
+                pending += fresh
+            self._callees[function] = list(found)
+        return self._callees[function]
+
+    def only_computes(self, function: Function) -> bool:
+        """It is large, and nothing in it leads to a launch, a query, another file or the program's end."""
+        if function not in self._computing:
+            is_candidate = not (
+                function.is_relevant or function.is_constructor or isinstance(function.result, _FOLLOWED)
+            )
+            callees = self.callees(function) if is_candidate else []
+            self._computing[function] = sum(each.summary.size for each in callees) > _LARGEST_HELPER and not any(
+                each.summary.never_returns
+                or each.summary.has_indirect_call
+                or each.is_virtual
+                or each in self.launching
+                or each in self.asking
+                or (each.home is Home.PROJECT and not each.summary.has_body and not each.is_defaulted)
+                or (self.asking and any(map(_may_be_flag, each.summary.shared)))
+                for each in callees
+            )
+        return self._computing[function]
 
     def foreign(self, record: RecordType, number: int) -> Variable:
         """An object that a caller out of sight passes by reference. Entry points share it, to share runs."""

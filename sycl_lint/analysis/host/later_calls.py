@@ -8,7 +8,7 @@ from sycl_lint.analysis.host.machine import LaterCall
 from sycl_lint.analysis.host.state import AT_ENTRY, Escaped, Held, State
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Record, Value, callable_in, mixture, parts
 from sycl_lint.ir.functions import Function, methods_called_later
-from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType
+from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType, Type, destructor_of
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
 
@@ -27,6 +27,13 @@ def note_callable(state: State, function: Function, closure: Value, origin: Orig
 def note_object(state: State, built: RecordType, origin: Origin) -> None:
     for method in methods_called_later(built):
         note_callable(state, method, UNKNOWN, origin)
+
+
+def note_allocation(state: State, address: Value, built: Type) -> None:
+    """Its destructor may run at any time."""
+    if destructor_of(built) and state.condition is not False:
+        memory.escape(state, memory.load(state, address))
+        memory.write_out_of_sight(state)
 
 
 def note_call(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> None:

@@ -5,6 +5,7 @@ from functools import reduce
 from sycl_lint.analysis.host.lattice import join, lowest_index
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Escaped, Frame, Held, State
 from sycl_lint.analysis.host.values import (
+    THIS,
     UNKNOWN,
     Beyond,
     Handle,
@@ -69,8 +70,14 @@ def content(state: State, cell: Variable) -> Value:
 def faded(value: Value) -> Value:
     """After a write that is not followed. Which device a queue has, and which code a lambda runs, are taken to last."""
     data = value.data
-    if data is None or isinstance(data, Handle | LocalMemory) or (type(data) is Record and data.closure):
+    if data is None or isinstance(data, Handle | LocalMemory):
         return value
+    if type(data) is Record and data.closure:
+        if data.closure.function and data.closure.function.is_const:
+            return value
+        kept = {THIS, *data.closure.by_reference}
+        fields = {name: held if name in kept else faded(held) for name, held in data.fields.items()}
+        return value.becomes(Record(data.type, fields, data.closure))
     return Value(Record(data.type, {})) if type(data) is Record else mixture((value,))
 
 

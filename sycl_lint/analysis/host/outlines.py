@@ -6,7 +6,7 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import VOID, Home
 from sycl_lint.ir.variables import Variable
-from sycl_lint.ir.walk import walk
+from sycl_lint.ir.walk import is_plain, walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
 _DEEPEST_HELPER = 3
@@ -78,15 +78,6 @@ def _plain_part(address: nodes.Expression) -> nodes.Expression | None:
     while isinstance(address, nodes.Offset | nodes.Element):
         address = address.pointer if isinstance(address, nodes.Offset) else address.whole
     return address if is_plain(address) else None
-
-
-def is_plain(address: nodes.Expression) -> bool:
-    """It names a place, and evaluating it changes nothing."""
-    if isinstance(address, nodes.Member):
-        return is_plain(address.owner)
-    if isinstance(address, nodes.Load):
-        return is_plain(address.address)
-    return isinstance(address, nodes.Address | nodes.Captured | nodes.This)
 
 
 def ends_out_of_sight(statement: nodes.Statement | None, depth: int = _DEEPEST_HELPER) -> bool:

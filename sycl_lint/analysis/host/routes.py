@@ -106,19 +106,19 @@ def doubts_in(condition: Condition) -> Doubts:
     for bit in (1 << shift for shift in range(everything.bit_length()) if everything >> shift & 1):
         tests = frozenset(test for test in condition.tests if properties_of(test.doubts) & bit)
         if tests not in verdicts:
-            verdicts[tests] = tests == condition.tests or _only(condition, tests, {}) is not True
+            verdicts[tests] = tests == condition.tests or restricted_to(condition, tests, {}) is not True
         at_stake |= bit if verdicts[tests] else 0
     return frozenset(
         Doubt(each.properties & at_stake, each.reason) for each in all_doubts if each.properties & at_stake
     )
 
 
-def _only(condition: Condition, tests: frozenset[UnknownTest], known: dict[Condition, Condition]) -> Condition:
+def restricted_to(condition: Condition, tests: frozenset[UnknownTest], known: dict[Condition, Condition]) -> Condition:
     """With every other test going whichever way lets the path through."""
     if isinstance(condition, bool):
         return condition
     if condition not in known:
-        sides = _only(condition.when_true, tests, known), _only(condition.when_false, tests, known)
+        sides = restricted_to(condition.when_true, tests, known), restricted_to(condition.when_false, tests, known)
         known[condition] = condition.test.decide(*sides) if condition.test in tests else either(*sides)
     return known[condition]
 

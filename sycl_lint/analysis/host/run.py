@@ -30,13 +30,26 @@ class HostRun(NamedTuple):
     over_budget: list[Function]
 
 
-def run_host(code: HostCode, device: Device, entries: Sequence[Function], exported: Sequence[Function]) -> HostRun:
-    """`exported` are called here, and perhaps by other units, with other values and behind other guards."""
+def run_host(
+    code: HostCode,
+    device: Device,
+    entries: Sequence[Function],
+    askers: Sequence[Function],
+    exported: Sequence[Function],
+) -> HostRun:
+    """`askers` are entries that matter only for the answers that they store.
+
+    `exported` are called here, and perhaps by other units, with other values and behind other guards.
+    """
     shared = None
+    wanted: list[Function] = []
     for _ in range(_MOST_ROUNDS):
         shared = SharedValues(shared)
         machine = Machine(code, device, shared)
-        starts = _run_from(machine, entries)
+        starts = _run_from(machine, [*wanted, *entries])
+        while more := [f for f in askers if f not in wanted and shared.may_be_changed_by(code.callees(f))]:
+            wanted += more
+            starts += _run_from(machine, more)
         if is_settled := shared.is_settled():
             break
     own = len(machine.activations)

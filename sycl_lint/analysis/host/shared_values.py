@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sycl_lint.semantics.properties import ANY
-from sycl_lint.ir.types import BOOL
 from sycl_lint.analysis.doubts import NO_DOUBTS, SET_ELSEWHERE, Doubts, doubted, properties_of
 from sycl_lint.analysis.guesses import guess_from_name
 from sycl_lint.analysis.host.lattice import join
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Value, callable_in, mixture, parts
-from sycl_lint.ir.types import RecordType
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import BOOL, RecordType
 from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.properties import ANY
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 
 
@@ -89,6 +89,13 @@ class SharedValues:
         found = self._refusals[record] | (self._earlier._refusals[record] if self._earlier else NO_DOUBTS)
         return self._read_refusals.setdefault(record, found)
 
+    def may_be_changed_by(self, functions: list[Function]) -> bool:
+        """They name something that has been read and can hold an answer."""
+        named = (variable for function in functions for variable in function.summary.shared if variable in self._read)
+        return any(can_hold_answer(each.type) and not each.is_const for each in named) or any(
+            function.is_constructor and function.record in self._read_refusals for function in functions
+        )
+
     def is_settled(self) -> bool:
         return all(_gist(self._current(variable)) == _gist(value) for variable, value in self._read.items()) and all(
             properties_of(self._refusals[record]) == properties_of(each) for record, each in self._read_refusals.items()
@@ -104,7 +111,9 @@ class SharedValues:
         whole = mixture((likely,))
         if stores.is_set_at_run_time:
             # Which kind of device it is cannot be told from a number that run-time data may have set.
-            is_size = likely.data is None and whole.about | properties_of(whole.doubts) == ANY and variable.type is not BOOL
+            is_size = (
+                likely.data is None and whole.about | properties_of(whole.doubts) == ANY and variable.type is not BOOL
+            )
             return UNKNOWN if is_size else whole
         if stores.default is None or (stores.default.data == likely.data and likely.options):
             return likely

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
-from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
+from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.host.routes import Condition, UnknownTest, either
 from sycl_lint.analysis.host.values import UNKNOWN, Value
 from sycl_lint.ir import nodes

@@ -8,7 +8,8 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Constant, Expression
 from sycl_lint.ir.types import Home, RecordType, ReferenceType, without_reference
-from sycl_lint.semantics.standard import Standard, standard_meaning
+from sycl_lint.ir.walk import is_plain
+from sycl_lint.semantics.standard import Standard, owns_memory, standard_meaning
 
 
 @lowers(kinds.CALL_EXPR)
@@ -23,6 +24,9 @@ def _call(lowering: Lowering, cursor: Cursor) -> Lowered:
         return lowering.lower(call.arguments[0])
     if len(call.arguments) == 1 and _is_plain_copy(callee):
         source = lowering.value(call.arguments[0])
+        if isinstance(source, nodes.Load) and is_plain(source.address) and _empties_source(lowering, callee):
+            emptying = nodes.Store(source.address, nodes.Opaque([], source.type), source.type, cursor)
+            source = nodes.Sequenced([], source, [emptying])
         if callee.is_constructor:
             return source, False
         return nodes.Store(lowering.object(call.receiver), source, lowering.type_of(cursor), cursor), True
@@ -57,6 +61,12 @@ def _is_plain_copy(callee: Function) -> bool:
         return False
     is_plain = callee.home is Home.BUILTIN or callee.is_defaulted
     return is_plain and without_reference(callee.parameters[0].type) is callee.record
+
+
+def _empties_source(lowering: Lowering, callee: Function) -> bool:
+    """It moves a container or a smart pointer."""
+    taken = lowering.declarations.types.of(libclang.argument(trees.cursor_of(callee), 0))
+    return taken.kind == kinds.RVALUE_REFERENCE_TYPE and callee.record is not None and owns_memory(callee.record)
 
 
 def _indirect_call(lowering: Lowering, cursor: Cursor) -> Lowered:

@@ -6,6 +6,7 @@ from functools import reduce
 from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.callables import bound, call_value
 from sycl_lint.analysis.host.calls import construct_with
+from sycl_lint.analysis.host.later_calls import note_allocation
 from sycl_lint.analysis.host.library.containers import as_element, inside
 from sycl_lint.analysis.host.library.devices import handle_from
 from sycl_lint.analysis.host.library.invocation import Invocation, models
@@ -193,6 +194,7 @@ def _make_owned(invocation: Invocation) -> Value | None:
         memory.store(
             state, address, invocation.operands[0] if is_copy else handle_from(state, invocation.operands[:2], [])
         )
+    note_allocation(state, address, built)
     return address
 
 
