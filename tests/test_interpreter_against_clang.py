@@ -105,7 +105,7 @@ def compare(generated: list[Generated], folder: Path) -> Iterator[Comparison]:
     def interpreted(name: str) -> list[Value] | None:
         entry = program.declarations.function(cursors[name])
         code = HostCode(CallIndex([entry]), (), lambda _: False, traces_constants=False)
-        (activation,) = run_host(code, Device(TARGET), [entry], []).entries
+        (activation,) = run_host(code, Device(TARGET), [entry], [], ()).entries
         result = activation.result.data
         values = next(iter(result.fields.values()), UNKNOWN) if isinstance(result, Record) else UNKNOWN
         return [memory.element(values, index) for index in range(RESULT_COUNT)] if activation.returns else None

@@ -10,7 +10,7 @@ from sycl_lint.analysis.host import later_calls, memory
 from sycl_lint.analysis.host.machine import Machine, assume, evaluate, execute
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.out_of_sight import call_out_of_sight, lend
-from sycl_lint.analysis.host.routes import restricted_to, doubts_in, either, tests_in
+from sycl_lint.analysis.host.routes import doubts_in, either, restricted_to, tests_in
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
@@ -139,7 +139,9 @@ def _summarise(activation: Activation, frame: Frame, final: State | None) -> Non
         for arity in machine.code.outline(function.body).indirect_arities:
             machine.steering[arity] |= activation.tested
     if final is not None:
-        activation.return_doubts = doubts_in(restricted_to(final.condition, tests_in(final.condition) - frame.bookkeeping, {}))
+        activation.return_doubts = doubts_in(
+            restricted_to(final.condition, tests_in(final.condition) - frame.bookkeeping, {})
+        )
         result = memory.content(final, RESULT) if RESULT in final.cells else UNKNOWN
         is_picked = activation.tested and result.data is not None and machine.code.outline(function.body).returns > 1
         activation.result = result.marked(activation.tested) if is_picked else result

@@ -119,8 +119,11 @@ public:
 
   buffer(const extent &, const property_list & = {}) {}
   buffer(const extent &, Allocator, const property_list & = {}) {}
-  buffer(const T *, const extent &, const property_list & = {}) {}
-  buffer(const T *, const extent &, Allocator, const property_list & = {}) {}
+  // Results are written back through a pointer that is not to const. The templates yield where T is const itself.
+  buffer(T *, const extent &, const property_list & = {}) {}
+  buffer(T *, const extent &, Allocator, const property_list & = {}) {}
+  template <class = void> buffer(const T *, const extent &, const property_list & = {}) {}
+  template <class = void> buffer(const T *, const extent &, Allocator, const property_list & = {}) {}
   template <class U> buffer(const std::shared_ptr<U> &, const extent &, const property_list & = {}) {}
   template <class U> buffer(const std::shared_ptr<U> &, const extent &, Allocator, const property_list & = {}) {}
   template <class I, class = if_iterator<I>> buffer(I, I, const property_list & = {}) {}
