@@ -175,3 +175,12 @@ def test_a_functor_of_a_header_may_serve_another_program(sandbox):
     sandbox.write("main.cpp", '#include "kernels.hpp"\nint main() {}')
     report = sandbox.report()
     assert (report["diagnostics"], report["summary"]["doubtful"]) == ([], 1)
+
+
+def test_a_call_of_one_instantiation_does_not_speak_for_another(sandbox):
+    kernel = "[=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(N)]] {}"
+    launcher = f"template <int N> void go(sycl::queue &q) {{ q.parallel_for(sycl::nd_range<1>(64, 64), {kernel}); }}"
+    sandbox.write("go.hpp", INCLUDE + launcher)
+    sandbox.write("narrow.cpp", '#include "go.hpp"\ntemplate void go<32>(sycl::queue &);')
+    sandbox.write("wide.cpp", '#include "go.hpp"\nvoid wide(sycl::queue &q) { go<64>(q); }')
+    assert (RULE, 2, [AMD]) in sandbox.found()

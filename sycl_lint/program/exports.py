@@ -70,7 +70,7 @@ def host_graph(graph: Graph, host: Host) -> CallGraph:
         defined=_linked(program, defined),
         external=external,
         uncalled_in_headers=_placed(program, entries),
-        called_in_headers=tuple(sorted(set(filter(None, map(program.header_place, launching))))),
+        called_in_headers=tuple(sorted({key for function in launching for key in _header_keys(program, function)})),
         programs=tuple(program.translation.main.path for f in host.index.functions if f.name == "main" and not f.owner),
     )
 
@@ -84,7 +84,14 @@ def _linked(program: ParsedUnit, functions: _Named) -> tuple[tuple[str, int], ..
 
 
 def _placed(program: ParsedUnit, functions: _Named) -> tuple[tuple[str, int], ...]:
-    return tuple((place, node) for function, node in functions if (place := program.header_place(function)))
+    return tuple((key, node) for function, node in functions for key in _header_keys(program, function)[-1:])
+
+
+def _header_keys(program: ParsedUnit, function: Function) -> list[str]:
+    """A call of any instantiation speaks for the template as written, but not for another instantiation."""
+    if not (place := program.header_place(function)):
+        return []
+    return [place] if function.is_pattern else [place, f"{place}\0{program.identity(function)}"]
 
 
 def _calls_out_of_sight(graph: Graph, host: Host) -> Iterator[tuple[Function, int]]:

@@ -71,7 +71,7 @@ class CallGraph(NamedTuple):
     external: tuple[tuple[str, int], ...] = ()
     """Linker name and node of the functions that are called here and defined elsewhere."""
     uncalled_in_headers: tuple[tuple[str, int], ...] = ()
-    """Place and node of the entries that a header defines. They are no entries if another unit calls them."""
+    """Key and node of the entries that a header defines. They are no entries if another unit calls them."""
     called_in_headers: tuple[str, ...] = ()
     unlaunched: tuple[tuple[int, bool], ...] = ()
     """The node of each functor that no code here names, and whether no other unit can see it."""

@@ -80,6 +80,6 @@ def _names(result: UnitResult, node: int, sources: Sources) -> Iterator[str]:
         if defined == node:
             yield from re.findall(_FUNCTION_IN_SYMBOL, symbol)[:1]
     for place, uncalled in result.graph.uncalled_in_headers:
-        path, _, offset = place.rpartition(":")
+        path, _, offset = place.partition("\0")[0].rpartition(":")
         if uncalled == node and (name := re.compile(rb"\w+").match(sources[path].data, int(offset))):
             yield name[0].decode()
