@@ -1,5 +1,6 @@
 """What one fixture cannot show: guards that span files, call graphs with very many paths, and the places of notes."""
 
+import pytest
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
 
 from sycl_lint.analysis.host import calls
@@ -184,3 +185,12 @@ def test_a_call_of_one_instantiation_does_not_speak_for_another(sandbox):
     sandbox.write("narrow.cpp", '#include "go.hpp"\ntemplate void go<32>(sycl::queue &);')
     sandbox.write("wide.cpp", '#include "go.hpp"\nvoid wide(sycl::queue &q) { go<64>(q); }')
     assert (RULE, 2, [AMD]) in sandbox.found()
+
+
+@pytest.mark.parametrize(("given", "expected"), [("argc", [(RULE, 3, [AMD])]), ("lanes", [])])
+def test_a_very_large_function_is_passed_over_unless_it_is_given_an_answer_of_the_device(sandbox, given, expected):
+    parser = "static int parse(int n) { int sum = 0; " + "sum += n % 7; " * 500 + "if (n != 32) throw 1; return sum; }"
+    lanes = "int lanes = q.get_device().get_info<sycl::info::device::sub_group_sizes>().back();"
+    main = f"int main(int argc, char **) {{ sycl::queue q; {lanes} parse({given}); launch(q, {{64, 64}}); }}"
+    sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{parser}\n{main}")
+    assert sandbox.found() == expected

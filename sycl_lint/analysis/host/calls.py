@@ -33,7 +33,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     machine = state.frame.machine
     if function in machine.running:
         return _call_later(state, function, this, arguments, origin)
-    if machine.code.only_computes(function) and not _gives_known_values(state, function, this, arguments):
+    if _is_passed_over(state, function, this, arguments):
         lend(state, function, this, arguments, UNKNOWN)
         memory.write_out_of_sight(state)
         return UNKNOWN
@@ -55,6 +55,20 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
         machine.finished[key].append(activation)
     _apply(activation, state, origin)
     return activation.result
+
+
+def _is_passed_over(state: State, function: Function, this: Value, arguments: list[Value]) -> bool:
+    """Running it would cost much, and no guard can hang on what it does."""
+    machine = state.frame.machine
+    if machine.code.only_computes(function) and not _gives_known_values(state, function, this, arguments):
+        return True
+    bystander = machine.code.as_bystander(function)
+    if bystander is None or memory.reachable(state, [this, *arguments]).depends_on_device:
+        return False
+    if machine.code.asking and any(memory.content(state, each).depends_on_device for each in bystander.shared):
+        return False
+    machine.has_unseen_calls |= bystander.calls_unseen
+    return True
 
 
 def _gives_known_values(state: State, function: Function, this: Value, arguments: list[Value]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from itertools import count
+from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.outlines import Outline
@@ -12,12 +13,22 @@ from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.semantics.runtime import can_hold_answer, is_query
 
 _LARGEST_HELPER = 300
-"""In nodes of Clang's tree."""
+"""In nodes of Clang's tree, with all that it calls."""
+_LARGEST_BYSTANDER = 2000
 _FOLLOWED = (IntegerType, RecordType, ReferenceType)
 
 
 def _may_be_flag(variable: Variable) -> bool:
     return variable.storage is Storage.STATIC and not variable.is_const and can_hold_answer(variable.type)
+
+
+class Bystander(NamedTuple):
+    """A very large function that leads to no launch, query or other file, such as a parser of options."""
+
+    shared: set[Variable]
+    """The members and globals that it, or what it calls, names."""
+    calls_unseen: bool
+    """Through a pointer or a virtual function."""
 
 
 class HostCode:
@@ -37,6 +48,7 @@ class HostCode:
         self._outlines: dict[nodes.Statement, Outline] = {}
         self._callees: dict[Function, list[Function]] = {}
         self._computing: dict[Function, bool] = {}
+        self._bystanders: dict[Function, Bystander | None] = {}
         self._foreign: dict[tuple[RecordType, int], Variable] = {}
         self._ranks = {function: rank for rank, function in enumerate(index.functions)}
 
@@ -76,13 +88,27 @@ class HostCode:
                 each.summary.never_returns
                 or each.summary.has_indirect_call
                 or each.is_virtual
-                or each in self.launching
-                or each in self.asking
-                or (each.home is Home.PROJECT and not each.summary.has_body and not each.is_defaulted)
+                or self._leads_on(each)
                 or (self.asking and any(map(_may_be_flag, each.summary.shared)))
                 for each in callees
             )
         return self._computing[function]
+
+    def as_bystander(self, function: Function) -> Bystander | None:
+        if function not in self._bystanders:
+            callees = [] if self._leads_on(function) or function.is_constructor else self.callees(function)
+            is_large = sum(each.summary.size for each in callees) > _LARGEST_BYSTANDER
+            self._bystanders[function] = None
+            if is_large and not function.summary.never_returns and not any(map(self._leads_on, callees)):
+                self._bystanders[function] = Bystander(
+                    {variable for each in callees for variable in each.summary.shared},
+                    any(each.summary.has_indirect_call or each.is_virtual for each in callees),
+                )
+        return self._bystanders[function]
+
+    def _leads_on(self, function: Function) -> bool:
+        is_elsewhere = function.home is Home.PROJECT and not function.summary.has_body and not function.is_defaulted
+        return is_elsewhere or function in self.launching or function in self.asking
 
     def foreign(self, record: RecordType, number: int) -> Variable:
         """An object that a caller out of sight passes by reference. Entry points share it, to share runs."""

@@ -85,6 +85,8 @@ class Machine:
         self.lost_callables: set[Function] = set()
         self.unresolved_calls: set[int | str] = set()
         """The number of arguments of each call through an unknown pointer, and the name of each such virtual call."""
+        self.has_unseen_calls = False
+        """A function that was passed over makes such calls."""
         self.steering: dict[int, int] = defaultdict(int)
         """By number of arguments: the device properties that steer some call through a pointer."""
 

@@ -108,6 +108,8 @@ def _enter(machine: Machine, function: Function) -> Activation:
 def _is_followed(machine: Machine, later: LaterCall) -> bool:
     """Every call of a function whose address is taken has been seen."""
     function = later.function
+    if machine.has_unseen_calls:
+        return False
     if later.is_certain or function not in machine.called_by_value or function in machine.lost_callables:
         return False
     return (function.name if function.is_virtual else len(function.parameters)) not in machine.unresolved_calls
