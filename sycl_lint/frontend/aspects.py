@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
-from sycl_lint.ir.functions import AspectUse
+from sycl_lint.ir.aspects import AspectUse
 from sycl_lint.ir.types import Home
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from sycl_lint.frontend.scanning import Scan
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
-from sycl_lint.ir.functions import AspectUse, Function, Requirement, Summary
+from sycl_lint.ir.aspects import AspectUse
+from sycl_lint.ir.functions import Function, Requirement, Summary
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument, Type
 from sycl_lint.ir.variables import Storage, Variable

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from sycl_lint.ir.aspects import AspectUse
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, TemplateArgument, Type
 from sycl_lint.ir.variables import Origin, Variable
@@ -62,12 +63,6 @@ class Assembly(NamedTuple):
     text: str
     constraints: tuple[str, ...]
     origin: Origin
-
-
-class AspectUse(NamedTuple):
-    aspect: str
-    origin: Origin
-    reason: str
 
 
 @dataclass(eq=False, slots=True)

@@ -20,6 +20,11 @@ class Kernel:
     """The sub-group size that a compiler flag gives it if it requires none."""
     sites: list[LaunchSite] = field(default_factory=list)
 
+    @cached_property
+    def callable(self) -> Function:
+        """The user's code that this kernel stands for."""
+        return self.function
+
     def required(self, kind: str, site: LaunchSite | None = None) -> Requirement | None:
         """By the kernel itself, or by the properties of one launch."""
         stated = (*self.function.requirements, *(site.requirements if site else ()))

@@ -8,6 +8,13 @@ from typing import NamedTuple
 from sycl_lint.diagnostics import FixIt, Note, Span
 
 
+class Alias(NamedTuple):
+    """Another rule and place that stand for a finding. Directives and version 1 baselines there cover it."""
+
+    rule: str
+    span: Span
+
+
 class Finding(NamedTuple):
     """A fault on some targets, before reach, -W flags and suppressions decide whether the user sees it."""
 
@@ -33,6 +40,9 @@ class Finding(NamedTuple):
     """The rule that reports it for a target that cannot get there."""
     unreached_message: str = ""
     muted_by_pragma: bool = False
+    aliases: tuple[Alias, ...] = ()
+    kernel: str = ""
+    """The kernel and its instantiation, in a form that survives moved lines. Empty if the fault is in no kernel."""
 
 
 class Guard(NamedTuple):

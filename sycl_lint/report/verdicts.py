@@ -110,7 +110,8 @@ class Judge:
             # One route is shown for a fault, however many instantiations have it.
             key = (shown.span, shown.rule, shown.value, shown.message, target and target.name, is_open)
             route: tuple[Edge, ...] | None = ()
-            if is_silenced(shown.span, finding.span, *shown.macro_spans) or finding.muted_by_pragma:
+            by_alias = [self._suppressions.silences(rule, target, (span,)) for rule, span in shown.aliases]
+            if is_silenced(shown.span, finding.span, *shown.macro_spans) or any(by_alias) or finding.muted_by_pragma:
                 route = None
             elif node and (still_open is not is_open or key not in self._explained):
                 route = self._route(node, still_open)
