@@ -8,6 +8,7 @@ from sycl_lint.frontend.program import Program
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.types import Home
 from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.attribution import with_layer
 from sycl_lint.program.exports import host_graph, kernels_graph
 from sycl_lint.program.graph import Graph
 from sycl_lint.program.kernel_records import kernel_records
@@ -66,4 +67,8 @@ def _linked(found: Finding | Anchored, linker: Linker) -> Finding:
     if isinstance(found, Finding):
         return found
     finding, anchor = found
-    return finding if anchor is None or not finding.targets else finding._replace(node=linker.node(anchor))
+    return (
+        finding
+        if anchor is None or not finding.targets
+        else with_layer(finding, anchor, linker.scene)._replace(node=linker.node(anchor))
+    )

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.aspects import find_aspect_uses
+from sycl_lint.frontend.generics import Generics, varying_names
 from sycl_lint.frontend.inventory import is_instantiation, is_pattern, take_inventory
 from sycl_lint.frontend.ir_types import IrTypes
 from sycl_lint.frontend.libclang import Cursor
@@ -20,6 +21,7 @@ from sycl_lint.ir.functions import Function, Requirement, Summary
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument, Type
 from sycl_lint.ir.variables import Storage, Variable
+from sycl_lint.semantics.runtime import DEVICE_POLICY, LAUNCH_CALL
 from sycl_lint.semantics.standard import NEVER_RETURN, Standard, standard_meaning
 from sycl_lint.source.text import SourceText, closing_bracket
 
@@ -35,13 +37,22 @@ def _mentions_sycl(text: SourceText) -> bool:
     return bool(_MENTIONS_SYCL.search(text.data))
 
 
+@lru_cache(maxsize=4096)
+def _has_launch(text: SourceText) -> bool:
+    return _mentions_sycl(text) and bool(LAUNCH_CALL.search(text.code))
+
+
 class Declarations:
     def __init__(self, translation: Translation) -> None:
         self.translation = translation
         self.types = Types(translation)
         self.ir_types = IrTypes(self)
         self.inventory = take_inventory(translation)
-        self.relevance = Relevance(translation, (cursor for group in self.inventory for cursor in group))
+        self._has_layer = any(home is Home.LIBRARY and _has_launch(text) for text, home in translation.homes.items())
+        """A system header launches kernels, so it is read as closely as one of the project's."""
+        known = (*self.inventory, *(take_inventory(translation, Home.LIBRARY) if self._has_layer else ()))
+        self.relevance = Relevance(translation, (cursor for group in known for cursor in group))
+        self._generics = Generics(self)
         self.erased: dict[Function, Function] = {}
         """Instantiations that an error has emptied, each with the template that stands in for it."""
         self.aspects_of_types: dict[TypeInfo, frozenset[str]] = {}
@@ -151,6 +162,8 @@ class Declarations:
     def _is_worth_reading(self, function: Function) -> bool:
         if function.home is not Home.LIBRARY or cursor_of(function).kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
             return function.home is not Home.BUILTIN
+        if self._has_layer:
+            return True
         place = self.translation.place_of(cursor_of(function))
         return bool(place and _mentions_sycl(place.text)) or self._is_handed_callable(function)
 
@@ -167,10 +180,25 @@ class Declarations:
         return any(self.types.of(holder).holds_callable for holder in holders)
 
     def is_relevant(self, function: Function) -> bool:
-        if function.home is not Home.PROJECT:
-            return function.home is Home.LIBRARY and self._is_worth_reading(function)
-        declaration = cursor_of(function)
-        return function.is_lambda or self.relevance.holds(declaration) or self._is_handed_callable(function)
+        if function.home is Home.BUILTIN or (function.home is Home.LIBRARY and not self._has_layer):
+            return self._is_worth_reading(function)
+        return (
+            function.is_lambda
+            or self.relevance.holds(cursor_of(function))
+            or self._is_handed_callable(function)
+            or any(self.types.of(each).referee.name == DEVICE_POLICY for each in _parameters_of(cursor_of(function)))
+        )
+
+    def generic_over(self, function: Function) -> frozenset[RecordType]:
+        return self._generics.callables_of(cursor_of(function))
+
+    def has_as_argument(self, function: Function, named: Function) -> bool:
+        """libclang does not give an argument that is a function, but spells it in the unique name."""
+        unique_name = libclang.text(libclang.usr(cursor_of(function)))
+        return bool(re.search(rf"<#.*@F@{re.escape(named.name)}[<#]", unique_name))
+
+    def varying_names(self, function: Function) -> set[str]:
+        return varying_names(self.scan(function).root)
 
     def summary(self, function: Function) -> Summary:
         return self.scan(function).summary

@@ -18,7 +18,7 @@ class Inventory(NamedTuple):
     globals: list[Cursor]
 
 
-def take_inventory(translation: Translation) -> Inventory:
+def take_inventory(translation: Translation, home: Home = Home.PROJECT) -> Inventory:
     inventory = Inventory([], [], [])
 
     def visit(scope: Cursor, in_template: bool) -> None:
@@ -27,7 +27,7 @@ def take_inventory(translation: Translation) -> Inventory:
             is_function = kind in kinds.FUNCTIONS or kind == kinds.FUNCTION_TEMPLATE
             if not (is_function or kind in _SCOPES or kind in kinds.CLASS_PATTERNS or kind == kinds.VAR_DECL):
                 continue
-            if translation.home(cursor) is not Home.PROJECT:
+            if translation.home(cursor) is not home:
                 continue
             if kind == kinds.VAR_DECL:
                 inventory.globals.extend([] if in_template else [cursor])

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from sycl_lint.frontend import kinds, libclang, overloads, trees
+from sycl_lint.frontend import bundles, kinds, libclang, overloads, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.requirements import property_requirements
 from sycl_lint.ir.functions import Function, LaunchSite, Link
+from sycl_lint.ir.types import without_reference
 from sycl_lint.semantics.runtime import LAUNCH_CALL, Runtime, runtime_meaning
 from sycl_lint.targets.compiler import architecture_enumerators
 
@@ -33,7 +34,11 @@ def read_launch(
         for requirement in property_requirements(declarations, argument_type, argument)
     ]
     if position is None:
-        named = _function_as_template_argument(declarations, call) if callee else None
+        from_bundle = [each for each, held in zip(arguments, types, strict=True) if held.referee.sycl_name == "kernel"]
+        if from_bundle:
+            named = bundles.function_behind(declarations, from_bundle[0])
+        else:
+            named = _function_as_template_argument(declarations, call) if callee else None
         return LaunchSite(callee.name, named, call, call, tuple(requirements), None) if callee and named else None
     kernel_type = types[position].referee
     called = callee.callbacks if callee else []
@@ -49,6 +54,20 @@ def read_launch(
         size,
         counts_groups=bool(callee and runtime_meaning(callee) is Runtime.LAUNCH_BY_GROUPS),
     )
+
+
+def read_algorithm(
+    declarations: Declarations, call: Cursor, callee: Function, arguments: list[Cursor], is_live: bool
+) -> list[LaunchSite]:
+    """One site for each callable of an algorithm that has a device policy."""
+    sites: list[LaunchSite] = []
+    for kernel in callee.callbacks:
+        given = (each for each in arguments if without_reference(declarations.ir_types.of(each)) is kernel.record)
+        written = trees.unwrap(next(given, call))
+        sites.append(
+            LaunchSite(callee.name, kernel, call, written, (), None, is_live, runs_with=next(iter(sites), None))
+        )
+    return sites
 
 
 def _function_as_template_argument(declarations: Declarations, call: Cursor) -> Function | None:

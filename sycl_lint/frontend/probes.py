@@ -7,6 +7,7 @@ import re
 
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import SizeProbe
 from sycl_lint.source.text import Extent, Place, closing_bracket
 
@@ -32,7 +33,10 @@ def read_probes(translation: Translation) -> dict[Place, SizeProbe]:
 
     def probe_at(place: Place) -> SizeProbe:
         if place not in probes:
-            probes[place] = SizeProbe(place, _extent(place))
+            # Clang gives no mark in a system header, pragma or not.
+            probes[place] = SizeProbe(
+                place, _extent(place), is_muted=translation.homes.get(place.text) is not Home.LIBRARY
+            )
         return probes[place]
 
     for message in translation.messages:

@@ -11,14 +11,16 @@ from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.passes import reserved_names
 from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.semantics.runtime import COMPAT_LAUNCH, LAUNCH_NAMES, QUERY_NAMES
+from sycl_lint.semantics.runtime import COMPAT_LAUNCH, LAUNCH_NAMES, POLICY_NAMES, QUERY_NAMES
 from sycl_lint.source.macros import definitions_in
 from sycl_lint.source.text import IDENTIFIER, Extent
 from sycl_lint.targets.instructions import builtin_vendor
 
 _LINKS = (f"if_architecture_is{suffix}" for suffix in ("", "_lt", "_le", "_gt", "_ge", "_between"))
 _ATTRIBUTES = ("reqd_sub_group_size", "intel_reqd_sub_group_size", "sub_group_size", "reqd_work_group_size")
-_SEEDS = frozenset(name.encode() for name in (*LAUNCH_NAMES, *QUERY_NAMES, "get_device", *_LINKS, *_ATTRIBUTES))
+_SEEDS = frozenset(
+    name.encode() for name in (*LAUNCH_NAMES, *POLICY_NAMES, *QUERY_NAMES, "get_device", *_LINKS, *_ATTRIBUTES)
+)
 _NO_WORDS = frozenset[bytes]()
 
 

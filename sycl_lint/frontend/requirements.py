@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
 
 _PROPERTY = re.compile(r"\b(sub_group_size|work_group_size)_value<([\d\sULul,]+)>")
+_FREE_FUNCTION = re.compile(r"\b(nd_range|single_task)_kernel_")
 _DEEPEST_PROPERTY = 4
 
 
@@ -35,6 +36,8 @@ def function_requirements(declarations: Declarations, function: Function) -> lis
             continue
         if kind == "property":
             found += property_requirements(declarations, declarations.types.of(arguments[0]), arguments[0])
+            if _FREE_FUNCTION.search(declarations.types.of(arguments[0]).spelling):
+                found.append(Requirement("free_function", (), arguments[0]))
         elif kind == "work_group_size":
             found.append(Requirement(kind, _values(arguments), arguments[0], annotation))
         elif kind in ("sub_group_size", "unknown_spelling"):

@@ -10,7 +10,7 @@ from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir.functions import Assembly, CallSite, Function, LaunchSite, Link, Summary, methods_called_later
 from sycl_lint.ir.types import Home, RecordType, destructor_of
 from sycl_lint.ir.variables import Storage
-from sycl_lint.semantics.runtime import is_launch
+from sycl_lint.semantics.runtime import is_launch, offloads
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
 if TYPE_CHECKING:
@@ -296,6 +296,10 @@ class Scan:
             return callee.is_declared_noreturn
         if is_launch(callee):
             self._add_launch(call, launches.read_launch(self._declarations, call, callee, arguments), arguments)
+        elif callee.callbacks and offloads(callee):
+            first, *others = launches.read_algorithm(self._declarations, call, callee, arguments, self._is_live)
+            self._add_launch(call, first, arguments)
+            self.summary.launches += others
         elif callee.callbacks:
             self.summary.calls += (CallSite(callback, call, self._is_live, link) for callback in callee.callbacks)
             for callback in callee.callbacks:

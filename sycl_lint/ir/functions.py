@@ -14,7 +14,7 @@ from sycl_lint.ir.variables import Origin, Variable
 
 class Requirement(NamedTuple):
     kind: str
-    """"sub_group_size", "work_group_size", or "unknown_spelling" of the first."""
+    """"sub_group_size", "work_group_size", "unknown_spelling" of the first, or "free_function" for such a kernel."""
     values: tuple[int, ...]
     """Empty if they could not be evaluated."""
     origin: Origin
@@ -57,6 +57,8 @@ class LaunchSite:
     is_live: bool = True
     counts_groups: bool = False
     """Its first range is that of the work-groups."""
+    runs_with: LaunchSite | None = None
+    """An algorithm with several callables is one call, which the first of its sites stands for."""
 
 
 class Assembly(NamedTuple):
@@ -102,6 +104,9 @@ class FunctionReader(Protocol):
     def callbacks(self, function: Function) -> list[Function]: ...
     def template_arguments(self, function: Function) -> list[TemplateArgument]: ...
     def printed_arguments(self, function: Function) -> str: ...
+    def generic_over(self, function: Function) -> frozenset[RecordType]: ...
+    def has_as_argument(self, function: Function, named: Function) -> bool: ...
+    def varying_names(self, function: Function) -> set[str]: ...
 
 
 @dataclass(eq=False, repr=False)
@@ -176,6 +181,20 @@ class Function:
     def printed_arguments(self) -> str:
         """Its template arguments as C++, without the angle brackets."""
         return self.reader.printed_arguments(self)
+
+    @cached_property
+    def generic_over(self) -> frozenset[RecordType]:
+        """The user's callables among its template arguments, or those of a class or function around it."""
+        return self.reader.generic_over(self)
+
+    def is_generic_over(self, kernel: Function) -> bool:
+        """The kernel's class, or the kernel itself if it is a free function, is among those arguments."""
+        return kernel.record in self.generic_over if kernel.owner else self.reader.has_as_argument(self, kernel)
+
+    @cached_property
+    def varying_names(self) -> set[str]:
+        """Its parameters, template parameters and variables, and the members of its class template."""
+        return self.reader.varying_names(self)
 
     @cached_property
     def qualified_name(self) -> str:

@@ -20,7 +20,7 @@ def kernel_records(linker: Linker) -> list[KernelRecord]:
 def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
     problem = _problem(scene, kernel)
     record = KernelRecord(
-        scene.program.span(kernel.function.origin),
+        scene.program.span(kernel.callable.origin),
         _name(scene, kernel),
         (),
         node,
@@ -34,7 +34,7 @@ def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
 
 def _name(scene: Scene, kernel: Kernel) -> str:
     """A lambda goes by the function that holds it."""
-    function, seen = kernel.function, set()
+    function, seen = kernel.callable, set()
     while function.is_lambda and function not in seen and scene.index.users(function):
         seen.add(function)
         function = (scene.index.mentioners.get(function) or scene.index.users(function))[0]

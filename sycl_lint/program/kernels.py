@@ -8,6 +8,7 @@ from functools import cached_property
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.ir.functions import CallSite, Function, LaunchSite, Requirement
 from sycl_lint.ir.types import Home
+from sycl_lint.program.layers import wrapped_callable
 from sycl_lint.semantics.architectures import is_taken
 from sycl_lint.semantics.runtime import does_no_work, takes_index
 from sycl_lint.targets.targets import Target
@@ -19,11 +20,13 @@ class Kernel:
     default_width: int | None = None
     """The sub-group size that a compiler flag gives it if it requires none."""
     sites: list[LaunchSite] = field(default_factory=list)
+    wrapped: Function | None = None
+    """Set where `function` is a layer's wrapper."""
 
-    @cached_property
+    @property
     def callable(self) -> Function:
         """The user's code that this kernel stands for."""
-        return self.function
+        return self.wrapped or self.function
 
     def required(self, kind: str, site: LaunchSite | None = None) -> Requirement | None:
         """By the kernel itself, or by the properties of one launch."""
@@ -107,6 +110,8 @@ def find_kernels(index: CallIndex, default_width: int | None) -> dict[Function, 
         for site in function.summary.launches:
             if site.kernel:
                 kernels.setdefault(site.kernel, Kernel(site.kernel, default_width)).sites.append(site)
+    for kernel in kernels.values():
+        kernel.wrapped = wrapped_callable(index, kernel)
     for function in index.functions:
         if (
             function not in index.callers

@@ -40,6 +40,8 @@ class Finding(NamedTuple):
     """The rule that reports it for a target that cannot get there."""
     unreached_message: str = ""
     muted_by_pragma: bool = False
+    layer: tuple[Span, ...] = ()
+    """The parts of the portability layer that it lies in. It is shown at the calls into them."""
     aliases: tuple[Alias, ...] = ()
     kernel: str = ""
     """The kernel and its instantiation, in a form that survives moved lines. Empty if the fault is in no kernel."""

@@ -15,6 +15,7 @@ from sycl_lint.program.host import Host
 from sycl_lint.program.kernels import Kernel, find_kernels
 from sycl_lint.program.lanes import LaneObservations, observe_lanes
 from sycl_lint.program.launches import Launch
+from sycl_lint.program.layers import Layer
 from sycl_lint.program.sizes import RequiredSize, find_sizes, unevaluated_sizes
 from sycl_lint.targets.targets import Target
 
@@ -33,12 +34,18 @@ class Scene:
         self.index = CallIndex(program.definitions)
         self.blind_spots: Gaps = program.gaps(self.index.functions)
         self.kernels = find_kernels(self.index, unit.flags.default_sub_group_size)
+        self._layers: dict[Kernel, Layer] = {}
         self.counterparts = twins.Counterparts(program, self.index)
         self.host_side: Host = host.host_side if host else Host(unit, program, self.index, self.kernels, is_alone)
 
     @cached_property
     def entries(self) -> dict[Function, None]:
         return dict.fromkeys(self.index.entries())
+
+    def layer_of(self, kernel: Kernel) -> Layer:
+        if kernel not in self._layers:
+            self._layers[kernel] = Layer(self.program, self.index, kernel)
+        return self._layers[kernel]
 
     def on_host(self, function: Function) -> list[Function]:
         return [function] if self.host is self else self.host.counterparts.versions(function, self.counterparts)
@@ -56,7 +63,8 @@ class Scene:
 
         def launches_at(site: LaunchSite, on_host: Iterable[LaunchSite]) -> Iterator[Launch]:
             kernel = self.kernels.get(site.kernel) if site.kernel else None
-            for reached, caller, targets, is_for_others in (x for each in on_host for x in host.launches.get(each, ())):
+            found = (launch for each in on_host for launch in host.launches.get(each.runs_with or each, ()))
+            for reached, caller, targets, is_for_others in found:
                 own = [target for target in targets if target in self.targets]
                 yield Launch(site, kernel, own, caller, reached.condition, reached.arguments, is_for_others)
 

@@ -82,20 +82,20 @@ class Routes:
 
     def entries_above(self, nodes: Sequence[Node]) -> set[Node]:
         """Whatever the guards."""
-        return set(filter(self._is_entry, {*nodes, *(caller for caller, _ in self.above(nodes))}))
+        return set(filter(self.is_entry, {*nodes, *(caller for caller, _ in self.above(nodes))}))
 
     def calls_leaving_the_run(self) -> Iterator[Edge]:
         """Those that lead to a function of which no unit has a graph."""
         uses = (use for symbol, uses in self._uses.items() if symbol not in self._definers for use in uses)
         return (edge for _, edge in self.above(uses))
 
-    def _is_entry(self, node: Node) -> bool:
+    def is_entry(self, node: Node) -> bool:
         return node not in self._judged_elsewhere and not self._callers(node)
 
     def _starts_route(self, node: Node, is_open: EdgeTest) -> bool:
         """A dead end has a closed edge to itself, and will do for a search that passes closed edges."""
         loops = (edge for edge in self._edges_in.get(node, ()) if edge.caller == edge.callee and not edge.targets)
-        return self._is_entry(node) or any(map(is_open, loops))
+        return self.is_entry(node) or any(map(is_open, loops))
 
     def _search(self, start: Node, is_open: EdgeTest, is_goal: Callable[[Node], bool]) -> tuple[_Trail, Node | None]:
         """Upwards and breadth first."""

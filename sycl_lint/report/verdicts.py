@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.program.results import Edge, Finding
+from sycl_lint.program.results import Alias, Edge, Finding
 from sycl_lint.report.both_branches import unavoidable_edges
 from sycl_lint.report.routes import EdgeTest, Node, Routes, any_edge, lets_through
 from sycl_lint.report.scope import Scope
@@ -135,19 +135,29 @@ class Judge:
         return (*steps[:_INNER_STEPS], *(edge for edge in steps[_INNER_STEPS:] if edge.callee in guarded_callees))
 
     def _places(self, finding: Finding, node: Node | None, is_open: EdgeTest) -> Iterator[tuple[Finding, Node | None]]:
-        """The finding itself or, if it is in a system or excluded header, a copy at each of the user's calls."""
+        """The finding itself or, if it is in a layer or a system or excluded header, a copy at each call into that."""
 
-        def is_foreign(edge: Edge) -> bool:
-            return self._scope.is_foreign(edge.span.path)
+        def is_inside(edge: Edge) -> bool:
+            return self._scope.is_foreign(edge.span.path) or any(_holds(part, edge.span) for part in finding.layer)
 
-        if not self._scope.is_foreign(finding.span.path):
+        is_foreign = self._scope.is_foreign(finding.span.path)
+        if not is_foreign and not (finding.layer and node):
             yield finding, node
         elif node:
-            notes = (Note(finding.span, "the call leads to this place"), *finding.notes)
-            for caller, edge in self.routes.above([node], is_open, goes_on=is_foreign):
-                if not is_foreign(edge):
-                    macro_spans = (*finding.macro_spans, *edge.macro_spans)
-                    yield finding._replace(span=edge.span, notes=notes, fixits=(), macro_spans=macro_spans), caller
+            moved = finding._replace(
+                notes=(Note(finding.span, "the call leads to this place"), *finding.notes),
+                fixits=(),
+                aliases=(*finding.aliases, *([] if is_foreign else [Alias(finding.rule, finding.span)])),
+            )
+            for caller, edge in self.routes.above([node], is_open, goes_on=is_inside):
+                if not is_inside(edge):
+                    yield moved._replace(span=edge.span, macro_spans=(*finding.macro_spans, *edge.macro_spans)), caller
+                elif not is_foreign and self.routes.is_entry(caller):
+                    yield finding, caller  # no call into the layer is in sight
+
+
+def _holds(part: Span, place: Span) -> bool:
+    return part.path == place.path and part[1:3] <= place[1:3] <= part[3:]
 
 
 def _without(closed: set[Edge], is_open: EdgeTest) -> EdgeTest:

@@ -23,6 +23,8 @@ class Runtime(Enum):
     LAUNCH_BY_GROUPS = auto()
     """It takes the number of work-groups and their size."""
     SUBMIT = auto()
+    NAME_KERNEL = auto()
+    """It gives the `kernel` or the `kernel_id` of the free function that is its template argument."""
 
     INFO = auto()
     BACKEND = auto()
@@ -66,6 +68,7 @@ runtime_meaning = MeaningTable(
         Runtime.LAUNCH: "sycl::*::parallel_for,single_task sycl::parallel_for,single_task,nd_launch syclcompat::launch",
         Runtime.LAUNCH_BY_GROUPS: "sycl::handler::parallel_for_work_group",
         Runtime.SUBMIT: "sycl::queue::submit sycl::submit,submit_with_event",
+        Runtime.NAME_KERNEL: "sycl::kernel_bundle::ext_oneapi_get_kernel sycl::get_kernel_id",
         Runtime.INFO: "sycl::*::get_info sycl::get_kernel_info",
         Runtime.BACKEND: "sycl::*::get_backend",
         Runtime.IS_OF_TYPE: "sycl::*::is_gpu,is_cpu,is_accelerator",
@@ -100,6 +103,9 @@ _QUERIES = (
     *(Runtime.INFO, Runtime.BACKEND, Runtime.IS_OF_TYPE, Runtime.HAS_ASPECT, Runtime.IS_ARCHITECTURE),
     *(Runtime.OPAQUE_QUERY, Runtime.ASPECT_SELECTOR),
 )
+DEVICE_POLICY = "device_policy"
+POLICY_NAMES = (DEVICE_POLICY, "make_device_policy", "dpcpp_default")
+"""Code that names none of them, and is handed no policy, offloads no algorithm."""
 COMPAT_LAUNCH = ("syclcompat", "launch")
 LAUNCH_NAMES = runtime_meaning.names(*_LAUNCHES) - {COMPAT_LAUNCH[1]}
 LAUNCH_CALL = re.compile(
@@ -151,10 +157,13 @@ def is_index_space(declared: Type) -> bool:
     return isinstance(declared, RecordType) and declared.sycl_name in ("range", "id")
 
 
+def offloads(callee: Function) -> bool:
+    """It is an algorithm with a device policy, so each of its callables is a kernel."""
+    return any(parameter.class_name == DEVICE_POLICY for parameter in callee.parameters[:1])
+
+
 def may_offload(callee: Function) -> bool:
     """A library's algorithm may run the callable that it is given on the device."""
-    if any(parameter.class_name == "device_policy" for parameter in callee.parameters[:1]):
-        return True
     return "reduction" in callee.name if callee.is_sycl else callee.home is Home.BUILTIN and callee.namespace != "std"
 
 

@@ -55,7 +55,7 @@ public:
   template <class Name> bool has_kernel(const device &) const noexcept {}
   kernel get_kernel(const kernel_id &) const, ext_oneapi_get_kernel(const std::string &);
   template <class Name> kernel get_kernel() const {}
-  template <auto *Function> kernel ext_oneapi_get_kernel() {}
+  template <auto *Function> kernel ext_oneapi_get_kernel() { (void)Function; }
   template <auto *Function> bool ext_oneapi_has_kernel() {}
 
   bool contains_specialization_constants() const noexcept, native_specialization_constant() const noexcept;
@@ -92,7 +92,7 @@ template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel
 namespace ext::oneapi {
 template <class Name, class Descriptor, class... Args> typename Descriptor::return_type get_kernel_info(Args...) {}
 namespace experimental {
-template <auto *Function> kernel_id get_kernel_id() {}
+template <auto *Function> kernel_id get_kernel_id() { (void)Function; }
 template <auto *Function, bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &, const std::vector<device> & = {}) {}
 template <auto *Function, bundle_state State>
