@@ -35,10 +35,10 @@ def read_launch(
     ]
     if position is None:
         from_bundle = [each for each, held in zip(arguments, types, strict=True) if held.referee.sycl_name == "kernel"]
-        if from_bundle:
+        if callee and from_bundle:
             named = bundles.function_behind(declarations, from_bundle[0])
-        else:
-            named = _function_as_template_argument(declarations, call) if callee else None
+            return LaunchSite(callee.name, named, call, call, tuple(requirements), None)
+        named = _function_as_template_argument(declarations, call) if callee else None
         return LaunchSite(callee.name, named, call, call, tuple(requirements), None) if callee and named else None
     kernel_type = types[position].referee
     called = callee.callbacks if callee else []

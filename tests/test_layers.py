@@ -1,0 +1,42 @@
+"""A fault in a layer between the user's callable and its launch belongs to the user's call."""
+
+from pathlib import Path
+
+import pytest
+from sandbox import AMD, INCLUDE, RULE
+
+LAYERS = Path(__file__).parent / "fixtures" / "layers"
+HELPER = """template <int N, class F> void each(sycl::queue &q, F f) {{
+  q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size({size})]] {{ f(); }});{end}
+}}
+"""
+CALLERS = "".join(f"void {name}(sycl::queue &q, int *p) {{ each<32>(q, [=] {{ *p = 1; }}); }}\n" for name in "ab")
+
+
+def test_a_layer_gives_the_same_report_as_a_project_header_and_as_a_system_header(sandbox, monkeypatch):
+    monkeypatch.chdir(LAYERS)
+    own, system = (
+        sandbox.report("teams.cpp", flag, "lib", "--kernels", targets=[AMD, "intel_gpu_dg2_g10"])
+        for flag in ("-I", "-isystem")
+    )
+    assert own == system
+    assert {each["path"] for each in (*own["diagnostics"], *own["kernels"])} == {"teams.cpp"}
+    assert (len(own["diagnostics"]), own["summary"]["kernels"]) == (6, 8)
+
+
+@pytest.mark.parametrize(("size", "lines"), [("N", [5, 6]), ("32", [3])])
+def test_a_helper_in_the_same_file_keeps_a_fault_that_no_caller_chose(sandbox, size, lines):
+    sandbox.write("a.cpp", INCLUDE + HELPER.format(size=size, end="") + CALLERS)
+    assert sandbox.found() == [(RULE, line, [AMD]) for line in lines]
+
+
+def test_a_directive_in_the_layer_covers_every_caller(sandbox):
+    sandbox.write("a.cpp", INCLUDE + HELPER.format(size="N", end=f" // sycl-lint: ignore[{RULE}]") + CALLERS)
+    assert sandbox.found("-Wunused-suppression") == []
+
+
+def test_a_fault_stays_in_the_layer_if_no_call_of_it_is_in_sight(sandbox):
+    sandbox.write("each.hpp", INCLUDE + HELPER.format(size="N", end=""))
+    functor = "struct Body { void operator()() const {} };"
+    sandbox.write("a.cpp", f'#include "each.hpp"\n{functor}\ntemplate void each<32>(sycl::queue &, Body);')
+    assert [(each["path"], each["line"]) for each in sandbox.report("a.cpp")["diagnostics"]] == [("each.hpp", 3)]
