@@ -7,7 +7,7 @@ from sandbox import AMD, INCLUDE, RULE
 
 LAYERS = Path(__file__).parent / "fixtures" / "layers"
 HELPER = """template <int N, class F> void each(sycl::queue &q, F f) {{
-  q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size({size})]] {{ f(); }});{end}
+  q.parallel_for(sycl::nd_range<1>(64, 64), [=](auto) [[sycl::reqd_sub_group_size({size})]] {{ f(); }});{end}
 }}
 """
 CALLERS = "".join(f"void {name}(sycl::queue &q, int *p) {{ each<32>(q, [=] {{ *p = 1; }}); }}\n" for name in "ab")
@@ -40,3 +40,14 @@ def test_a_fault_stays_in_the_layer_if_no_call_of_it_is_in_sight(sandbox):
     functor = "struct Body { void operator()() const {} };"
     sandbox.write("a.cpp", f'#include "each.hpp"\n{functor}\ntemplate void each<32>(sycl::queue &, Body);')
     assert [(each["path"], each["line"]) for each in sandbox.report("a.cpp")["diagnostics"]] == [("each.hpp", 3)]
+
+
+def test_notes_leave_out_the_layers_own_steps_and_lead_to_the_entry_point(sandbox):
+    calls = "".join(f"static void step{n + 1}(float *p) {{ step{n}(p); }}\n" for n in range(3))
+    start = "static void step0(float *p) { teams::run({8, 2048}, [=](auto) { *p = 1; }); }\n"
+    sandbox.write("a.cpp", f"#include <teams.hpp>\n{start}{calls}int main() {{ step3(nullptr); }}")
+    (found,) = sandbox.report("a.cpp", "-I", str(LAYERS / "lib"))["diagnostics"]
+    assert [(Path(note["path"]).name, note["line"]) for note in found["notes"]] == [
+        ("teams.hpp", 8),
+        *(("a.cpp", line) for line in (3, 4, 5, 6)),
+    ]

@@ -15,7 +15,8 @@ def kernel_of(anchor: Anchor | None) -> Kernel | None:
 
 def with_layer(finding: Finding, anchor: Anchor | None, scene: Scene) -> Finding:
     """What has a fix-it stays where it can be mended."""
-    kernel = kernel_of(anchor)
-    if kernel is None or finding.fixits:
+    if (kernel := kernel_of(anchor)) is None:
         return finding
-    return finding._replace(layer=scene.layer_of(kernel).around(finding.span, isinstance(anchor, InKernel)))
+    layer = scene.layer_of(kernel)
+    is_callers = not finding.fixits and layer.is_callers_fault(finding.span, isinstance(anchor, InKernel))
+    return finding._replace(layer=layer.parts, is_callers=is_callers)

@@ -43,25 +43,24 @@ class Layer:
         self._program, self._index, self._kernel = program, index, kernel
         self._carriers = carriers(index, kernel.function, kernel.callable)
 
-    def around(self, fault: Span, is_in_device_code: bool) -> tuple[Span, ...]:
-        """Its parts, if the fault lies in one and is the caller's. In the user's own file, a constant is not."""
-        if not self._carriers:
-            return ()
+    def is_callers_fault(self, fault: Span, is_in_device_code: bool) -> bool:
+        """It lies in the layer. In the user's own file, it must also be in a value that a caller may choose."""
         for part in self._headers + ([] if is_in_device_code else self._helpers):
             if part.text.path == fault.path:
                 start, end = part.text.offsets(fault)
                 names = {word.decode() for word in IDENTIFIER.findall(part.text.code[start:end])}
                 if part.start <= start < part.end and (part in self._headers or names & self._varying_names):
-                    return self._parts
-        return ()
+                    return True
+        return False
 
     @cached_property
-    def _parts(self) -> tuple[Span, ...]:
+    def parts(self) -> tuple[Span, ...]:
         return tuple(part.text.span(part.start, part.end) for part in self._headers + self._helpers)
 
     @cached_property
     def _functions(self) -> list[Function]:
-        generic = (function for function in self._kernel.functions if function.is_generic_over(self._kernel.callable))
+        inside = self._kernel.functions if self._carriers else ()
+        generic = (function for function in inside if function.is_generic_over(self._kernel.callable))
         return [*self._carriers, *generic]
 
     @cached_property

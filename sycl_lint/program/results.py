@@ -41,7 +41,9 @@ class Finding(NamedTuple):
     unreached_message: str = ""
     muted_by_pragma: bool = False
     layer: tuple[Span, ...] = ()
-    """The parts of the portability layer that it lies in. It is shown at the calls into them."""
+    """The parts of the portability layer that launches its kernel."""
+    is_callers: bool = False
+    """It lies in that layer, and is shown at each call into it."""
     aliases: tuple[Alias, ...] = ()
     kernel: str = ""
     """The kernel and its instantiation, in a form that survives moved lines. Empty if the fault is in no kernel."""

@@ -114,13 +114,16 @@ class Judge:
             if is_silenced(shown.span, finding.span, *shown.macro_spans) or any(by_alias) or finding.muted_by_pragma:
                 route = None
             elif node and (still_open is not is_open or key not in self._explained):
-                route = self._route(node, still_open)
+                route = self._route(shown, node, still_open)
             if route is not None:
                 self._explained.add(key)
             yield Verdict(shown, target, route or (), is_suppressed=route is None, origin=origin)
 
-    def _route(self, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
-        """The steps worth a note: the innermost few, and any careless call among careful ones."""
+    def _route(self, finding: Finding, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
+        """The steps worth a note: the innermost few, and any careless call among careful ones.
+
+        A layer's own steps say nothing to its user, who gets all the others, up to the entry point.
+        """
         guarded_callees = set()
 
         def is_open_and_noted(edge: Edge) -> bool:
@@ -132,6 +135,9 @@ class Judge:
         if route is None:
             return None
         steps = [edge for edge in route if edge.message]
+        if headers := [part for part in finding.layer if part.path != finding.span.path]:
+            own = [edge for edge in steps if not any(_holds(part, edge.span) for part in headers)]
+            return (*own[:_INNER_STEPS], *own[_INNER_STEPS:][-_INNER_STEPS:])
         return (*steps[:_INNER_STEPS], *(edge for edge in steps[_INNER_STEPS:] if edge.callee in guarded_callees))
 
     def _places(self, finding: Finding, node: Node | None, is_open: EdgeTest) -> Iterator[tuple[Finding, Node | None]]:
@@ -141,7 +147,7 @@ class Judge:
             return self._scope.is_foreign(edge.span.path) or any(_holds(part, edge.span) for part in finding.layer)
 
         is_foreign = self._scope.is_foreign(finding.span.path)
-        if not is_foreign and not (finding.layer and node):
+        if not is_foreign and not (finding.is_callers and node):
             yield finding, node
         elif node:
             moved = finding._replace(
