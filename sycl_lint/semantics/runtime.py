@@ -164,6 +164,8 @@ def offloads(callee: Function) -> bool:
 
 def may_offload(callee: Function) -> bool:
     """A library's algorithm may run the callable that it is given on the device."""
+    if offloads(callee):
+        return True
     return "reduction" in callee.name if callee.is_sycl else callee.home is Home.BUILTIN and callee.namespace != "std"
 
 
