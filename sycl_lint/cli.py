@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from sycl_lint.errors import UsageError
 
@@ -13,11 +14,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # A stream that was closed before the start is None.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = _dependable(sys.stdout), _dependable(sys.stderr, by_line=True)
     try:
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)
@@ -39,6 +36,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"sycl-lint: error: {error}", file=sys.stderr, flush=True)
         _discard_output()
         return _TROUBLE
+
+
+def _dependable(stream: TextIO | None, *, by_line: bool = False) -> TextIO:
+    """A stream that takes any text, and either writes all of it or raises."""
+    if stream is None:  # closed before the start
+        return io.StringIO()
+    if isinstance(stream, io.TextIOWrapper):
+        # Under PYTHONUNBUFFERED, what is left of a short write is dropped in silence.
+        if stream in (sys.__stdout__, sys.__stderr__) and isinstance(stream.buffer, io.FileIO):
+            buffer = io.BufferedWriter(io.FileIO(stream.fileno(), "w", closefd=False))
+            return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=by_line)
+        stream.reconfigure(errors="backslashreplace")
+    return stream
 
 
 def _run(arguments: Sequence[str]) -> int:

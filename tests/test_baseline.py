@@ -120,7 +120,7 @@ def test_saved_on_windows(sandbox: Sandbox) -> None:
         ("", "line 1"),
         ("<<<<<<< HEAD", "line 1"),
         ("[]", "no 'version'"),
-        ('{"version": 2}', "its version is 2"),
+        ('{"version": 3}', "its version is 3"),
         ('{"version": 1, "diagnostics": []}', "no list of 'entries'"),
         ('{"version": 1, "entries": [{"path": 1}]}', "entry 1 has no valid 'path'"),
         ("{}".encode("utf-16"), "not UTF-8"),
@@ -137,3 +137,13 @@ def test_the_configured_baseline_can_be_created(sandbox: Sandbox) -> None:
     sandbox.write(".sycl-lint.toml", f'targets = ["{AMD}"]\nbaseline = "new.json"')
     assert "create it with --write-baseline new.json" in sandbox.run().err
     assert sandbox.run("--write-baseline", "new.json").status == sandbox.run("-Werror").status == 0
+
+
+@pytest.mark.parametrize(("folder", "baseline"), [("../link/src", "known.json"), ("src", "../link/known.json")])
+def test_paths_through_a_link_match(sandbox: Sandbox, folder: str, baseline: str) -> None:
+    (sandbox.root.parent / "link").symlink_to(sandbox.root)
+    before = Path("known.json").read_bytes()
+    report = sandbox.report(folder, "--baseline", baseline)
+    assert (report["diagnostics"], report["stale_baseline_entries"]) == ([], [])
+    sandbox.report(folder, "--write-baseline", baseline)
+    assert Path("known.json").read_bytes() == before

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from sandbox import AMD, INCLUDE, RULE, Sandbox
+from sandbox import AMD, INCLUDE, RULE, Sandbox, kernel_source
 
 import sycl_lint
 from sycl_lint.config.command_line import parse_command_line
@@ -117,3 +117,25 @@ def test_lint_raises_rather_than_pass_unseen(sandbox: Sandbox) -> None:
         sycl_lint.lint("a.cpp", AMD)
     with pytest.raises(sycl_lint.UsageError, match="no targets"):
         sycl_lint.lint("a.cpp")
+
+
+def test_a_pipe_that_closes_midway_is_noticed_when_unbuffered(sandbox: Sandbox) -> None:
+    sandbox.write("a.cpp", INCLUDE + "// sycl-lint: ignore[no-such-rule]\nvoid f(sycl::queue);\n" * 1000)
+    command = [*PROGRAM, "-j1", "--targets", AMD]
+    environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
+        assert process.stdout and process.stderr and process.stdout.read(1)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_lint_needs_no_main_guard_where_workers_are_spawned(sandbox: Sandbox) -> None:
+    sandbox.write("a.cpp", INCLUDE + kernel_source(16))
+    script = f"""
+import multiprocessing, sycl_lint
+spawning = multiprocessing.get_context("spawn")
+multiprocessing.get_context = lambda method=None: spawning
+print(*(each.rule for each in sycl_lint.lint("a.cpp", "{AMD}", jobs=1, use_cache=False)))
+"""
+    run = subprocess.run([sys.executable, sandbox.write("script.py", script)], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("incorrect-sub-group-size\n", "")

@@ -56,6 +56,9 @@ def test_malformed_directive_has_no_effect(text: str, problem: str) -> None:
         "checked by sycl-lint: it finds nothing",
         "sycl-lint reports this",
         "write `sycl-lint: ignore[RULE]`",
+        f"never write sycl-lint: ignore[{RULE}] here",
+        f"old(); // sycl-lint: ignore[{RULE}]",
+        "old(); // NOLINT(sycl-*)",
         "see tools/my-sycl-lint: ignore[this]",
     ],
 )
@@ -74,7 +77,7 @@ def test_a_target_newer_than_the_tables_is_valid() -> None:
 
 @seed(1)
 @quick
-@given(selectors, st.sampled_from([" ", "\n// ", "\r\n  // ", "\t"]), st.sampled_from(["", "because ", "NOLINT "]))
+@given(selectors, st.sampled_from([" ", "\n// ", "\r\n  // ", "\t"]), st.sampled_from(["", "NOLINT(other) "]))
 def test_any_wrapping_reads_the_same(wanted: list[Selector], space: str, before: str) -> None:
     comment = f"{before}sycl-lint: ignore[{', '.join(map(str, wanted))}] a reason [1]".replace(" ", space)
     valid, problems, _ = read_control_comments(SourceText("a.cpp", f"// {comment}\nint x;".encode()), ())

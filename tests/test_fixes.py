@@ -8,6 +8,7 @@ from sandbox import AMD, INCLUDE, INTEL, NVIDIA, Sandbox
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import FixIt
 from sycl_lint.program.results import UnitResult
+from sycl_lint.source.documents import replace_file
 
 
 def offer(sandbox: Sandbox, *replacements: str, certain: bool = True) -> None:
@@ -132,3 +133,12 @@ def test_a_failed_write_leaves_the_file_whole(sandbox: Sandbox, monkeypatch: pyt
     run = sandbox.run("--fix", "--targets", AMD)
     assert (run.status, "a.cpp: cannot write" in run.err) == (2, True)
     assert (path.read_text(), list(sandbox.root.iterdir())) == (INCLUDE + "OLD;", [path])
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root may give a file away")
+def test_a_file_keeps_its_owner(tmp_path: Path) -> None:
+    path = tmp_path / "a.cpp"
+    path.write_text("old")
+    os.chown(path, 1234, 5678)
+    replace_file(str(path), b"new")
+    assert (path.read_text(), path.stat().st_uid, path.stat().st_gid) == ("new", 1234, 5678)

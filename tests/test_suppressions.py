@@ -36,6 +36,12 @@ def flagged_lines(sandbox: Sandbox, body: str, *arguments: str) -> list[tuple[st
         ("// NOLINTBEGIN(sycl-*)\nBAD;\n// NOLINTEND(sycl-*)\nBAD;", [5]),
         ("BAD; // NOLINT\nBAD; // NOLINT(*)", [2, 3]),
         (f'auto s = "// {IGNORE}"; BAD;', [2]),
+        (f"// old(); // {IGNORE}\nBAD;", [3]),
+        (f"// // {IGNORE}\nBAD;", [3]),
+        (f"/*\n// {IGNORE}\nold();\n*/\nBAD;", [6]),
+        ("// // NOLINTNEXTLINE(sycl-*)\nBAD;", [3]),
+        (f"// Why.\n// {IGNORE}\nBAD;", []),
+        (f"BAD; // NOLINT(other) {IGNORE}", []),
     ],
 )
 def test_coverage(sandbox: Sandbox, body: str, lines: list[int]) -> None:
@@ -125,7 +131,7 @@ def test_directives_survive_clang_format(sandbox: Sandbox, style: str, width: in
         f"{launch()} /* {two} */",
         launch(f" // {IGNORE}\nwork();"),
         f"if (wanted) {{ // {two}\n{launch()}\n}}",
-        f"// A line of prose that is much too long for any of the widths that are tried here\n// {IGNORE}\n{launch()}",
+        f"// A line of prose that is much too long for any of the widths tried here\n//\n// {IGNORE}\n{launch()}",
         f"{launch()} // NOLINT(sycl-{RULE}, readability-magic-numbers)",
         f"// NOLINTNEXTLINE(sycl-{RULE}) with a reason that runs on and on\n{launch()}",
     ]

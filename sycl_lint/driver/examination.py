@@ -3,6 +3,7 @@
 from sycl_lint.checks import checks_within
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
+from sycl_lint.frontend.lasting_names import LastingNames
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.program import Program
 from sycl_lint.frontend.translation import Translation
@@ -10,6 +11,8 @@ from sycl_lint.ir.types import Home
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.exports import host_graph, kernels_graph
 from sycl_lint.program.graph import Graph
+from sycl_lint.program.host_pass import HOST
+from sycl_lint.program.kernel_names import KernelNames
 from sycl_lint.program.kernel_records import kernel_records
 from sycl_lint.program.linking import Linker, link_host
 from sycl_lint.program.results import Finding, UnitResult
@@ -34,7 +37,9 @@ class Examination:
             self._host = program, scene
             link_host(self._graph, scene.host_side)
         linker = Linker(self._graph, scene)
-        found = (_linked(each, linker) for check in checks_within(self._unit.needs) for each in check(scene))
+        kernel_names = KernelNames(LastingNames(program).of)
+        checks = checks_within(self._unit.needs)
+        found = (_linked(each, linker, kernel_names) for check in checks for each in check(scene))
         findings = tuple(dict.fromkeys(finding for finding in found if finding.targets))
         kernels = kernel_records(linker) if scene.targets else []
         anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
@@ -44,13 +49,14 @@ class Examination:
             if text.may_hold_suppressions
             for branch in branches
         ]
+        skipping = (*names(scene.targets), HOST) if scene.host is scene else names(scene.targets)
         result = UnitResult(
             findings=findings,
             kernels=tuple(kernels),
             clang_errors=tuple(map(program.note, translation.errors[:_MOST_ERRORS_SHOWN])),
             files=tuple(text.path for text in translation.homes),
             system_files=tuple(text.path for text, home in translation.homes.items() if home is Home.LIBRARY),
-            inactive=tuple((span, names(scene.targets)) for span in skipped if scene.targets),
+            inactive=tuple((span, skipping) for span in skipped),
         )
         return result._replace(graph=kernels_graph(linker, anchors)) if scene.targets else result
 
@@ -62,8 +68,10 @@ class Examination:
         return UnitResult(graph=host_graph(self._graph, scene.host_side), over_budget=spent)
 
 
-def _linked(found: Finding | Anchored, linker: Linker) -> Finding:
+def _linked(found: Finding | Anchored, linker: Linker, kernel_names: KernelNames) -> Finding:
     if isinstance(found, Finding):
         return found
     finding, anchor = found
-    return finding if anchor is None or not finding.targets else finding._replace(node=linker.node(anchor))
+    if anchor is None or not finding.targets:
+        return finding
+    return finding._replace(node=linker.node(anchor), kernel=kernel_names.label_at(anchor))

@@ -10,11 +10,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
+from types import ModuleType
 
 from sycl_lint.driver.limits import MEMORY_VARIABLE, TIME_VARIABLE, Limits
 from sycl_lint.driver.worker import EXIT_OUT_OF_MEMORY, EXIT_OUT_OF_TIME, Analyse, Prepare, Reply, serve
 
 _POLL_SECONDS = 1.0
+_MAIN_SCRIPT_LOCK = threading.Lock()
 
 
 class _Worker:
@@ -25,7 +27,8 @@ class _Worker:
         )
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, limits, os.getpid()), daemon=True)
-        self.process.start()
+        with _main_script_hidden():
+            self.process.start()
         theirs.close()
         self.task_index = -1
         self.task_limits = limits
@@ -130,6 +133,18 @@ def _cause_of_death(status: int | None, limits: Limits) -> str:
     if status is not None and status < 0:
         return f"the analysis crashed ({signal.strsignal(-status)})"
     return f"the analysis crashed (exit status {status})"
+
+
+@contextmanager
+def _main_script_hidden() -> Iterator[None]:
+    """A spawned process would run the caller's script again. A worker needs nothing from it."""
+    with _MAIN_SCRIPT_LOCK:
+        script = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = script
 
 
 @contextmanager

@@ -32,7 +32,12 @@ def render(report: Report) -> str:
         "unread_files": [relative_path(path) for path in report.unread_files],
         "failures": [{"path": relative_path(path), "message": message} for path, message in report.failures],
         "stale_baseline_entries": [
-            {**key._asdict(), "path": key.path and relative_path(key.path), "count": missing}
+            {
+                **key._asdict(),
+                "path": key.path and relative_path(key.path),
+                "kernel_path": key.kernel_path and relative_path(key.kernel_path),
+                "count": missing,
+            }
             for _, key, missing in report.stale
         ],
         "targets": report.targets,

@@ -1,6 +1,6 @@
 """Everything that a run has to say, for the renderers."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sycl_lint.diagnostics import Diagnostic, Note, Span
 from sycl_lint.discovery.plans import Failure
@@ -25,7 +25,8 @@ class Doubt(NamedTuple):
 
 
 class KernelStatus(NamedTuple):
-    status: Literal["runs", "fails", "not reached", "not fully analysed"]
+    status: str
+    """"runs", "fails", "not reached", "not fully analysed", "unknown", or "needs" and an aspect."""
     rules: tuple[str, ...] = ()
 
 
@@ -38,11 +39,22 @@ class KernelRow(NamedTuple):
 
 class BaselineKey(NamedTuple):
     path: str | None
+    """Real, like `kernel_path`."""
     rule: str
     text: str
     value: int | None
     target: str | None
     """Canonical."""
+    kernel: str | None = None
+    """With its instantiation. Empty if the fault is in no kernel, and None if any kernel will do."""
+    kernel_path: str | None = None
+    """The source file that the kernel is private to, if the fault lies in another."""
+    cause: str = ""
+    """Of a blind spot."""
+
+    @property
+    def is_from_version_1(self) -> bool:
+        return self.kernel is None
 
 
 class BaselineEntry(NamedTuple):

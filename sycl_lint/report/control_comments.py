@@ -1,7 +1,7 @@
 """The `sycl-lint:` and NOLINT comments of one file, each with the text that it covers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.diagnostics import Note, Span
@@ -36,12 +36,16 @@ class ControlComments(NamedTuple):
     """The valid ones that cover some of each line."""
 
 
-def read_control_comments(source: SourceText, in_use: Sequence[Target]) -> ControlComments:
+def read_control_comments(
+    source: SourceText, in_use: Sequence[Target], is_skipped: Callable[[Span], bool] = lambda _: False
+) -> ControlComments:
     found = ControlComments([], [], {})
     bounds = []
     for comment in _comments(source):
         for written in parse_directives(comment.text, in_use):
             span = source.span(comment.start + written.start, comment.start + written.end)
+            if is_skipped(span):
+                continue
             if written.problems:
                 found.problems.append(Note(span, "; ".join(written.problems)))
             if written.verb in (*_BEGIN_BY_END, *_BEGIN_BY_END.values()):

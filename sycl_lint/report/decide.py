@@ -3,14 +3,15 @@
 from collections.abc import Callable, Collection, Iterable
 
 from sycl_lint.program.results import Finding
-from sycl_lint.report.baseline import Baseline, Occurrence
-from sycl_lint.report.contents import BaselineKey, Counts, Report, WrittenBaseline
+from sycl_lint.report.baseline import Baseline
+from sycl_lint.report.baselining import Baselines, new_verdicts
+from sycl_lint.report.contents import Counts, Report
 from sycl_lint.report.doubts import doubts
 from sycl_lint.report.fallbacks import fallback_diagnostics
 from sycl_lint.report.kernels import Kernels
 from sycl_lint.report.merging import merge
+from sycl_lint.report.occurrences import Occurrence
 from sycl_lint.report.scope import Scope
-from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Verdict, without_contradictions
 
@@ -27,23 +28,22 @@ def decide(
     suppressions, kernels = Suppressions(scope, sources), Kernels(scope)
     judge = Judge(scope, suppressions)
     verdicts = _judge_all(scope, judge, suppressions, kernels)
-    enabled = [each for each in verdicts if settings.severity(each.finding.rule, each.finding.span.path, each.target)]
+
+    def is_enabled(verdict: Verdict) -> bool:
+        return bool(settings.severity(verdict.finding.rule, verdict.finding.span.path, verdict.target))
+
+    enabled = list(filter(is_enabled, verdicts))
     active = [verdict for verdict in enabled if not verdict.is_suppressed]
     fallbacks = {Occurrence(each.rule, None, None, name): each for each, name in fallback_diagnostics(scope)}
 
-    occurrences = dict.fromkeys(map(_occurrence, active))
-    occurrences |= {key: None for key, diagnostic in fallbacks.items() if diagnostic.severity != "remark"}
-    baselines = _observe(occurrences, baseline_for, checked_files, SourceKeys(sources))
+    baselines = Baselines(scope, baseline_for, checked_files)
+    baselines.observe(active, (key for key, diagnostic in fallbacks.items() if diagnostic.severity != "remark"))
+    baselines.observe_disabled(each for each in verdicts if each.finding.aliases and not is_enabled(each))
+    written = baselines.rewrite() if settings.options.write_baseline and may_write_baseline else None
+    known = baselines.known()
 
-    def was_checked(key: BaselineKey) -> bool:
-        return _was_checked(key, scope, checked_files)
-
-    written = None
-    if settings.options.write_baseline and may_write_baseline:
-        written = WrittenBaseline(baselines[0].path, *baselines[0].rewrite(was_checked, sources))
-    known = {occurrence for baseline in baselines for occurrence in baseline.known()}
-
-    shown = [verdict for verdict in active if _occurrence(verdict) not in known]
+    shown = new_verdicts(active, known, judge)
+    unsuppressed = {(each.fault, each.target_name) for each in active}
     incomplete = tuple(kernels.incomplete())
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
     over_budget = tuple(sorted({span for result in scope.results for span in result.over_budget}))
@@ -54,7 +54,7 @@ def decide(
             kernels=len(kernels),
             kernels_incomplete=len(incomplete),
             kernels_uninstantiated=kernels.uninstantiated(),
-            suppressed=len({each.fault for each in enabled if _occurrence(each) not in occurrences}),
+            suppressed=len({each.fault for each in enabled if (each.fault, each.target_name) not in unsuppressed}),
             baselined=len({(each.rule, each.span or each.target, each.value) for each in known}),
             files_without_target=len({*files_without_target, *suppressions.files_left_without_target()}),
             doubtful=len(doubtful),
@@ -67,7 +67,7 @@ def decide(
         unread_files=unread,
         over_budget=over_budget,
         kernel_table=tuple(kernels.table(verdicts, judge, suppressions)) if settings.options.list_kernels else None,
-        stale=tuple(entry for baseline in baselines for entry in baseline.stale(was_checked)),
+        stale=baselines.stale(),
         written_baseline=written,
         clang_errors=tuple(dict.fromkeys(error for result in scope.results for error in result.clang_errors)),
     )
@@ -83,35 +83,3 @@ def _judge_all(scope: Scope, judge: Judge, suppressions: Suppressions, kernels: 
     unfollowed = judge.routes.calls_leaving_the_run() if scope.settings.options.from_hook else ()
     verdicts += judged(suppressions.unused(span for edge in unfollowed for span in (edge.span, *edge.macro_spans)))
     return without_contradictions(verdicts)
-
-
-def _occurrence(verdict: Verdict) -> Occurrence:
-    return Occurrence(verdict.finding.rule, verdict.finding.span, verdict.finding.value, verdict.target_name)
-
-
-def _observe(
-    occurrences: Iterable[Occurrence],
-    baseline_for: Callable[[str | None], Baseline | None],
-    checked_files: Iterable[str],
-    keys: SourceKeys,
-) -> list[Baseline]:
-    """Shows each occurrence to the baseline of its file. Returns all the baselines that bear on the run."""
-    baselines = [baseline_for(path) for path in (None, *sorted(checked_files))]
-    for occurrence in occurrences:
-        if baseline := baseline_for(occurrence.span and occurrence.span.path):
-            baseline.observe(occurrence, keys)
-            baselines.append(baseline)
-    return [baseline for baseline in dict.fromkeys(baselines) if baseline]
-
-
-def _was_checked(key: BaselineKey, scope: Scope, checked_files: Collection[str]) -> bool:
-    if key.path is None:
-        targets = tuple(scope.targets.values())
-    elif key.path in checked_files:
-        # A file from which all SYCL has gone is in no unit.
-        targets = scope.targets_in(key.path) or scope.settings.named_targets(key.path)
-    else:
-        return False
-    return any(
-        scope.settings.severity(key.rule, key.path, target) for target in targets if key.target in (None, target.name)
-    )

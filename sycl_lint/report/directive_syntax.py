@@ -16,6 +16,7 @@ _TIDY_PREFIX = "sycl-"
 _ITEMS = rb"(?P<items>(?:[^\[\]]|\[[!\w-]+\])*)"  # A glob may hold a class, as in `sm_[89]0`.
 _OWN = rb"(?<![^\s/*])sycl-lint(?P<colon>\s*:|(?=\s))\s*(?P<verb>[\w-]*)(?:\s*(?P<open>\[)(?:%b\])?)?" % _ITEMS
 _TIDY = rb"(?<![\w`])(?P<verb>NOLINT(?:NEXTLINE|BEGIN|END)?)\s*\((?P<items>[^()]*)\)"
+_OPENING = re.compile(rb"\s*(?:sycl-lint(?:\s*:|\s+[\w-]+\s*\[)|NOLINT)")
 
 
 class Selector(NamedTuple):
@@ -47,14 +48,20 @@ class Written(NamedTuple):
 
 def parse_directives(text: bytes, in_use: Sequence[Target] = ()) -> list[Written]:
     """`text` is a comment with its markers blanked. A glob may name a target `in_use` that the tables lack."""
-    return sorted((*_own_directives(text, in_use), *_tidy_directives(text)), key=lambda written: written.start)
+    found = (*_own_directives(text, in_use), *_tidy_directives(text))
+    return sorted((each for each in found if _opens_with_directive(text, each.start)), key=lambda each: each.start)
+
+
+def _opens_with_directive(text: bytes, offset: int) -> bool:
+    """Of the line at an offset. After other text, a directive is prose or part of code that is commented out."""
+    return bool(_OPENING.match(text, text.rfind(b"\n", 0, offset) + 1))
 
 
 def _own_directives(text: bytes, in_use: Sequence[Target]) -> Iterator[Written]:
     for match in re.finditer(_OWN, text):
         verb = match["verb"].decode()
         written = Written(verb, match.start(), match.start() + len(match[0].rstrip()))
-        # Prose may mention the tool, so an incomplete directive only counts at the start of a line.
+        # A reason may mention the tool, so an incomplete directive only counts at the start of a line.
         starts_line = not text[text.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip()
         if not (match["open"] and (match["colon"] or verb in VERBS)) and not (starts_line and match["colon"]):
             continue

@@ -18,6 +18,7 @@ _CONTEXT_WINDOW = 2000
 class SourceKeys:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        self._contexts: dict[Span, str] = {}
         self._files: dict[str, tuple[bytes, list[tuple[int, int]]]] = {}
 
     def text(self, span: Span) -> str:
@@ -36,6 +37,11 @@ class SourceKeys:
 
     def context(self, span: Span) -> str:
         """Checksums of the code on either side and of the function's name, to tell which of equal faults is new."""
+        if span not in self._contexts:
+            self._contexts[span] = self._context(span)
+        return self._contexts[span]
+
+    def _context(self, span: Span) -> str:
         code, _ = self._code(span.path)
         start, _ = self._sources[span.path].offsets(span)
         before = b"".join(code[max(0, start - _CONTEXT_WINDOW) : start].split())[-2 * _CONTEXT :]

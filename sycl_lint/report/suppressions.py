@@ -9,6 +9,7 @@ from sycl_lint.program.results import Finding
 from sycl_lint.report.control_comments import ControlComment, ControlComments, read_control_comments
 from sycl_lint.report.directive_syntax import UNUSED_RULE, Selector
 from sycl_lint.report.scope import Scope
+from sycl_lint.report.skipped_text import SkippedText
 from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import Target
 
@@ -17,6 +18,7 @@ class Suppressions:
     def __init__(self, scope: Scope, sources: Sources) -> None:
         self._scope = scope
         self._sources = sources
+        self._skipped = SkippedText(scope)
         self._files: dict[str, ControlComments] = {}
         self._used: set[Span] = set()
         self._directives = [directive for path in scope.user_files for directive in self._read(path).valid]
@@ -30,7 +32,7 @@ class Suppressions:
         """Every directive that fits counts as used."""
         fitting = [
             directive.span
-            for directive in self._at(places)
+            for directive in self._at(places, target)
             if any(selector.selects(rule, target) for selector in directive.selectors)
         ]
         self._used.update(fitting)
@@ -38,7 +40,8 @@ class Suppressions:
 
     def admits(self, target: Target, places: Iterable[Span]) -> bool:
         """No `targets[...]` at these places leaves the target out."""
-        return all(matches_any(target, each.target_globs) for each in self._at(places) if each.target_globs)
+        limits = (each.target_globs for each in self._at(places, target) if each.target_globs)
+        return all(matches_any(target, globs) for globs in limits)
 
     def files_left_without_target(self) -> set[str]:
         return {
@@ -73,11 +76,14 @@ class Suppressions:
             for rule in rule_names()
         )
 
-    def _at(self, places: Iterable[Span]) -> Iterator[ControlComment]:
+    def _at(self, places: Iterable[Span], target: Target | None = None) -> Iterator[ControlComment]:
         for place in places:
-            yield from (each for each in self._read(place.path).by_line.get(place.line, ()) if each.applies_at(place))
+            for each in self._read(place.path).by_line.get(place.line, ()):
+                if each.applies_at(place) and not (target and self._skipped.hides(each.span, place, target.name)):
+                    yield each
 
     def _read(self, path: str) -> ControlComments:
         if path not in self._files:
-            self._files[path] = read_control_comments(self._sources[path], tuple(self._scope.targets.values()))
+            in_use = tuple(self._scope.targets.values())
+            self._files[path] = read_control_comments(self._sources[path], in_use, self._skipped.is_never_read)
         return self._files[path]

@@ -10,7 +10,9 @@ from sycl_lint.source.statements import Statements
 from sycl_lint.source.text import SourceText
 from sycl_lint.source.tokens import Token, code_tokens
 
-_DECORATION = re.compile(rb"^[ \t]*(?://+!?<?|/\*+!?<?|\*+(?!/)(?=\s))|\*+/\Z|\\(?=\r?$)", re.MULTILINE)
+_LINE_DECORATION = re.compile(rb"^[ \t]*//+!?<?|\\(?=\r?$)", re.MULTILINE)
+# Slashes inside a block stay, since they start a comment that is itself commented out.
+_BLOCK_DECORATION = re.compile(rb"\A/\*+!?<?|^[ \t]*\*+(?!/)(?=\s)|\*+/\Z|\\(?=\r?$)", re.MULTILINE)
 
 _Offsets = tuple[int, int]
 
@@ -52,7 +54,8 @@ class _File:
         for start, end in self._paragraphs(wanted):
             text = self._data[start:end]
             if wanted.search(text):
-                blanked = _DECORATION.sub(lambda match: b" " * len(match[0]), text)
+                decoration = _LINE_DECORATION if text.startswith(b"//") else _BLOCK_DECORATION
+                blanked = decoration.sub(lambda match: b" " * len(match[0]), text)
                 covers, head = ((min(first, start), max(last, end)) for first, last in self._subject(start, end))
                 yield Comment(start, blanked, self._follows_code(start), covers, head)
 

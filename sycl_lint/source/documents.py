@@ -44,7 +44,7 @@ def was_written_since(path: str, nanoseconds: int) -> bool:
 
 
 def replace_file(path: str, content: bytes) -> None:
-    """Writes all of the content or none, keeping the file's mode and any symbolic link to it."""
+    """Writes all of the content or none, keeping the file's owner and mode, and any symbolic link to it."""
     real = os.path.realpath(path)
     exists = os.path.exists(real)
     if exists and not (os.path.isfile(real) and os.access(real, os.W_OK)):
@@ -56,10 +56,19 @@ def replace_file(path: str, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         if exists:
-            os.chmod(temporary, os.stat(real).st_mode)
+            _copy_owner_and_mode(os.stat(real), temporary)
         os.replace(temporary, real)
     except OSError as error:
         raise UsageError(f"{relative_path(path)}: cannot write: {error.strerror}") from error
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def _copy_owner_and_mode(original: os.stat_result, path: str) -> None:
+    if hasattr(os, "chown"):
+        # One at a time: only root may give a file away, but any member may set its group.
+        for owner, group in ((-1, original.st_gid), (original.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(path, owner, group)
+    os.chmod(path, original.st_mode)

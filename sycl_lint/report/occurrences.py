@@ -1,0 +1,37 @@
+"""One fault of one kernel on one target: what a baseline counts."""
+
+import re
+from typing import NamedTuple
+
+from sycl_lint.diagnostics import Span
+from sycl_lint.program.kernel_labels import KernelLabel, decode_label
+from sycl_lint.program.results import Alias, Finding
+
+_BLIND_SPOT = "incomplete-analysis"
+_QUOTED = re.compile(r"(?<!\w)'([^']+)'")
+_FOLDERS_AND_NUMBERS = re.compile(r"(?<![\w.])(?:[A-Z]:)?[/\\][^\s']*[/\\]|:\d+|\b\d+\b")
+
+
+class Occurrence(NamedTuple):
+    rule: str
+    span: Span | None
+    value: int | None
+    target: str | None
+    kernel: KernelLabel = KernelLabel()
+    cause: str = ""
+
+    def as_in_version_1(self, alias: Alias | None = None) -> "Occurrence":
+        """That version knew a fault by its place alone."""
+        rule, span = alias or (self.rule, self.span)
+        return Occurrence(rule, span, self.value, self.target)
+
+
+def occurrence_of(finding: Finding, target: str | None) -> Occurrence:
+    cause = _cause(finding.message) if finding.rule == _BLIND_SPOT else ""
+    return Occurrence(finding.rule, finding.span, finding.value, target, decode_label(finding.kernel), cause)
+
+
+def _cause(message: str) -> str:
+    """The names that it quotes ahead of its cure, which outlast its wording. Failing those, its words."""
+    complaint = _FOLDERS_AND_NUMBERS.sub("", message.partition("; ")[0])
+    return ", ".join(sorted(set(_QUOTED.findall(complaint)))) or complaint
