@@ -43,8 +43,8 @@ class Baseline:
         key = self._key_of_place(occurrence, keys)
         home = self._real(kernel.source_file)
         key = key._replace(kernel=kernel.name, kernel_path=None if home == key.path else home, cause=occurrence.cause)
-        places = [span, *kernel.places[:1]] if span else []
-        self._found.setdefault(key, {})[occurrence] = "-".join(map(keys.context, places))
+        contexts = [keys.context(span), *map(keys.kernel_context, kernel.places[:1])] if span else []
+        self._found.setdefault(key, {})[occurrence] = "-".join(contexts)
 
     def observe_place(self, place: Occurrence, keys: SourceKeys, *, is_enabled: bool) -> None:
         """Shows it a fault as version 1 knew it. One whose present rule is off has not gone."""

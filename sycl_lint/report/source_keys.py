@@ -41,19 +41,30 @@ class SourceKeys:
             self._contexts[span] = self._context(span)
         return self._contexts[span]
 
+    def kernel_context(self, span: Span) -> str:
+        """With a checksum of the kernel's own start, as a lambda that is put ahead of it inherits its surroundings."""
+        code, _ = self._code(span.path)
+        start, _ = self._sources[span.path].offsets(span)
+        opening = b"".join(code[start : start + _CONTEXT_WINDOW].partition(b"}")[0].split())
+        return f"{self.context(span)}-{_checksum(opening[:_CONTEXT])}"
+
     def _context(self, span: Span) -> str:
         code, _ = self._code(span.path)
         start, _ = self._sources[span.path].offsets(span)
         before = b"".join(code[max(0, start - _CONTEXT_WINDOW) : start].split())[-2 * _CONTEXT :]
         after = b"".join(code[start : start + _CONTEXT_WINDOW].split())[:_CONTEXT]
         names = re.findall(_FUNCTION_NAME, code[max(0, start - _NAME_WINDOW) : start]) or [b""]
-        return "-".join(f"{zlib.crc32(part) & 0xFFFFFF:06x}" for part in (before, after, names[-1]))
+        return "-".join(map(_checksum, (before, after, names[-1])))
 
     def _code(self, path: str) -> tuple[bytes, list[tuple[int, int]]]:
         """The file with its comments blanked, and the extents of its preprocessor lines."""
         if path not in self._files:
             self._files[path] = as_baseline_format_1(self._sources[path].data)
         return self._files[path]
+
+
+def _checksum(code: bytes) -> str:
+    return f"{zlib.crc32(code) & 0xFFFFFF:06x}"
 
 
 def _fold(code: bytes) -> str:
