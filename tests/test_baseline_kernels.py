@@ -108,3 +108,13 @@ def test_a_blind_spot_is_known_by_its_cause(sandbox: Sandbox, message: str, is_n
     sandbox.report("--write-baseline", "known.json", targets=[AMD])
     sandbox.results_are(spot._replace(message=message))
     assert len(new_kernels(sandbox)) == is_new
+
+
+@pytest.mark.parametrize(("cause", "is_new"), [("lib/a.h", False), ("lib/b.h", True)])
+def test_a_stated_cause_outranks_the_message(sandbox: Sandbox, cause: str, is_new: bool) -> None:
+    sandbox.write("a.cpp", INCLUDE + "LOST;")
+    spot = sandbox.finding("a.cpp", "LOST", rule="incomplete-analysis", targets=(AMD,))
+    sandbox.results_are(spot._replace(message="'ONE' is not declared", detail="lib/a.h"))
+    sandbox.report("--write-baseline", "known.json", targets=[AMD])
+    sandbox.results_are(spot._replace(message="'TWO' is not declared", detail=cause))
+    assert len(new_kernels(sandbox)) == is_new

@@ -9,7 +9,8 @@ from sycl_lint.program.results import Alias, Finding
 
 _BLIND_SPOT = "incomplete-analysis"
 _QUOTED = re.compile(r"(?<!\w)'([^']+)'")
-_FOLDERS_AND_NUMBERS = re.compile(r"(?<![\w.])(?:[A-Z]:)?[/\\][^\s']*[/\\]|:\d+|\b\d+\b")
+_FOLDERS_AND_LINES = re.compile(r"(?<![\w.])(?:[A-Z]:)?[/\\][^']*[/\\]|:\d+")
+_NUMBER = re.compile(r"\b\d+\b")
 
 
 class Occurrence(NamedTuple):
@@ -27,11 +28,13 @@ class Occurrence(NamedTuple):
 
 
 def occurrence_of(finding: Finding, target: str | None) -> Occurrence:
-    cause = _cause(finding.message) if finding.rule == _BLIND_SPOT else ""
+    cause = _cause(finding) if finding.rule == _BLIND_SPOT else ""
     return Occurrence(finding.rule, finding.span, finding.value, target, decode_label(finding.kernel), cause)
 
 
-def _cause(message: str) -> str:
-    """The names that it quotes ahead of its cure, which outlast its wording. Failing those, its words."""
-    complaint = _FOLDERS_AND_NUMBERS.sub("", message.partition("; ")[0])
-    return ", ".join(sorted(set(_QUOTED.findall(complaint)))) or complaint
+def _cause(finding: Finding) -> str:
+    """Its `detail`, or else the names that it quotes ahead of its cure, which outlast its wording and its counts."""
+    if finding.detail:
+        return _FOLDERS_AND_LINES.sub("", finding.detail)
+    complaint = _FOLDERS_AND_LINES.sub("", finding.message.partition("; ")[0])
+    return ", ".join(sorted(set(_QUOTED.findall(complaint)))) or _NUMBER.sub("", complaint)
