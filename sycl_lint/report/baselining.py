@@ -8,7 +8,7 @@ from sycl_lint.diagnostics import Note
 from sycl_lint.discovery.walk import cpp_files
 from sycl_lint.report.baseline import Baseline
 from sycl_lint.report.contents import BaselineKey, StaleEntry, WrittenBaseline
-from sycl_lint.report.occurrences import Occurrence, occurrence_of
+from sycl_lint.report.occurrences import Occurrence, occurrence_of, occurrences_of
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.report.verdicts import Judge, Verdict
@@ -27,11 +27,12 @@ class Baselines:
 
     def observe(self, verdicts: Iterable[Verdict], placeless: Iterable[Occurrence]) -> None:
         for verdict in verdicts:
-            occurrence = _occurrence(verdict)
-            self._places.setdefault(occurrence, set()).update(map(occurrence.as_in_version_1, verdict.finding.aliases))
-        self._places.update({occurrence: set() for occurrence in placeless})
-        for occurrence, places in self._places.items():
-            places.add(occurrence.as_in_version_1())
+            occurrences = occurrences_of(verdict.finding, verdict.target_name)
+            places = set(map(occurrences[0].as_in_version_1, (None, *verdict.finding.aliases)))
+            for occurrence in occurrences:
+                self._places.setdefault(occurrence, set()).update(places)
+        self._places.update({occurrence: {occurrence} for occurrence in placeless})
+        for occurrence in self._places:
             if baseline := self._baseline_of(occurrence):
                 baseline.observe(occurrence, self._keys)
         self._observe_places({place for places in self._places.values() for place in places}, is_enabled=True)
@@ -96,19 +97,25 @@ class Baselines:
         )
 
 
+def count_known(verdicts: Iterable[Verdict], known: set[Occurrence]) -> int:
+    """The diagnostics that the baseline spares some target."""
+    spared = (each for each in verdicts if known.issuperset(occurrences_of(each.finding, each.target_name)))
+    return len({each.fault for each in spared}) + sum(each.span is None for each in known)
+
+
 def new_verdicts(verdicts: Sequence[Verdict], known: set[Occurrence], judge: Judge) -> list[Verdict]:
     """Where a fault is known for other kernels, the new ones are pointed out."""
     known_faults = {(each.rule, each.span) for each in known}
     return [
-        _with_its_kernel(verdict, judge) if (verdict.finding.rule, verdict.finding.span) in known_faults else verdict
-        for verdict in verdicts
-        if _occurrence(verdict) not in known
+        _with_its_kernel(each, known, judge) if (each.finding.rule, each.finding.span) in known_faults else each
+        for each in verdicts
+        if not known.issuperset(occurrences_of(each.finding, each.target_name))
     ]
 
 
-def _with_its_kernel(verdict: Verdict, judge: Judge) -> Verdict:
+def _with_its_kernel(verdict: Verdict, known: set[Occurrence], judge: Judge) -> Verdict:
     finding, kernel = verdict.finding, _occurrence(verdict).kernel
-    if not kernel.places:
+    if not kernel.places or _occurrence(verdict) in known:
         return verdict
     route = verdict.route
     # The one route that a fault is given may have gone to a known kernel.

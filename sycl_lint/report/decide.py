@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from sycl_lint.program.results import Finding
 from sycl_lint.report.baseline import Baseline
-from sycl_lint.report.baselining import Baselines, new_verdicts
+from sycl_lint.report.baselining import Baselines, count_known, new_verdicts
 from sycl_lint.report.contents import Counts, Report
 from sycl_lint.report.doubts import doubts
 from sycl_lint.report.fallbacks import fallback_diagnostics
@@ -55,7 +55,7 @@ def decide(
             kernels_incomplete=len(incomplete),
             kernels_uninstantiated=kernels.uninstantiated(),
             suppressed=len({each.fault for each in enabled if (each.fault, each.target_name) not in unsuppressed}),
-            baselined=len({(each.rule, each.span or each.target, each.value) for each in known}),
+            baselined=count_known(active, known),
             files_without_target=len({*files_without_target, *suppressions.files_left_without_target()}),
             doubtful=len(doubtful),
             files_unread=len(unread),
