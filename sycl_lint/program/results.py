@@ -46,7 +46,7 @@ class Finding(NamedTuple):
     """It lies in that layer, and is shown at each call into it."""
     aliases: tuple[Alias, ...] = ()
     kernel: str = ""
-    """The kernel and its instantiation, in a form that survives moved lines. Empty if the fault is in no kernel."""
+    """An encoded `KernelLabel`. Empty if the fault is in no kernel."""
 
 
 class Guard(NamedTuple):
@@ -119,6 +119,6 @@ class UnitResult(NamedTuple):
     system_files: tuple[str, ...] = ()
     """Those of `files` that are system headers."""
     inactive: tuple[tuple[Span, tuple[str, ...]], ...] = ()
-    """Text that the preprocessor skipped, and for which targets."""
+    """Text that the preprocessor skipped, and for which targets. The host's pass is named `host_pass.HOST`."""
     over_budget: tuple[Span, ...] = ()
     """The functions that were called with more values than the analysis follows."""
