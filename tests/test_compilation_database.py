@@ -82,6 +82,51 @@ def test_one_build_for_each_vendor(sandbox: Sandbox) -> None:
     assert builds(sandbox) == [("-DW=32", NVIDIA), ("-DW=64", AMD)]
 
 
+@pytest.mark.parametrize(
+    ("command", "field", "expected"),
+    [
+        ("icpx -Wp,-DA=1,-UB -DA=2", "macros", ["-DA=1", "-UB"]),
+        ("icpx --define-macro A --define-macro=B=2 --undefine-macro C", "macros", ["-DA", "-DB=2", "-UC"]),
+        ("icpx -Xpreprocessor -D -Xpreprocessor A -Xclang -DB", "macros", ["-DA", "-DB"]),
+        ("icpx -Xlinker -Ua -Xarch_sm_70 -DB -o -Dc /DD", "macros", []),
+        ("icpx -Xsycl-target-frontend '-DA -DB=1'", "macros", ["-DA", "-DB=1"]),
+        ("ccache icx-cl /DA#1 /D B -DC /UD /clang:-DE /link /DEBUG", "macros", ["-DA=1", "-DB", "-DC", "-UD", "-DE"]),
+        ("clang --driver-mode=cl /DA", "macros", ["-DA"]),
+        (r'C:\bin\icx.exe /I..\inc /I"..\my inc"', "include_dirs", ["inc", "my inc"]),
+        ("icx-cl /imsvc ../a /external:I../b", "system_dirs", ["a", "b"]),
+        ("icx-cl /FI../src/a.cpp", "forced_includes", ["src/a.cpp"]),
+        ("icpx --imacros=../src/a.cpp", "forced_includes", ["src/a.cpp"]),
+        ("icpx --include-directory-after=../c -cxx-isystem ../b -isystem../a", "system_dirs", ["a", "b", "c"]),
+        ("icpx -iprefix ../x/ -iwithprefix a", "system_dirs", ["x/a"]),
+        ("icpx -iprefix ../x- -iwithprefixbefore b -I../a", "include_dirs", ["a", "x-b"]),
+    ],
+)
+def test_spellings(sandbox: Sandbox, command: str, field: str, expected: list[str]) -> None:
+    database(sandbox, command)
+    sandbox.report("-p", "build")
+    assert [each.removeprefix(f"{sandbox.root}/") for each in getattr(sandbox.units[0].flags, field)] == expected
+
+
+def test_response_files_nest_and_an_absent_one_is_named(sandbox: Sandbox) -> None:
+    sandbox.write("build/a.rsp", '/D"A=x y" @b.rsp @absent.rsp'.encode("utf-16"))
+    sandbox.write("build/b.rsp", "/std:c++latest")
+    database(sandbox, "icx-cl @a.rsp")
+    gap, _ = sandbox.report("-p", "build")["diagnostics"]
+    assert gap["rule"] == "incomplete-analysis" and "build/absent.rsp" in gap["message"]
+    assert (sandbox.units[0].flags.macros, sandbox.units[0].flags.std) == (("-DA=x y",), "c++26")
+    sandbox.write("build/b.rsp", "@a.rsp")
+    run = sandbox.run("-p", "build", "--targets", AMD)
+    assert run.status == 2 and "names itself" in run.err
+
+
+@pytest.mark.parametrize("format_name", ["text", "json", "sarif", "github", "gitlab"])
+def test_another_checkout_gives_only_its_targets(sandbox: Sandbox, format_name: str) -> None:
+    other = sandbox.write("../other/src/a.cpp", "")
+    database(sandbox, f"icpx -fsycl-targets={AMD} -DW=64 -I{other.parent}", file=str(other))
+    assert "matches no file" in sandbox.run("-p", "build", "--format", format_name).out
+    assert [(unit.flags, unit.targets[0].name) for unit in sandbox.units] == [(CompileFlags(), AMD)]
+
+
 def test_a_database_without_targets_is_not_enough(sandbox: Sandbox) -> None:
     database(sandbox, "icpx -fsycl")
     run = sandbox.run("-p", "build")

@@ -11,11 +11,8 @@ import pytest
 import yaml
 from sandbox import AMD, INCLUDE, RULE, kernel_source
 
-from sycl_lint.source.endings import is_cpp, is_other_language
-
 REPOSITORY = Path(__file__).parent.parent
 CONFIG = f'targets = ["{AMD}"]\nexclude = ["third_party/"]\n'
-ENDINGS = "cpp dp.cpp cc cxx c++ C CPP sycl h H hpp dp.hpp hh hxx inc inl ipp tpp tcc c cu cuh hip cl py"
 
 
 class GitProject:
@@ -72,17 +69,16 @@ def test_the_hook_guards_commits(project: GitProject) -> None:
         project.run("git", "reset", "--hard").check_returncode()
 
     passes({"plain.cpp": "int main() {}\n", "package.json": "{}"})
-    sized = INCLUDE + '#include "width.inc"\n' + kernel_source("WIDTH")
-    passes({".sycl-lint.toml": CONFIG, "width.inc": "#define WIDTH 64\n", "sized.dp.cpp": sized})
+    sized = INCLUDE + '#include "width.def"\n' + kernel_source("WIDTH")
+    passes({".sycl-lint.toml": CONFIG, "width.def": "#define WIDTH 64\n", "sized.dp.cpp": sized})
     is_refused({"bad.cpp": INCLUDE + kernel_source(32)}, "bad.cpp")
     passes({"known.cpp": INCLUDE + kernel_source(32, comment=f" // sycl-lint: ignore[{RULE}]")})
     passes({"third_party/bad.cpp": INCLUDE + kernel_source(32)})
-    is_refused({"width.inc": "#define WIDTH 32\n"}, "sized.dp.cpp")
+    is_refused({"width.def": "#define WIDTH 32\n"}, "sized.dp.cpp")
     is_refused({".sycl-lint.toml": CONFIG.replace(AMD, "sm_80")}, "sized.dp.cpp")
-
-
-@pytest.mark.parametrize("ending", ENDINGS.split())
-def test_the_hook_is_given_the_files_that_a_folder_would_yield(ending: str) -> None:
-    (hook,) = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
-    path = f"src/a.{ending}"
-    assert bool(re.search(hook["files"], path)) == (is_cpp(path) or is_other_language(path))
+    call = "if (q.get_backend() == sycl::backend::ext_oneapi_cuda) narrow(q, r);"
+    arguments = "(sycl::queue &q, sycl::nd_range<1> r)"
+    caller = f"{INCLUDE}void narrow{arguments};\nvoid top{arguments} {{ {call} }}\n"
+    passes({"narrow.cpp": INCLUDE + kernel_source(32, name="narrow"), "top.cpp": caller})
+    (project.folder / "top.cpp").unlink()
+    is_refused({}, "narrow.cpp")

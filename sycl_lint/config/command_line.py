@@ -56,8 +56,9 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
         if word.startswith("-"):
             known = [name for name in parser.format_help().replace(",", " ").split() if name.startswith("--")]
             raise UsageError(f"unknown option '{word}'{did_you_mean(word.partition('=')[0], known) or '; see --help'}")
+    paths = (*parsed.paths, *rest, *arguments[end + 1 :])
     options = options._replace(
-        paths=(*parsed.paths, *rest, *arguments[end + 1 :]) or (".",),
+        paths=paths or (".",),
         targets=tuple(parsed.targets),
         compile_commands=parsed.compile_commands,
         config=parsed.config,
@@ -66,7 +67,8 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
         write_baseline=parsed.write_baseline,
         jobs=parsed.jobs,
         use_cache=not parsed.no_cache,
-        from_hook=parsed.hook,
+        from_hook=parsed.hook or parsed.staged,
+        from_index=parsed.staged and not paths,
         show_remarks=parsed.verbose,
         list_kernels=parsed.kernels,
     )
@@ -123,7 +125,8 @@ def _parser() -> _Parser:
     add("-j", "--jobs", type=_job_count, metavar="N", help="worker processes (default: one for each core)")
     add_switch("--no-cache", help="neither read nor write the cache")
     add("--color", choices=_COLOR_MODES, default="auto", metavar="WHEN", help=", ".join(_COLOR_MODES))
-    add_switch("--hook", help="the paths are a commit's files: pass over those that are not C++")
+    add_switch("--hook", help="the paths are a commit's files: check what they can affect")
+    add_switch("--staged", help="as --hook, but with no path take the files that git has staged")
     add_switch("-v", "--verbose", help="show remarks, and the Clang errors that limited the analysis")
     add_switch("-q", "--quiet", help="show no progress and no summary")
     add("--version", action="version", version=f"%(prog)s {VERSION}")

@@ -8,58 +8,87 @@ from sycl_lint.config.units import CompileFlags
 from sycl_lint.errors import UsageError
 from sycl_lint.source.documents import absolute_path
 
-# Each takes a value, joined or as the next argument. A longer spelling comes before its prefix.
-# One with no field is there only so that it is not taken for a shorter one.
-_FIELD_BY_FLAG = {
-    "-I": "include_dirs",
-    "-iquote": "quote_dirs",
-    "-isystem": "system_dirs",
-    "-idirafter": "system_dirs",
-    "-D": "macros",
-    "-U": "macros",
-    "-include-pch": "",
-    "-include": "forced_includes",
-    "--include-directory": "include_dirs",
-    "--include": "forced_includes",
-    "-imacros": "forced_includes",
-    "-stdlib": "",
-    "--stdlib": "",
-    "-std": "std",
-    "--std": "std",
-    "-fsycl-default-sub-group-size": "default_sub_group_size",
+# Each takes a value, joined or as the next argument.
+_SPELLINGS = {
+    "-I": ("--include-directory",),
+    "-iquote": (),
+    "-isystem": (),
+    "-cxx-isystem": (),
+    "-idirafter": ("--include-directory-after",),
+    "-iprefix": ("--include-prefix",),
+    "-iwithprefix": ("--include-with-prefix", "--include-with-prefix-after"),
+    "-iwithprefixbefore": ("--include-with-prefix-before",),
+    "-D": ("--define-macro",),
+    "-U": ("--undefine-macro",),
+    "-include": ("--include",),
+    "-imacros": ("--imacros",),
+    "-std": ("--std",),
+    "-fsycl-default-sub-group-size": (),
+    # These are here only so that they are not taken for shorter ones.
+    "-include-pch": (),
+    "-isystem-after": (),
+    "-stdlib": ("--stdlib", "-stdlib++-isystem"),
 }
-_FLAGS = tuple(_FIELD_BY_FLAG)
+_FLAG_BY_SPELLING = {spelling: flag for flag, others in _SPELLINGS.items() for spelling in (flag, *others)}
+_LONGEST_FIRST = tuple(sorted(_FLAG_BY_SPELLING, key=len, reverse=True))
 
 
 def split_compile_flags(arguments: Iterable[str], folder: str) -> tuple[CompileFlags, list[str]]:
     """The flags that we know, with paths taken from `folder`, and the other arguments."""
-    values: dict[str, list[str]] = {field: [] for field in _FIELD_BY_FLAG.values()}
-    others = []
+    values: dict[str, list[str]] = {flag: [] for flag in _SPELLINGS}
+    macros, others = [], []
     remaining = iter(arguments)
     for argument in remaining:
-        if not argument.startswith(_FLAGS):
+        if not argument.startswith(_LONGEST_FIRST):
             others.append(argument)
             continue
-        flag = next(flag for flag in _FLAGS if argument.startswith(flag))
-        value = argument.removeprefix(flag).removeprefix("=") if argument != flag else next(remaining, "")
+        spelling = next(filter(argument.startswith, _LONGEST_FIRST))
+        value = argument.removeprefix(spelling).removeprefix("=") if argument != spelling else next(remaining, "")
         if not value:
-            raise UsageError(f"argument to '{flag}' is missing")
-        values[_FIELD_BY_FLAG[flag]].append(flag + value if flag in ("-D", "-U") else value)
+            raise UsageError(f"argument to '{spelling}' is missing")
+        flag = _FLAG_BY_SPELLING[spelling]
+        if flag in ("-D", "-U"):
+            macros.append(flag + value)
+        else:
+            prefix = values["-iprefix"][-1:] if flag.startswith("-iwithprefix") else []
+            values[flag].append("".join((*prefix, value)))
+    # Each group is in Clang's order of search.
     include_dirs, quote_dirs, system_dirs = (
-        tuple(absolute_path(path, folder) for path in values[field])
-        for field in ("include_dirs", "quote_dirs", "system_dirs")
+        tuple(absolute_path(path, folder) for flag in group for path in values[flag])
+        for group in (
+            ("-I", "-iwithprefixbefore"),
+            ("-iquote",),
+            ("-isystem", "-cxx-isystem", "-iwithprefix", "-idirafter"),
+        )
     )
-    forced = tuple(
-        _find_header(name, (folder, *quote_dirs, *include_dirs, *system_dirs)) for name in values["forced_includes"]
+    searched = (folder, *quote_dirs, *include_dirs, *system_dirs)
+    forced = tuple(_find_header(name, searched) for name in (*values["-imacros"], *values["-include"]))
+    std = values["-std"][-1] if values["-std"] else None
+    sizes = [None, *map(_sub_group_size, values["-fsycl-default-sub-group-size"])]
+    return CompileFlags(include_dirs, quote_dirs, system_dirs, tuple(macros), forced, std, sizes[-1]), others
+
+
+def macro_name(flag: str) -> str:
+    return re.split("[=(]", flag)[0][2:]
+
+
+def with_host_flags(device: CompileFlags, host: CompileFlags) -> CompileFlags:
+    """One value for both compilations. They keep their own macros, and share their folders and forced headers."""
+    if device == host:
+        return device
+    on_device, on_host = ({macro_name(macro): macro for macro in side.macros} for side in (device, host))
+    undefined = {name: f"-U{name}" for name in on_device | on_host}
+    on_device, on_host = undefined | on_device, undefined | on_host
+    return combine_flags((device, host))._replace(
+        macros=tuple(on_device.values()),
+        host_macros=tuple(macro for name, macro in on_host.items() if macro != on_device[name]),
     )
-    std = values["std"][-1] if values["std"] else None
-    sizes = [None, *map(_sub_group_size, values["default_sub_group_size"])]
-    return CompileFlags(include_dirs, quote_dirs, system_dirs, tuple(values["macros"]), forced, std, sizes[-1]), others
 
 
 def combine_flags(layers: Sequence[CompileFlags]) -> CompileFlags:
     """Folders are searched in the order of the layers. A later definition of a macro, or a later single value, wins."""
-    macros = {re.split("[=(]", macro)[0][2:]: macro for layer in layers for macro in layer.macros}
+    macros = {macro_name(macro): macro for layer in layers for macro in layer.macros}
+    on_host = {macro_name(macro): macro for layer in layers for macro in (*layer.macros, *layer.host_macros)}
     return CompileFlags(
         include_dirs=_joined(layer.include_dirs for layer in layers),
         quote_dirs=_joined(layer.quote_dirs for layer in layers),
@@ -68,6 +97,7 @@ def combine_flags(layers: Sequence[CompileFlags]) -> CompileFlags:
         forced_includes=_joined(layer.forced_includes for layer in layers),
         std=next((layer.std for layer in reversed(layers) if layer.std), None),
         default_sub_group_size=next(filter(None, (layer.default_sub_group_size for layer in reversed(layers))), None),
+        host_macros=tuple(macro for name, macro in on_host.items() if macro != macros.get(name)),
     )
 
 
@@ -90,7 +120,7 @@ def check_compile_flags(flags: CompileFlags) -> None:
             f"invalid standard '{flags.std}'; SYCL needs c++17, c++20, c++23 or c++26, or their gnu++ forms"
         )
     for macro in flags.macros:
-        if not re.split("[=(]", macro)[0][2:].replace("$", "_").isidentifier():
+        if not macro_name(macro).replace("$", "_").isidentifier():
             raise UsageError(f"macro name must be an identifier in '{macro}'; write NAME or NAME=VALUE")
     for path in flags.forced_includes:
         if not os.path.isfile(path):

@@ -2,22 +2,21 @@
 
 import json
 import os
-import shlex
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sycl_lint.config.compile_flags import is_sycl_standard, split_compile_flags
+from sycl_lint.config.compile_flags import is_sycl_standard, split_compile_flags, with_host_flags
+from sycl_lint.config.compiler_command import CompilerCommand, frontend_arguments, read_command
 from sycl_lint.config.database_targets import targets_of_command
 from sycl_lint.config.target_lists import distinct_targets
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.errors import UsageError
-from sycl_lint.source.documents import absolute_path, load_document, relative_path
+from sycl_lint.source.documents import absolute_path, is_within, load_document, relative_path
 from sycl_lint.targets.targets import Target
 
 _KIND = "compilation database"
 _TARGET_MARKS = ("-targets=", "-arch", "-device ", "@")
-_MAX_RESPONSE_FILE_DEPTH = 8
 
 
 class _Entry(NamedTuple):
@@ -25,9 +24,12 @@ class _Entry(NamedTuple):
     folder: str
     command: str | tuple[str, ...]
 
+    @property
+    def text(self) -> str:
+        return self.command if isinstance(self.command, str) else " ".join(self.command)
+
     def mentions(self, *marks: str) -> bool:
-        text = self.command if isinstance(self.command, str) else " ".join(self.command)
-        return any(mark in text for mark in marks)
+        return any(map(self.text.__contains__, marks))
 
 
 class Database:
@@ -39,7 +41,8 @@ class Database:
         self._entries: dict[str, list[_Entry]] = {}
         for entry in load_document(self.path, _KIND, self._parse):
             self._entries.setdefault(entry.file, []).append(entry)
-        self._arguments_by_entry: dict[_Entry, list[str]] = {}
+        self._commands: dict[_Entry, CompilerCommand] = {}
+        self._files_by_tree: dict[str, list[str]] = {}
         self._flags_by_entry: dict[_Entry, CompileFlags] = {}
         self._nearest_by_folder: dict[str, list[_Entry]] = {}
 
@@ -51,14 +54,60 @@ class Database:
     def targets(self) -> tuple[Target, ...]:
         return self._targets_of([e for own in self._entries.values() for e in own if e.mentions(*_TARGET_MARKS)])
 
-    def flags_for(self, path: str, target: Target) -> list[CompileFlags]:
-        """One for each way in which the file is built, keeping to the commands that come closest to the target."""
-        entries = self._own_entries(path) or self._nearest_entries(os.path.dirname(path))
+    def flags_for(self, path: str, target: Target, tree: str) -> list[CompileFlags]:
+        """One for each way in which the file is built. `tree` is the top folder of the file's project."""
+        entries = self._entries_for(path, target, tree)
+        self._flags_by_entry |= {entry: self._flags(entry) for entry in entries if entry not in self._flags_by_entry}
+        found = [self._flags_by_entry[entry] for entry in entries]
+        if not self._own_entries(path):
+            # Folders that are gone would only turn off the search for headers.
+            found = [each._replace(include_dirs=tuple(filter(os.path.isdir, each.include_dirs))) for each in found]
+        return list(dict.fromkeys(found)) or [CompileFlags()]
+
+    def gaps_for(self, path: str, target: Target, tree: str) -> list[str]:
+        """Why the file may lack flags that its build has, each with the cure."""
+        if not (self._own_entries(path) or any(map(os.path.isfile, self._files_in(tree)))):
+            content = f"it names files such as {next(iter(self._entries))}" if self._entries else "it is empty"
+            cure = "generate it again in this checkout"
+            return [f"the compilation database {relative_path(self.path)} matches no file here: {content}; {cure}"]
+        return [
+            f"the response file {relative_path(absent)} is absent, so its flags are not known; run the build to make it"
+            for entry in self._entries_for(path, target, tree)
+            for absent in self._command(entry).absent_response_files
+        ]
+
+    def is_read_from(self, path: str) -> bool:
+        """Whether the file is the database or one of its response files."""
+        named = (file for entry in self._with_response_files for file in self._command(entry).response_files)
+        return path == self.path or path in named
+
+    @cached_property
+    def text(self) -> str:
+        """All the commands, to search."""
+        expanded = (" ".join(self._command(entry).arguments) for entry in self._with_response_files)
+        return "\n".join((*(entry.text for own in self._entries.values() for entry in own), *expanded))
+
+    @cached_property
+    def _with_response_files(self) -> list[_Entry]:
+        return [entry for own in self._entries.values() for entry in own if entry.mentions("@")]
+
+    def _entries_for(self, path: str, target: Target, tree: str) -> list[_Entry]:
+        """Those that come closest to the target. Another checkout's would lead to that checkout's headers."""
+        entries = self._own_entries(path)
+        if not entries and self._files_in(tree):
+            entries = self._nearest_entries(os.path.dirname(path))
         if len(entries) > 1:
             fit = {entry: self._fit(entry, target) for entry in entries}
             entries = [entry for entry in entries if fit[entry] == max(fit.values())]
-        self._flags_by_entry |= {entry: self._flags(entry) for entry in entries if entry not in self._flags_by_entry}
-        return list(dict.fromkeys(self._flags_by_entry[entry] for entry in entries)) or [CompileFlags()]
+        return entries
+
+    def _files_in(self, tree: str) -> list[str]:
+        if tree not in self._files_by_tree:
+            real = os.path.realpath(tree)
+            self._files_by_tree[tree] = [file for file in self._entries if is_within(file, tree)] or [
+                file for file in self._entries if is_within(os.path.realpath(file), real)
+            ]
+        return self._files_by_tree[tree]
 
     def omits_sycl_flag(self, path: str) -> bool:
         """Whether the file has commands of its own, and none has the `-fsycl` that other files get."""
@@ -117,15 +166,18 @@ class Database:
     def _targets_of(self, entries: Sequence[_Entry]) -> tuple[Target, ...]:
         targets: list[Target] = []
         for entry in entries:
+            arguments = self._command(entry).arguments
             try:
-                targets += targets_of_command(self._arguments(entry))
+                targets += targets_of_command(arguments)
             except (UsageError, ValueError) as error:
                 raise self._fault(entry, error) from error
         return distinct_targets(targets)
 
     def _flags(self, entry: _Entry) -> CompileFlags:
+        arguments = self._command(entry).arguments
         try:
-            flags, _ = split_compile_flags(self._arguments(entry), entry.folder)
+            sides = (frontend_arguments(arguments, for_host=for_host) for for_host in (False, True))
+            flags = with_host_flags(*(split_compile_flags(side, entry.folder)[0] for side in sides))
         except (UsageError, ValueError) as error:
             raise self._fault(entry, error) from error
         return flags._replace(
@@ -134,30 +186,13 @@ class Database:
             forced_includes=tuple(filter(os.path.isfile, flags.forced_includes)),
         )
 
-    def _arguments(self, entry: _Entry) -> list[str]:
-        if entry not in self._arguments_by_entry:
-            words = _split_command(entry.command) if isinstance(entry.command, str) else entry.command
-            expanded = _expand_response_files(words, entry.folder, _MAX_RESPONSE_FILE_DEPTH)
-            self._arguments_by_entry[entry] = [word for word in expanded if word != "-Xclang"]
-        return self._arguments_by_entry[entry]
+    def _command(self, entry: _Entry) -> CompilerCommand:
+        if entry not in self._commands:
+            try:
+                self._commands[entry] = read_command(entry.command, entry.folder)
+            except ValueError as error:
+                raise self._fault(entry, error) from error
+        return self._commands[entry]
 
     def _fault(self, entry: _Entry, error: Exception) -> UsageError:
         return UsageError(f"{relative_path(self.path)}: in the command for {relative_path(entry.file)}: {error}")
-
-
-def _split_command(command: str) -> list[str]:
-    if not any(special in command for special in "\"'\\"):
-        return command.split()  # a hundred times faster than shlex
-    if os.name == "nt":
-        command = command.replace("\\", "\\\\").replace('\\\\"', '\\"')
-    return shlex.split(command)
-
-
-def _expand_response_files(words: Sequence[str], folder: str, depth: int) -> list[str]:
-    expanded = []
-    for word in words:
-        if word.startswith("@") and depth and os.path.isfile(path := absolute_path(word[1:], folder)):
-            expanded += _expand_response_files(load_document(path, "response file", _split_command), folder, depth - 1)
-        else:
-            expanded.append(word)
-    return expanded

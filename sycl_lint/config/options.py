@@ -26,6 +26,8 @@ class Options(NamedTuple):
     jobs: int | None = None
     use_cache: bool = True
     from_hook: bool = False
+    from_index: bool = False
+    """The paths are those that git has staged."""
     show_progress: bool = False
     show_remarks: bool = False
     list_kernels: bool = False

@@ -1,17 +1,19 @@
 """Options, configuration files and compilation databases together: what holds for each file and target."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sycl_lint.config.compile_flags import check_compile_flags, combine_flags, put_on_top
-from sycl_lint.config.config import Config, config_in, load_config
+from sycl_lint.config.config import CONFIG_NAMES, Config, Layer, config_in, load_config
 from sycl_lint.config.options import Options
 from sycl_lint.config.path_globs import PathGlobs
 from sycl_lint.config.rules import all_rules
 from sycl_lint.config.target_lists import distinct_targets, matches_any, parse_targets
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.config.warning_flags import check_warning_flags, severities
+from sycl_lint.config.work_tree import work_tree_of
 from sycl_lint.diagnostics import Severity
 from sycl_lint.errors import UsageError
 from sycl_lint.source.documents import is_within
@@ -30,7 +32,8 @@ _NO_TARGETS = (
 class Settings:
     """As in ruff, each file takes the configuration nearest to it, or else that of the working folder."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, is_visible: Callable[[str], bool] = lambda _: True) -> None:
+        """`is_visible` tells which configurations count, besides that of the working folder."""
         check_warning_flags(options.warnings)
         check_compile_flags(options.flags)
         self.options = options
@@ -42,6 +45,8 @@ class Settings:
         self._excluded: dict[str, bool] = {}
         self._databases: dict[str, Database] = {}
         self._severities: dict[tuple[str | None, Target | None], dict[str, Severity]] = {}
+        self._trees: dict[str, str] = {}
+        self._is_visible = is_visible
         if options.config is not None:
             self._home = load_config(os.path.abspath(options.config))
         else:
@@ -104,10 +109,24 @@ class Settings:
                 continue
             configured = combine_flags([layer.flags for layer in self.config_for(path).layers_for(path, target)])
             database = self._database_for(path, target)
-            for recorded in database.flags_for(path, target) if database else [CompileFlags()]:
+            for recorded in database.flags_for(path, target, self._tree_of(path)) if database else [CompileFlags()]:
                 flags = put_on_top(put_on_top(recorded, configured), self.options.flags)
                 builds[flags] = distinct_targets((*builds.get(flags, ()), target))
         return list(builds.items())
+
+    def database_gaps(self, unit: Unit) -> list[str]:
+        databases = ((self._database_for(unit.path, target), target) for target in unit.targets)
+        tree = self._tree_of(unit.path)
+        return [gap for database, target in databases if database for gap in database.gaps_for(unit.path, target, tree)]
+
+    def is_part_of_a_database(self, path: str) -> bool:
+        return any(database.is_read_from(path) for database in self._known_databases())
+
+    def flags_text(self) -> str:
+        """The flags of the command line, of the configurations met so far and of their databases, to search."""
+        typed = (self.options.flags, *(layer.flags for layer in self._known_layers()))
+        words = (word for flags in typed for word in (*flags.macros, *flags.forced_includes))
+        return "\n".join((*words, *(database.text for database in self._known_databases())))
 
     def is_built_without_sycl(self, path: str) -> bool:
         """Whether, for every target, a database that has `-fsycl` commands compiles this file without it."""
@@ -141,8 +160,39 @@ class Settings:
     def _nearest_config(self, folder: str) -> Config | None:
         if folder not in self._nearest:
             parent = os.path.dirname(folder)
-            self._nearest[folder] = config_in(folder) or (self._nearest_config(parent) if parent != folder else None)
+            self._nearest[folder] = self._config_in(folder) or (
+                self._nearest_config(parent) if parent != folder else None
+            )
         return self._nearest[folder]
+
+    def _config_in(self, folder: str) -> Config | None:
+        present = (path for name in CONFIG_NAMES if os.path.lexists(path := os.path.join(folder, name)))
+        return config_in(folder) if is_within(os.getcwd(), folder) or any(map(self._is_visible, present)) else None
+
+    def _tree_of(self, path: str) -> str:
+        """The top of the checkout that holds the file, as far as it can be told."""
+        folder = os.path.dirname(path)
+        if folder not in self._trees:
+            shared = os.getcwd()
+            while not is_within(folder, shared) and shared != os.path.dirname(shared):
+                shared = os.path.dirname(shared)
+            configs = (os.path.dirname(config.path) for config in (self._home, self.config_for(path)) if config.path)
+            tops = (top for top in (shared, *configs) if is_within(folder, top))
+            self._trees[folder] = work_tree_of(folder) or min(tops, key=len, default=folder)
+        return self._trees[folder]
+
+    def _known_databases(self) -> list["Database"]:
+        """That of an override may not have been generated in this clone."""
+        named = (self.options.compile_commands, *(layer.compile_commands for layer in self._known_layers()))
+        found = []
+        for name in dict.fromkeys(filter(None, named)):
+            with suppress(UsageError):
+                found.append(self._database(name))
+        return found
+
+    def _known_layers(self) -> list[Layer]:
+        configs = {config.path: config for config in (self._home, *self._nearest.values()) if config}
+        return [layer for config in configs.values() for layer in config.layers]
 
     def _database_for(self, path: str, target: Target | None) -> "Database | None":
         configured = [layer.compile_commands for layer in self.config_for(path).layers_for(path, target)]

@@ -16,6 +16,8 @@ class CompileFlags(NamedTuple):
     forced_includes: tuple[str, ...] = ()
     std: str | None = None
     default_sub_group_size: int | None = None
+    host_macros: tuple[str, ...] = ()
+    """Those that follow `macros` in the host's compilation alone."""
 
 
 class Unit(NamedTuple):
@@ -28,3 +30,5 @@ class Unit(NamedTuple):
     """Every file outside the model that it may include, directly or not, whatever the `#if`s say."""
     needs: tuple[str, ...] = ()
     """The costly analyses that the rules in force ask for."""
+    hidden: tuple[str, ...] = ()
+    """Files that Clang must not find."""

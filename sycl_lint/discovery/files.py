@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Callable
 
 from sycl_lint.discovery.outline import Outline, outline, shows_kernels
 from sycl_lint.source.endings import is_header
@@ -10,8 +11,10 @@ from sycl_lint.source.reading import UnreadableSource
 
 
 class Files:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, is_stray: Callable[[str], bool] | None = None) -> None:
         self.sources = sources
+        self.is_stray = is_stray or (lambda _: False)
+        """Whether a header is to be passed over wherever the code can do without it."""
         self.unreadable: dict[str, str] = {}
         """The cause, for each file that `outline` could not read."""
         self._located: dict[tuple[str, str], str | None] = {}

@@ -4,6 +4,7 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from sycl_lint.config.work_tree import work_tree_of
 from sycl_lint.source.documents import is_within
 
 if TYPE_CHECKING:
@@ -42,14 +43,6 @@ def inherited_rules(folder: str, root: str) -> IgnoreRules:
             if rules.ignores(current, is_folder=True):
                 rules = IgnoreRules()  # Naming an ignored folder asks for its content.
     return rules
-
-
-def work_tree_of(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
 
 
 @cache

@@ -27,8 +27,10 @@ class IncludeGraph:
         self._quoted_folders = (*flags.quote_dirs, *self._angled_folders)
         self._edges: dict[str, frozenset[str]] = {}
         self._searches: dict[Include, tuple[str, ...]] = {}
+        self.passed_over: dict[str, set[str]] = {}
+        """The stray files that each file's includes would otherwise find."""
         self._forced = {
-            path for name in flags.forced_includes for path in self._resolve(Include(name, False), os.getcwd())
+            path for name in flags.forced_includes for path in self._candidates(Include(name, False), os.getcwd())[:1]
         }
         self.forces_sycl = any(name.endswith("sycl.hpp") for name in flags.forced_includes)
         self._guesses: dict[str, set[Guess]] = {}
@@ -69,8 +71,9 @@ class IncludeGraph:
         folder = os.path.dirname(path)
         included: set[str] = set()
         for include in outline.includes:
-            found = self._resolve(include, folder)
-            if not found and (guess := self._guess(include, folder)):
+            is_optional = include in outline.probes
+            found = self._resolve(include, path, is_optional)
+            if not found and (guess := self._guess(include, folder, is_optional)):
                 self._guesses.setdefault(path, set()).add(guess)
                 found = tuple(filter(None, [self._files.locate_in(guess.folder, include.name)]))
             included.update(found)
@@ -78,10 +81,11 @@ class IncludeGraph:
                 self.optional_sources.update(found)
             if not found and not is_provided(include.name):
                 self.with_unresolved_include.add(path)
-                self._unresolved.setdefault(path, []).append(include)
+                if not (is_optional and path in self.passed_over):
+                    self._unresolved.setdefault(path, []).append(include)
         self._edges[path] = frozenset(included)
         if outline.probes:
-            self.probed[path] = {found for probe in outline.probes for found in self._resolve(probe, folder)}
+            self.probed[path] = {found for probe in outline.probes for found in self._resolve(probe, path, True)}
         for holds, group in (
             (outline.mentions_sycl, self.mentioning_sycl),
             (outline.includes_sycl, self.including_sycl),
@@ -91,9 +95,22 @@ class IncludeGraph:
             if holds:
                 group.add(path)
 
-    def _resolve(self, include: Include, includer_folder: str) -> tuple[str, ...]:
+    def _resolve(self, include: Include, includer: str, is_optional: bool) -> tuple[str, ...]:
+        folder = os.path.dirname(includer)
+        found = self._candidates(include, folder)
+        if found and self._files.is_stray(found[0]):
+            kept = tuple(path for path in found if not self._files.is_stray(path))
+            guess = self._guess(include, folder, is_optional=True)
+            if kept or guess or is_optional:
+                self.passed_over.setdefault(includer, set()).update(set(found).difference(kept))
+                found = kept
+        # Which one `#include_next` means depends on how its file was reached, so all of them count.
+        return found if include.is_next else found[:1]
+
+    def _candidates(self, include: Include, includer_folder: str) -> tuple[str, ...]:
         looks_beside = include.name.startswith(os.sep) or not (include.is_angled or include.is_next)
-        if looks_beside and (beside := self._files.locate_in(includer_folder, include.name)):
+        beside = self._files.locate_in(includer_folder, include.name) if looks_beside else None
+        if beside and not self._files.is_stray(beside):
             return (beside,)
         if include not in self._searches:
             folders = self._angled_folders if include.is_angled else self._quoted_folders
@@ -103,13 +120,14 @@ class IncludeGraph:
                 if (path := self._files.locate_in(folder, include.name))
                 and not is_implementation_header(folder, include.name, self._files.sources)
             ]
-            # Which one `#include_next` means depends on how its file was reached, so all of them count.
-            self._searches[include] = tuple(found if include.is_next else found[:1])
-        return self._searches[include]
+            self._searches[include] = tuple(found)
+        return (beside, *self._searches[include]) if beside else self._searches[include]
 
-    def _guess(self, include: Include, origin: str) -> Guess | None:
+    def _guess(self, include: Include, origin: str, is_optional: bool = False) -> Guess | None:
         # In quotes, a name such as `sycl/device.hpp` is more likely the project's own than the implementation's.
         if self._lookup is None or include.is_next or (include.is_angled and is_provided(include.name)):
             return None
         folder = self._lookup.folder_for(include.name, origin)
-        return Guess(folder, include.is_angled) if folder and self._files.locate_in(folder, include.name) else None
+        if not (folder and (path := self._files.locate_in(folder, include.name))):
+            return None
+        return None if is_optional and self._files.is_stray(path) else Guess(folder, include.is_angled)

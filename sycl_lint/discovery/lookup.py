@@ -1,7 +1,7 @@
 """Finding a header in the project by its path suffix, for runs with no `-I`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -19,7 +19,8 @@ _SHARED_FOLDERS = frozenset(("include", "includes", "inc", "common"))
 
 
 class HeaderLookup:
-    def __init__(self, root: str, sources: Sources) -> None:
+    def __init__(self, root: str, sources: Sources, is_stray: Callable[[str], bool]) -> None:
+        self._is_stray = is_stray
         self._sources = sources
         self._root = root
         self._candidates: dict[str, tuple[frozenset[str], FolderIndex[str]]] = {}
@@ -30,6 +31,7 @@ class HeaderLookup:
         """The folder that a build most plausibly passes as `-I` to make this include work."""
         if name not in self._candidates:
             folders = self._find_candidates(name)
+            folders = [each for each in folders if not self._is_stray(os.path.join(each, name))] or folders
             self._candidates[name] = frozenset(folders), FolderIndex(zip(folders, folders, strict=True))
         if (name, includer_folder) not in self._choices:
             candidates, index = self._candidates[name]

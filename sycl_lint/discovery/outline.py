@@ -13,6 +13,8 @@ _PROBE = rb"__has_include(?P<next>_next)?%b\(%b%b" % (GAP, GAP, _HEADER_NAME)
 _NAMING_MACRO = rb"define[ \t]+(?P<macro>\w+)[ \t]+" + _HEADER_NAME
 _CONDITIONAL = rb"(if|endif)"
 _COMPUTED = rb"include(?:_next)?\b%b(?:\(%b)?[A-Za-z_]" % (GAP, GAP)
+_DEFINITION = rb"#[ \t]*define[ \t]+(?!__has_)(?:[^\n\\]+|\\\r?\n|\\)*+"
+_PROBE_IN_MACRO = rb"__has_(?:include|embed)"
 _SYCL_HEADER = re.compile(r"(?:.*/)?sycl\.hpp|(?:CL/)?sycl/(?:ext|khr)/.*|dpct/dpct\.hpp|syclcompat\.hpp")
 _SYCL_CODE = rb"sycl\s*::|namespace\s+(?:\w+\s*=\s*)?(?:::\s*)?(?:cl\s*::\s*)?sycl\b|__SYCL_"
 _SIZE_ATTRIBUTE = rb"(?:reqd_|named_|intel\s*::\s*)sub_group_size"
@@ -75,7 +77,9 @@ def shows_kernels(data: bytes) -> bool:
 
 
 def names_headers_by_macro(data: bytes) -> bool:
-    """Whether an `#include` or `__has_include` takes a macro, so that only a preprocessor can tell what is read."""
+    """Whether a macro takes part in an `#include` or `__has_include`, so that only a preprocessor can follow it."""
+    if b"__has_" in data and any(re.search(_PROBE_IN_MACRO, found[0]) for found in re.finditer(_DEFINITION, data)):
+        return True
     return any(
         data[max(found.start() - 40, 0) : found.start()].rstrip().endswith((b"#", b"__has_"))
         for found in re.finditer(_COMPUTED, data)

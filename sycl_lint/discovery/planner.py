@@ -23,10 +23,11 @@ def plan(
     from_hook: bool = False,
     is_built_without_sycl: Callable[[str], bool] = lambda _: False,
     even_without_sycl: bool = False,
+    is_stray: Callable[[str], bool] | None = None,
 ) -> Plan:
     """The callables are given the absolute path of a file. Raises UsageError for a path with nothing to check."""
     root = os.path.abspath(root)
-    files = Files(sources)
+    files = Files(sources, is_stray)
     selection = select(paths, files, is_excluded, root, from_hook=from_hook)
     surveyor = Surveyor(files, builds_for, root, selection.folders)
 

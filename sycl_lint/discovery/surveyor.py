@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sycl_lint.config.units import CompileFlags, Unit
+from sycl_lint.config.work_tree import work_tree_of
 from sycl_lint.discovery.files import Files
-from sycl_lint.discovery.gitignore import work_tree_of
 from sycl_lint.discovery.includes import Guess, IncludeGraph
 from sycl_lint.discovery.lookup import HeaderLookup, nearness
 from sycl_lint.discovery.provided import holds_sycl_header
@@ -77,20 +77,20 @@ class Surveyor:
                 break
             flags = extended
         headers = closure.union(*(graph.probed[file] for file in closure & graph.probed.keys())) - {path}
-        return Unit(
-            path, _without_implementations(flags, headers, self._files.sources), targets, tuple(sorted(headers))
-        )
+        flags = _without_implementations(flags, headers, self._files.sources)
+        hidden = set[str]().union(*(graph.passed_over[file] for file in closure & graph.passed_over.keys())) - closure
+        return Unit(path, flags, targets, tuple(sorted(headers)), hidden=tuple(sorted(hidden)))
 
     def _lookup(self, path: str, flags: CompileFlags) -> HeaderLookup | None:
         if flags.include_dirs:
             return None
         project = self.project_of(path)
         if project not in self._lookups:
-            self._lookups[project] = HeaderLookup(project, self._files.sources)
+            self._lookups[project] = HeaderLookup(project, self._files.sources, self._files.is_stray)
         return self._lookups[project]
 
     def _graph(self, flags: CompileFlags, lookup: HeaderLookup | None) -> IncludeGraph:
-        key = (flags._replace(macros=(), std=None, default_sub_group_size=None), lookup)
+        key = (flags._replace(macros=(), host_macros=(), std=None, default_sub_group_size=None), lookup)
         if key not in self._graphs:
             self._graphs[key] = IncludeGraph(self._files, flags, lookup)
         return self._graphs[key]

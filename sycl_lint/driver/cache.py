@@ -7,23 +7,21 @@ import time
 from typing import NamedTuple
 
 from sycl_lint.config.units import Unit
-from sycl_lint.discovery.outline import names_headers_by_macro
-from sycl_lint.discovery.walk import all_files
 from sycl_lint.driver.fingerprint import tool_fingerprint
+from sycl_lint.driver.lookups import Lookups, Mentions, mentions_in
 from sycl_lint.driver.serialise import decode
-from sycl_lint.driver.store import Store, cache_folder
+from sycl_lint.driver.store import Store
 from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import UnreadableSource
 
-_MAX_LISTED_FILES = 50_000
 _CLOCK_TICK_NS = 10_000_000
 """File times come from a clock that may lag by this much."""
 
 
 class _FileState(NamedTuple):
     digest: str
-    names_headers_by_macro: bool
+    mentions: Mentions
     stamp: tuple[int, ...]
 
 
@@ -42,7 +40,7 @@ class ResultCache:
         self._sources = sources
         self._started_ns = time.time_ns()
         self._states: dict[str, _FileState] = {}
-        self._listings: dict[str, str | None] = {}
+        self._lookups = Lookups(sources)
 
     def load(self, unit: Unit) -> UnitResult | None:
         self._listing(unit, ())  # As it is before the analysis, for `store`.
@@ -80,30 +78,21 @@ class ResultCache:
             (path, self._state(path).digest, bool(self._state(path).stamp)) for path in (unit.path, *unit.headers)
         ]
         return hashlib.sha256(
-            json.dumps((tool_fingerprint(), unit.flags, unit.needs, targets, contents)).encode()
+            json.dumps((tool_fingerprint(), unit.flags, unit.needs, unit.hidden, targets, contents)).encode()
         ).hexdigest()
 
     def _listing(self, unit: Unit, unpredicted: tuple[str, ...]) -> str | None:
-        """A digest of the names that an include by macro could find, or None if they are too many to list."""
         files = (unit.path, *unit.headers, *unpredicted)
-        computing = [path for path in files if self._state(path).names_headers_by_macro]
-        if not computing:
-            return ""
-        folders = {*unit.flags.quote_dirs, *unit.flags.include_dirs, *unit.flags.system_dirs}
-        folders.update(map(os.path.dirname, (*computing, *unpredicted)))
-        for folder in folders - self._listings.keys():
-            self._listings[folder] = _list_names(folder, self._sources)
-        listings = [self._listings[folder] for folder in sorted(folders)]
-        return None if None in listings else hashlib.sha256(repr(listings).encode()).hexdigest()
+        return self._lookups.digest(unit, {path: self._state(path).mentions for path in files})
 
     def _state(self, path: str) -> _FileState:
         if path not in self._states:
             stamp = _stamp(path)
             try:
                 data = self._sources.read(path)
-                self._states[path] = _FileState(hashlib.sha256(data).hexdigest(), names_headers_by_macro(data), stamp)
+                self._states[path] = _FileState(hashlib.sha256(data).hexdigest(), mentions_in(data), stamp)
             except UnreadableSource:
-                self._states[path] = _FileState(repr(stamp), False, stamp)
+                self._states[path] = _FileState(repr(stamp), Mentions(), stamp)
         return self._states[path]
 
 
@@ -114,14 +103,3 @@ def _stamp(path: str) -> tuple[int, ...]:
     except OSError:
         return ()
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def _list_names(top: str, sources: Sources) -> str | None:
-    own_folder = os.path.join(cache_folder(), "")
-    paths: list[str] = []
-    for folder, names in all_files(top, sources):
-        if not os.path.join(folder, "").startswith(own_folder):
-            paths += [os.path.join(folder, name) for name in names]
-        if len(paths) > _MAX_LISTED_FILES:
-            return None
-    return hashlib.sha256(json.dumps(sorted(paths)).encode()).hexdigest()

@@ -4,9 +4,11 @@ import ctypes
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
+from sycl_lint.config.compile_flags import macro_name
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.frontend import hollow_library, libclang
 from sycl_lint.frontend.attributes import rewrite_attributes
@@ -69,9 +71,27 @@ def parse_unit(unit: Unit, texts: Sequence[SourceText], view: Pass, precompiled:
         *("-I", _GENERATED, "-include", _PRELUDE, "-include", builtins),
         *_model_flags(),
         *_user_flags(unit.flags),
+        *(word for macro in unit.flags.host_macros if view.is_host for word in (f"-U{macro_name(macro)}", macro)),
     ]
-    index, handle = _parse(unit.path, arguments, contents, _KEEP_GOING | _RECORD_PREPROCESSING)
+    with _hiding(unit.hidden) as overlay:
+        index, handle = _parse(unit.path, [*arguments, *overlay], contents, _KEEP_GOING | _RECORD_PREPROCESSING)
     return Translation(index, handle, texts, _BUILTIN_FOLDERS, frozenset(aliases))
+
+
+@contextmanager
+def _hiding(paths: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """The flags of an overlay that maps each path to a file that is not there."""
+    if not paths:
+        yield ()
+        return
+    import json
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        roots = [{"type": "file", "name": path, "external-contents": os.path.join(folder, "absent")} for path in paths]
+        with open(overlay := os.path.join(folder, "overlay.json"), "wb") as file:
+            file.write(os.fsencode(json.dumps({"version": 0, "roots": roots}, ensure_ascii=False)))
+        yield "-ivfsoverlay", overlay
 
 
 def _as_macro(test: re.Match[bytes]) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from sycl_lint.config.compile_flags import macro_name
 from sycl_lint.config.units import Unit
 from sycl_lint.source.text import SourceText
 from sycl_lint.targets.compiler import common_macros, device_macros
@@ -15,6 +16,8 @@ _RESERVED_NAME = re.compile(rb"__\w+")
 BUILTIN_TEST = re.compile(rb"__has_builtin\s*\(\s*(%s)\s*\)" % VENDOR_BUILTIN.encode())
 BUILTIN_TEST_PREFIX = "__has_"
 _HOST_LOOKUP_ORDER = ("cpu", "intel", "nvidia", "amd")
+_HOST_FLAGS_MARK = ("_SL_HOST_FLAGS", "1")
+"""Keeps the host's pass apart from every device's."""
 _ASPECTS = ("fp16", "fp64", "atomic64")
 
 
@@ -56,9 +59,17 @@ def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
     host = visible(
         [macro for target in unit.targets for macro in target.macros if macro[0] == target.target_macro], None
     )
+    if _names_a_host_macro(unit, texts):
+        host += (_HOST_FLAGS_MARK,)
     groups.setdefault(host, [])
     shared = (*common_macros(), *(macro for macro in _aspect_macros(unit.targets) if macro[0] in named))
     return [Pass(tuple(targets), macros == host, shared + macros) for macros, targets in groups.items()]
+
+
+def _names_a_host_macro(unit: Unit, texts: Sequence[SourceText]) -> bool:
+    values = [flag.partition("=")[2].encode() for flag in unit.flags.macros]
+    names = (macro_name(flag).encode() for flag in unit.flags.host_macros)
+    return any(name in code for name in names for code in (*values, *(text.code for text in texts)))
 
 
 def _architecture_macro(targets: Sequence[Target]) -> list[tuple[str, str]]:

@@ -1,11 +1,18 @@
-"""`target-fallback`: says which targets were checked as another."""
+"""Diagnostics with no place: targets that were checked as another, and what the run as a whole had to do without."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from sycl_lint.config.resolved import Settings
 from sycl_lint.diagnostics import Diagnostic
 from sycl_lint.report.scope import Scope
 
 _RULE = "target-fallback"
+_GAP_RULE = "incomplete-analysis"
+
+
+def gap_diagnostics(messages: Iterable[str], settings: Settings) -> list[Diagnostic]:
+    severity = settings.severity(_GAP_RULE, None, None)
+    return [Diagnostic(_GAP_RULE, severity, each, None, None, ()) for each in dict.fromkeys(messages) if severity]
 
 
 def fallback_diagnostics(scope: Scope) -> Iterator[tuple[Diagnostic, str]]:

@@ -1,10 +1,11 @@
 """From the paths that the user or a hook names to those that discovery is given."""
 
 import os
+from collections.abc import Iterable
 
 from sycl_lint.config.config import CONFIG_NAMES, config_in
 from sycl_lint.config.resolved import Settings
-from sycl_lint.discovery.gitignore import work_tree_of
+from sycl_lint.config.work_tree import work_tree_of
 from sycl_lint.discovery.walk import is_checkable
 from sycl_lint.source.endings import is_cpp
 from sycl_lint.source.files import Sources
@@ -18,10 +19,10 @@ def project_root(settings: Settings) -> str:
     return work_tree_of(here) or here
 
 
-def paths_to_check(settings: Settings, sources: Sources) -> list[str]:
-    """A configuration or a baseline stands for all the files that it governs."""
+def paths_to_check(settings: Settings, sources: Sources, named: Iterable[str] | None = None) -> list[str]:
+    """A configuration, a baseline or a hook's compilation database stands for all the files that it governs."""
     paths = []
-    for given in settings.options.paths:
+    for given in settings.options.paths if named is None else named:
         path = os.path.abspath(given)
         if not sources.is_file(path):
             paths.append(given)
@@ -39,6 +40,8 @@ def _folder_governed_by(path: str, settings: Settings) -> str | None:
         return None
     folder, name = os.path.split(path)
     if path in (settings.config_for(None).path, settings.baseline_for(None)):
+        return project_root(settings)
+    if settings.options.from_hook and settings.is_part_of_a_database(path):
         return project_root(settings)
     if name in CONFIG_NAMES and (config := config_in(folder)) and config.path == path:
         return folder

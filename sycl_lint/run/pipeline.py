@@ -1,41 +1,45 @@
 """One run, stage by stage: settings, discovery, analysis, report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sycl_lint import discovery
 from sycl_lint.config.options import Options
 from sycl_lint.config.resolved import Settings
 from sycl_lint.discovery import Failure, Plan
+from sycl_lint.discovery.repository import Repository
 from sycl_lint.driver import Runner
 from sycl_lint.report.contents import Report
-from sycl_lint.run.paths import paths_to_check, project_root
+from sycl_lint.run.commit import Commit
+from sycl_lint.run.paths import paths_to_check
+from sycl_lint.run.stages import Search, Stages
 from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
-    from sycl_lint.config.units import Unit
-    from sycl_lint.program.results import UnitResult
     from sycl_lint.report.baseline import Baseline
-    from sycl_lint.report.scope import Scope
 
 _BaselineFor = Callable[[str | None], "Baseline | None"]
 _MOST_OUTSIDE_CALLERS = 24
 """Above a real fault there is no guard, and the search would go on through the whole project."""
+_MOST_FILES_AROUND_A_COMMIT = 200
 
 
 def check(options: Options, sources: Sources, runner: Runner) -> Report:
     """Raises UsageError for anything that the user must mend before a run makes sense."""
-    settings = Settings(options)
-    plan = _plan(paths_to_check(settings, sources), settings, sources)
+    repository = Repository(options.paths, sources) if options.from_hook else None
+    settings = Settings(options, repository.is_tracked) if repository else Settings(options)
+    stages = Stages(settings, sources, runner, repository)
+    commit = Commit(stages, repository) if repository else None
+    plan = commit.plan if commit else stages.plan(paths_to_check(settings, sources))
     settings.require_targets(plan.files_without_target, plan.checked_files)
     # Read before the long work, and even with nothing to check: a broken file must never give a pass.
     settings.load_databases()
     baseline_for = _baseline_loader(settings)
     baselines = dict.fromkeys(filter(None, map(baseline_for, (None, *plan.checked_files))))
 
-    if plan.units or options.write_baseline or any(each.has_entries_for(plan.checked_files) for each in baselines):
-        report = _analyse(plan, settings, sources, runner, baseline_for)
+    has_work = plan.units or options.write_baseline or (commit and commit.files_no_longer_called)
+    if has_work or any(each.has_entries_for(plan.checked_files) for each in baselines):
+        report = _analyse(plan, stages, commit, baseline_for)
     else:
         report = Report(sources, failures=plan.failures).with_counts(
             files=len(plan.checked_files), files_without_target=len(plan.files_without_target)
@@ -43,35 +47,18 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     return report._replace(anchor=settings.config_for(None).path or next((unit.path for unit in plan.units), None))
 
 
-def _plan(paths: Sequence[str], settings: Settings, sources: Sources, *, even_without_sycl: bool = False) -> Plan:
-    return discovery.plan(
-        paths,
-        settings.is_excluded,
-        settings.builds_for,
-        project_root(settings),
-        sources,
-        from_hook=settings.options.from_hook,
-        is_built_without_sycl=settings.is_built_without_sycl,
-        even_without_sycl=even_without_sycl,
-    )
-
-
-def _run(units: Sequence["Unit"], settings: Settings, sources: Sources, runner: Runner) -> list["UnitResult | Failure"]:
-    options = settings.options
-    units = [unit._replace(needs=settings.needs_of(unit)) for unit in units]
-    return runner.run(
-        units, sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
-    )
-
-
-def _analyse(plan: Plan, settings: Settings, sources: Sources, runner: Runner, baseline_for: _BaselineFor) -> Report:
+def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _BaselineFor) -> Report:
     from sycl_lint.report.decide import decide
+    from sycl_lint.report.fallbacks import gap_diagnostics
     from sycl_lint.report.scope import Scope
+    from sycl_lint.run.commit_effects import CommitEffects
+    from sycl_lint.run.outside_callers import outside_callers
 
+    settings, sources = stages.settings, stages.sources
     units, results, failures = [], [], set(plan.failures)
     checked = set(plan.checked_files)
     failed_headers: set[str] = set()
-    for unit, outcome in zip(plan.units, _run(plan.units, settings, sources, runner), strict=True):
+    for unit, outcome in zip(plan.units, stages.run(plan.units), strict=True):
         if isinstance(outcome, Failure):
             failures.add(outcome)
             checked.discard(unit.path)
@@ -80,30 +67,25 @@ def _analyse(plan: Plan, settings: Settings, sources: Sources, runner: Runner, b
             units.append(unit)
             results.append(outcome)
     scope = Scope(settings, sources, units, results)
-    if callers := _callers_outside(plan, scope, runner):
+    search = Search(stages, plan, _MOST_FILES_AROUND_A_COMMIT if commit else _MOST_OUTSIDE_CALLERS)
+    effects = CommitEffects(commit, scope, search) if commit else None
+    if effects:
+        scope = effects.scope
+    elif callers := outside_callers(scope, plan.checked_files, search.results_of):
         scope = Scope(settings, sources, units, results, callers)
     report = decide(scope, baseline_for, checked - failed_headers, plan.files_without_target, not failures)
-    return report._replace(failures=tuple(sorted(failures))).with_counts(files=len(checked))
 
-
-def _callers_outside(plan: Plan, scope: "Scope", runner: Runner) -> list["UnitResult"]:
-    from sycl_lint.run.outside_callers import outside_callers
-
-    settings, sources = scope.settings, scope.sources
-    analysed = {unit.path for unit in plan.units}
-    planned = len(analysed)
-
-    def analyse(paths: list[str]) -> list["UnitResult"]:
-        further = _plan(paths, settings, sources, even_without_sycl=True)
-        units = [unit for unit in further.units if unit.path not in analysed]
-        analysed.update(unit.path for unit in units)
-        # All of a function's callers or none: a few careful ones would hide a careless one.
-        if len(analysed) - planned > _MOST_OUTSIDE_CALLERS:
-            return []
-        return [outcome for outcome in _run(units, settings, sources, runner) if not isinstance(outcome, Failure)]
-
-    # A baseline remembers what it is shown, so this trial gets its own.
-    return outside_callers(scope, plan.checked_files, _baseline_loader(settings), analyse)
+    shown = effects.among(report.diagnostics) if effects else report.diagnostics
+    gaps = gap_diagnostics((gap for unit in plan.units for gap in settings.database_gaps(unit)), settings)
+    if search.gave_up and commit:
+        message = f"the calls to and from this commit were not followed past {search.limit} other files"
+        gaps += gap_diagnostics([f"{message}; run sycl-lint on the whole project"], settings)
+    elif search.gave_up and shown:
+        # Here giving up can only add to what is reported, so it fails no gate by itself.
+        message = f"the search for guards stopped at {search.limit} files with no SYCL, so a fault here may have one"
+        gaps += [each._replace(severity="remark") for each in gap_diagnostics([message], settings)]
+    report = report._replace(diagnostics=(*gaps, *shown), failures=tuple(sorted(failures)))
+    return report.with_counts(files=len(checked | {unit.path for unit in scope.units}))
 
 
 def _baseline_loader(settings: Settings) -> _BaselineFor:

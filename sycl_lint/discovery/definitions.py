@@ -1,0 +1,106 @@
+"""What a file defines and which words each definition uses, from its text. In doubt it claims too much."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sycl_lint.source.lexer import code_of, directives_in
+
+_WORDS_ONLY = bytes(byte if chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
+_CALLED = rb"(\w+)\s*(?:<[^(){};]*>\s*)?\("
+_OWNER_OF_OPERATOR = rb"(\w+)\s*(?:<[^(){};]*>\s*)?::\s*operator\b"
+_SCOPE = rb"\b(?:namespace|class|struct|union|enum)\b[^()=]*\Z"
+_CLASS = rb"\b(?:class|struct|union)\s+(\w+)"
+_MACRO_CALL = rb"\b[A-Z][A-Z0-9_]+\s*\(([^()]*)\)"
+_KEYWORDS = frozenset(
+    b"main void bool char short int long float double unsigned auto const operator if for while switch return sizeof "
+    b"decltype noexcept alignas requires static_assert __attribute__ __declspec std".split()
+)
+
+
+class Definitions(NamedTuple):
+    uses: dict[bytes, set[bytes]]
+    """The words in each function, macro and initialised variable. Those of nameless code are under b""."""
+    declared: set[bytes]
+    """The functions that have a prototype here."""
+    exported: set[bytes]
+    """Those of `uses` that another file may call without including this one."""
+
+    @property
+    def words(self) -> set[bytes]:
+        return set[bytes]().union(*self.uses.values())
+
+
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_WORDS_ONLY).split()
+
+
+def definitions_in(data: bytes) -> Definitions:
+    found = Definitions({}, set(), set())
+
+    def define(names: set[bytes], text: bytes) -> None:
+        words = set(words_in(text))
+        for name in names or {b""}:
+            found.uses.setdefault(name, set()).update(words)
+
+    code = bytearray(code_of(data))
+    for directive in directives_in(bytes(code)):
+        if directive.name == "define":
+            text = bytes(code[directive.body_start : directive.end])
+            define(set(words_in(text)[:1]), text)
+            found.declared.update(_function_names(text))
+        code[directive.start : directive.end] = b" " * (directive.end - directive.start)
+    for head, body, owner in _items(bytes(code)):
+        left, is_assigned, _ = head.partition(b"=")
+        if is_assigned and not re.search(rb"\(|\b(?:operator|template)\b", left):
+            define(set(words_in(left.partition(b"[")[0])[-1:]), head + body)
+            continue
+        names = _function_names(head)
+        # A macro may make a function of its argument.
+        made = {word for arguments in re.findall(_MACRO_CALL, head) for word in words_in(arguments)} - _KEYWORDS
+        if b"operator" in head and owner:
+            names.add(owner)
+        if not body:
+            found.declared.update(names | made)
+        if body or made or re.match(rb"\s*template\s+\w", head):
+            define(names | made, head + body)
+            if not owner and not re.search(rb"\b(?:static|inline|constexpr)\b", head):
+                found.exported.update(names | made)
+        elif b"(" in head and not owner:
+            define(set(), b" ".join(re.findall(_CALLED, head.partition(b"(")[2])))  # perhaps a variable's arguments
+    return found
+
+
+def _function_names(head: bytes) -> set[bytes]:
+    names = {*re.findall(_CALLED, head), *re.findall(_OWNER_OF_OPERATOR, head)} if b"(" in head else set()
+    return names - _KEYWORDS
+
+
+def _items(code: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
+    """The head, the body and the class of everything at the level of a namespace or a class."""
+    if code.count(b"{") != code.count(b"}"):
+        # The branches of an `#if` open the same block, so no end can be trusted.
+        yield b" ".join(name + b"()" for name in set(re.findall(_CALLED, code))), code, b""
+        yield code, b"", b"?"
+        return
+    owners = [b""]
+    start = body_start = depth = 0
+    for found in re.finditer(rb"[{};]", code):
+        mark, end = found[0], found.end()
+        if depth:
+            depth += (mark == b"{") - (mark == b"}")
+            # A member's initialiser in braces comes before its constructor's body.
+            if depth or re.match(rb"\s*[,{)]", code[end : end + 80]):
+                continue
+            yield code[start:body_start], code[body_start:end], owners[-1]
+        elif mark == b"{":
+            head = code[start : found.start()]
+            if not re.search(_SCOPE, head) and head.split()[-1:] != [b"extern"]:
+                depth, body_start = 1, body_start if body_start > start else found.start()
+                continue
+            owners.append([b"", *re.findall(_CLASS, head)][-1])
+        else:
+            yield code[start : found.start()], b"", owners[-1]
+            if mark == b"}" and len(owners) > 1:
+                owners.pop()
+        start = end

@@ -1,0 +1,73 @@
+"""Discovery and analysis under one run's settings, for its own files and for those that it goes on to need."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sycl_lint import discovery
+from sycl_lint.config.resolved import Settings
+from sycl_lint.config.units import Unit
+from sycl_lint.discovery import Failure, Plan
+from sycl_lint.discovery.repository import Repository
+from sycl_lint.driver import Runner
+from sycl_lint.run.paths import project_root
+from sycl_lint.source.files import Sources
+
+if TYPE_CHECKING:
+    from sycl_lint.program.results import UnitResult
+
+
+class Stages(NamedTuple):
+    settings: Settings
+    sources: Sources
+    runner: Runner
+    repository: Repository | None
+    """For a hook, which sees only the files that git tracks."""
+
+    def plan(self, paths: Sequence[str], *, even_without_sycl: bool = False) -> Plan:
+        return discovery.plan(
+            paths,
+            self.is_left_out,
+            self.settings.builds_for,
+            project_root(self.settings),
+            self.sources,
+            from_hook=self.settings.options.from_hook,
+            is_built_without_sycl=self.settings.is_built_without_sycl,
+            even_without_sycl=even_without_sycl,
+            is_stray=self.repository.is_stray if self.repository else None,
+        )
+
+    def is_left_out(self, path: str) -> bool:
+        return bool(self.repository and not self.repository.is_tracked(path)) or self.settings.is_excluded(path)
+
+    def run(self, units: Sequence[Unit]) -> list["UnitResult | Failure"]:
+        options = self.settings.options
+        units = [unit._replace(needs=self.settings.needs_of(unit)) for unit in units]
+        return self.runner.run(
+            units, self.sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
+        )
+
+
+class Search:
+    """Has files outside the plan analysed, each once, up to a limit."""
+
+    def __init__(self, stages: Stages, plan: Plan, limit: int) -> None:
+        self._stages = stages
+        self._seen = {unit.path for unit in plan.units}
+        self._left = self.limit = limit
+        self.gave_up = False
+
+    def analyse(self, paths: Iterable[str]) -> list[tuple[Unit, "UnitResult"]]:
+        """All of the files or none: a few careful callers would hide a careless one."""
+        further = self._stages.plan(sorted(set(paths) - self._seen), even_without_sycl=True)
+        units = [unit for unit in further.units if unit.path not in self._seen]
+        new = {unit.path for unit in units}
+        if len(new) > self._left:
+            self.gave_up = True
+            return []
+        self._seen |= new
+        self._left -= len(new)
+        outcomes = zip(units, self._stages.run(units), strict=True)
+        return [(unit, outcome) for unit, outcome in outcomes if not isinstance(outcome, Failure)]
+
+    def results_of(self, paths: Iterable[str]) -> list["UnitResult"]:
+        return [result for _, result in self.analyse(paths)]
