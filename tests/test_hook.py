@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from sandbox import AMD, INCLUDE, RULE, Sandbox, kernel_source
 
-from sycl_lint.discovery.definitions import definitions_in
+from sycl_lint.discovery.definitions import definitions_in, may_export
 from sycl_lint.run import pipeline
 
 ARGUMENTS = "(sycl::queue &q, sycl::nd_range<1> r)"
@@ -74,8 +74,6 @@ def test_a_careful_caller_in_the_commit_does_not_hide_a_careless_one_outside(san
     [
         ("void solve();", "void solve()", "solve();"),
         ("namespace n { struct S { void go() const; }; }", "void n::S::go() const", "n::S().go();"),
-        ("struct S { S(); int a; };", "S::S() : a{1}", "S s;"),
-        ("struct S { void operator()(); };", "void S::operator()()", "S s; s();"),
         ("void solve();\n#define GO solve()", "void solve()", "GO;"),
     ],
 )
@@ -182,6 +180,7 @@ def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.Mo
     ("text", "exported"),
     [
         (b'extern "C" { void a() { x(); } }\nstatic void b() {}\nvoid c();', {b"a"}),
+        (b"S::S() : m{1} { x(); }\nvoid T::operator()() {}", {b"S", b"T"}),
         (b"template void a<int>(int);\nstruct S { void b() {} };", {b"a"}),
         (b"void a(P p = {}) { x(); }\nauto b() -> int { return 1; }", {b"a", b"b"}),
         (b"#if A\nvoid a() {\n#else\nvoid a(int) {\n#endif\n}\nvoid b() {}", {b"a", b"b"}),
@@ -189,3 +188,4 @@ def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.Mo
 )
 def test_definitions_from_text(text: bytes, exported: set[bytes]) -> None:
     assert definitions_in(text).exported == exported
+    assert all(may_export(text, name) for name in exported) and not may_export(text, b"x")

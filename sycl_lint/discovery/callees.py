@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Protocol
 
-from sycl_lint.discovery.definitions import Definitions, definitions_in, words_in
+from sycl_lint.discovery.definitions import Definitions, definitions_in, may_export, words_in
 from sycl_lint.discovery.outline import outline
 from sycl_lint.discovery.surveyor import Surveyor
 from sycl_lint.source.files import Sources
@@ -79,8 +79,10 @@ class Callees:
         if new := {name for name in names if name not in self._definers}:
             self._definers |= {name: [] for name in new}
             for path, words in self._words.items():
-                if not new.isdisjoint(words):
-                    for name in new & self._definitions_of(path).exported:
+                mentioned = new & words
+                data = self._content(path) if mentioned else b""
+                if any(may_export(data, name) for name in mentioned):
+                    for name in mentioned & self._definitions_of(path).exported:
                         self._definers[name].append(path)
         return ((name, self._definers[name]) for name in names)
 

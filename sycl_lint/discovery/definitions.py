@@ -12,6 +12,10 @@ _OWNER_OF_OPERATOR = rb"(\w+)\s*(?:<[^(){};]*>\s*)?::\s*operator\b"
 _SCOPE = rb"\b(?:namespace|class|struct|union|enum)\b[^()=]*\Z"
 _CLASS = rb"\b(?:class|struct|union)\s+(\w+)"
 _MACRO_CALL = rb"\b[A-Z][A-Z0-9_]+\s*\(([^()]*)\)"
+_RULES_OUT_A_DEFINITION = re.compile(rb"//|(?:\.|->|\breturn|\bnew)\s*\Z|\A\s*(?:static|inline)\b[^;{}]*\Z")
+_MAKES_A_FUNCTION = re.compile(rb"\s*template\s+\w|[A-Z][A-Z0-9_]+\s*\([^()]*\Z")
+"""An explicit instantiation, or a macro outside any function."""
+_UP_TO_BODY = re.compile(rb"\s*(?:<[^(){};]*>\s*)?(?:::\s*operator\b|\()(?://[^\n]*|/\*(?s:.*?)\*/|[^;{}])*+\{")
 _KEYWORDS = frozenset(
     b"main void bool char short int long float double unsigned auto const operator if for while switch return sizeof "
     b"decltype noexcept alignas requires static_assert __attribute__ __declspec std".split()
@@ -33,6 +37,20 @@ class Definitions(NamedTuple):
 
 def words_in(data: bytes) -> list[bytes]:
     return data.translate(_WORDS_ONLY).split()
+
+
+def may_export(data: bytes, name: bytes) -> bool:
+    """A quick test that spares most files `definitions_in`: some mention of the name is no plain call or prototype."""
+    for found in re.finditer(re.escape(name) + rb"\b", data):
+        start, end = found.span()
+        before = data[data.rfind(b"\n", 0, start) + 1 : start]
+        if before[-1:].translate(_WORDS_ONLY).strip() or _RULES_OUT_A_DEFINITION.search(before):
+            continue
+        if _MAKES_A_FUNCTION.match(before):
+            return True
+        if before.count(b"(") <= before.count(b")") and _UP_TO_BODY.match(data, end):
+            return True
+    return False
 
 
 def definitions_in(data: bytes) -> Definitions:

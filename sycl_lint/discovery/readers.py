@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from sycl_lint.source.endings import is_cpp, is_header, is_other_language
+from sycl_lint.source.endings import is_cpp, is_header, is_other_language, is_source
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import UnreadableSource
 
@@ -14,6 +14,7 @@ from sycl_lint.source.reading import UnreadableSource
 _INCLUDED = rb'include(?:_next)?[ \t(]*["<](?:[^">\n]*/)?([^">\n/]+)'
 _COMPUTED = rb"#[ \t]*include(?:_next)?[ \t]+[A-Za-z_]|__has_include\w*[ \t]*(?:\([ \t]*[A-Za-z_]|\r?\n)"
 _MACRO_LINE = rb"#[ \t]*(?:define|if|elif|include(?:_next)?[ \t]+[A-Za-z_])(?:[^\n\\]+|\\\r?\n|\\)*+"
+_BETWEEN_NAMES = r"""\s(?:-include|-imacros|[/-]FI)|[\s"'<>=,/\\]"""
 
 
 class Suspects(NamedTuple):
@@ -25,7 +26,8 @@ class Suspects(NamedTuple):
 
 def suspected_readers(wanted: Collection[str], project: Sequence[str], flags: str, sources: Sources) -> Suspects:
     """`project` has files of any ending, and `flags` is the text of all compiler flags."""
-    includers, computing, read = _index(project, sources)
+    named_by_flags = set(re.split(_BETWEEN_NAMES, flags))
+    includers, computing, read = _index(project, named_by_flags, sources)
 
     def above(paths: Iterable[str]) -> set[str]:
         found: set[str] = set()
@@ -36,7 +38,7 @@ def suspected_readers(wanted: Collection[str], project: Sequence[str], flags: st
         return found
 
     def is_forced(paths: Iterable[str]) -> bool:
-        return any(os.path.basename(path) in flags for path in paths if not is_cpp(path) or is_header(path))
+        return any(_is_in_flags(path, flags) for path in paths if not is_source(path))
 
     by_name = above(wanted)
     chain = by_name.union(wanted)
@@ -46,13 +48,20 @@ def suspected_readers(wanted: Collection[str], project: Sequence[str], flags: st
     return Suspects(set(read) if is_forced(chain) else by_name, set(read) if is_forced(by_macro) else by_macro)
 
 
-def _index(project: Sequence[str], sources: Sources) -> tuple[dict[str, list[str]], set[str], list[str]]:
+def _is_in_flags(path: str, flags: str) -> bool:
+    name = os.path.basename(path)
+    return name in flags and re.search(rf"{re.escape(name)}(?![\w./+-])", flags) is not None
+
+
+def _index(
+    project: Sequence[str], named_by_flags: set[str], sources: Sources
+) -> tuple[dict[str, list[str]], set[str], list[str]]:
     """The includers of each file name, the files that name a header by a macro, and all that were read."""
     includers: dict[str, list[str]] = {}
     computing = set()
     read, odd = [], dict[str, list[str]]()
     for path in project:
-        if is_cpp(path) or is_other_language(path):
+        if is_cpp(path) or is_other_language(path) or os.path.basename(path) in named_by_flags:
             read.append(path)
         else:
             odd.setdefault(os.path.basename(path), []).append(path)
