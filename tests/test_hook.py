@@ -170,10 +170,13 @@ def test_an_untracked_header_counts_only_if_git_ignores_it(
 
 
 def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(pipeline, "_MOST_FILES_AROUND_A_COMMIT", 1)
+    monkeypatch.setattr(pipeline, "_MOST_OUTSIDE_CALLERS", 1)
     commit(sandbox, {"k.cpp": BAD, "low.cpp": caller("low")})
     (message,) = blamed(sandbox, {"top.cpp": caller("top", "low")})
     assert "not followed" in message
+    stage(sandbox, {"other.cpp": caller("other")})
+    run = sandbox.run("--hook", "-Werror", "k.cpp")
+    assert run.status == 1 and "a guard may have been missed" in run.out
 
 
 @pytest.mark.parametrize(

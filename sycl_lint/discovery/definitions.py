@@ -81,7 +81,8 @@ def definitions_in(data: bytes) -> Definitions:
         if not body:
             found.declared.update(names | made)
         if body or made or re.match(rb"\s*template\s+\w", head):
-            define(names | made, head + body)
+            # To define a function is not to call it.
+            define(names | made, (re.sub(_CALLED, b"(", head, count=1) if body and not made else head) + body)
             if not owner and not re.search(rb"\b(?:static|inline|constexpr)\b", head):
                 found.exported.update(names | made)
         elif b"(" in head and not owner:

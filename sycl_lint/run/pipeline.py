@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sycl_lint.config.options import Options
 from sycl_lint.config.resolved import Settings
+from sycl_lint.diagnostics import Note
 from sycl_lint.discovery import Failure, Plan
 from sycl_lint.discovery.repository import Repository
 from sycl_lint.driver import Runner
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
     from sycl_lint.report.baseline import Baseline
 
 _BaselineFor = Callable[[str | None], "Baseline | None"]
-_MOST_OUTSIDE_CALLERS = 24
+_MOST_CALLERS_WITHOUT_SYCL = 24
 """Above a real fault there is no guard, and the search would go on through the whole project."""
-_MOST_FILES_AROUND_A_COMMIT = 200
+_MOST_OUTSIDE_CALLERS = 200
+"""For a commit. The files that it calls count too."""
 
 
 def check(options: Options, sources: Sources, runner: Runner) -> Report:
@@ -67,7 +69,7 @@ def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _B
             units.append(unit)
             results.append(outcome)
     scope = Scope(settings, sources, units, results)
-    search = Search(stages, plan, _MOST_FILES_AROUND_A_COMMIT if commit else _MOST_OUTSIDE_CALLERS)
+    search = Search(stages, plan, _MOST_OUTSIDE_CALLERS if commit else _MOST_CALLERS_WITHOUT_SYCL)
     effects = CommitEffects(commit, scope, search) if commit else None
     if effects:
         scope = effects.scope
@@ -77,13 +79,13 @@ def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _B
 
     shown = effects.among(report.diagnostics) if effects else report.diagnostics
     gaps = gap_diagnostics((gap for unit in plan.units for gap in settings.database_gaps(unit)), settings)
-    if search.gave_up and commit:
-        message = f"the calls to and from this commit were not followed past {search.limit} other files"
-        gaps += gap_diagnostics([f"{message}; run sycl-lint on the whole project"], settings)
-    elif search.gave_up and shown:
-        # Here giving up can only add to what is reported, so it fails no gate by itself.
-        message = f"the search for guards stopped at {search.limit} files with no SYCL, so a fault here may have one"
-        gaps += [each._replace(severity="remark") for each in gap_diagnostics([message], settings)]
+    if search.gave_up:
+        message = f"calls were not followed through more than {search.limit} other files"
+        if commit and not any(each.severity == "error" for each in shown):
+            gaps += gap_diagnostics([f"{message}; run sycl-lint on the whole project"], settings)
+        else:
+            note = Note(None, f"{message}, so a guard may have been missed")
+            shown = tuple(each._replace(notes=(*each.notes, note)) if each.targets else each for each in shown)
     report = report._replace(diagnostics=(*gaps, *shown), failures=tuple(sorted(failures)))
     return report.with_counts(files=len(checked | {unit.path for unit in scope.units}))
 
