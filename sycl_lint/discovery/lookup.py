@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import eq
 
 from sycl_lint.discovery.build_files import hinted_folders
-from sycl_lint.discovery.provided import is_implementation_header, is_standard_header
+from sycl_lint.discovery.provided import is_implementation_header, is_in_model, is_standard_header
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.source.files import Sources
 from sycl_lint.source.folder_index import FolderIndex
@@ -64,6 +64,7 @@ class HeaderLookup:
             folder
             for folder in folders
             if not is_implementation_header(folder, name, self._sources)
+            and not is_in_model(os.path.join(folder, name))
             # A name with no ending may as well be that of a built program.
             and ("." in file_name or _content(folder, name, self._sources) is not None)
         )
