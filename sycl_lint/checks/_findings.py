@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from sycl_lint.checks._build_macros import undefined_behind
 from sycl_lint.diagnostics import Note
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.anchors import Anchor, Anchored
 from sycl_lint.program.results import Finding
 from sycl_lint.program.scene import Scene, names
+from sycl_lint.semantics import properties
 from sycl_lint.targets.targets import Target
+from sycl_lint.wording import join_with_and
 
 _MOST_MACRO_NOTES = 3
+_SIZES = (properties.SUB_GROUP_SIZE, properties.WORK_GROUP_SIZE, properties.LOCAL_MEMORY)
 
 
 def finding(
@@ -29,6 +33,8 @@ def finding(
     macros = dict.fromkeys(macro for source in (within, origin) if source for macro in program.macros_behind(source))
     places = [(macro.text.span(macro.name_start), macro.name.decode()) for macro in macros]
     notes = [Note(span, f"expanded from macro '{name}'") for span, name in places[:_MOST_MACRO_NOTES]]
+    if fields.get("value") is not None and fields.get("concern") in _SIZES:
+        message += _dependence(undefined_behind(scene, origin))
     made = Finding(
         rule,
         fields.pop("span", None) or program.span(origin),
@@ -39,6 +45,13 @@ def finding(
         **fields,
     )
     return Anchored(made, anchor)
+
+
+def _dependence(undefined: list[str]) -> str:
+    if not undefined:
+        return ""
+    macros = join_with_and([f"'{name}'" for name in undefined])
+    return f"; the size depends on {macros}, which no -D defines"
 
 
 def listed(numbers: Iterable[int]) -> str:

@@ -1,60 +1,113 @@
-"""`incomplete-analysis`. Findings with the same message have one cause, and are reported once."""
+"""`incomplete-analysis`. Findings with the same `detail` have one cause, and are reported once."""
 
 import re
 from collections.abc import Iterator
 
+from sycl_lint.checks._build_macros import undefined_among
+from sycl_lint.checks._causes import Cause, cause_of, missing_header_behind
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
 from sycl_lint.checks.incorrect_sub_group_size import lacks
-from sycl_lint.diagnostics import Note
+from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.unit import SizeProbe
 from sycl_lint.program.anchors import Anchored
-from sycl_lint.program.results import Finding
+from sycl_lint.program.kernel_records import _problem as problem_of
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.results import Alias, Finding
 from sycl_lint.program.scene import Scene, names
 from sycl_lint.program.sizes import Standing
 from sycl_lint.semantics import properties
 
 _RULE = "incomplete-analysis"
-_UNDECLARED = re.compile(r"use of undeclared identifier '(\w+)'")
 _COMPILERS_OWN = re.compile(r"_[_A-Z]|SYCL_|NDEBUG\Z")
 
 
 def check(scene: Scene) -> Iterator[Finding | Anchored]:
+    yield from _sizes(scene)
+    hidden = list(_hidden_launches(scene))
+    yield from hidden
+    if scene.program.translation.errors and scene.targets:
+        yield from _kernels(scene)
+        yield from _launches_and_calls(scene)
+        yield from () if hidden else _skipped_launches(scene)
+
+
+def _sizes(scene: Scene) -> Iterator[Anchored]:
     for probe in scene.unevaluated_sizes:
-        cause, notes = _cause(scene, probe)
-        message = f"cannot evaluate the required sub-group size, so the kernel is not checked: {cause}"
-        yield finding(scene, _RULE, probe.extent, message, scene.targets, notes=notes)
+        cause = _cause_at(scene, probe)
+        message = f"cannot evaluate the required sub-group size, so the kernel is not checked: {cause.advice}"
+        yield finding(scene, _RULE, probe.extent, message, scene.targets, notes=cause.notes, detail=cause.key)
     for size in scene.sizes:
         if size.standing is Standing.UNSURE and size.probe and scene.program.translation.errors:
-            cause, notes = _cause(scene, size.probe)
+            cause = _cause_at(scene, size.probe)
             yield finding(
                 scene,
                 _RULE,
                 size.origin,
-                f"cannot tell whether a launch with an unsupported sub-group size is guarded: {cause}",
+                f"cannot tell whether a launch with an unsupported sub-group size is guarded: {cause.advice}",
                 (target for target in scene.targets if lacks(target, size.value)),
-                notes=notes,
+                notes=cause.notes,
+                detail=cause.key,
                 anchor=size.anchor,
                 concern=properties.SUB_GROUP_SIZE,
                 muted_by_pragma=size.is_muted,
             )
-    yield from _hidden_launches(scene)
 
 
-def _cause(scene: Scene, probe: SizeProbe) -> tuple[str, list[Note]]:
-    program, spots = scene.program, scene.blind_spots
+def _cause_at(scene: Scene, probe: SizeProbe) -> Cause:
+    program = scene.program
     if probe.is_unreadable:
-        return "a macro pastes the attribute's name together; write the name out", []
+        advice = "a macro pastes the attribute's name together; write the name out"
+        return Cause(advice, advice, ())
     own = [program.note(error) for error in program.errors_in(probe.extent)]
-    nearest = own[0] if own else spots.cause_of_loss(probe.place) or program.note(program.translation.errors[0])
-    undeclared = _UNDECLARED.match(nearest.message)
-    definition = f"define it with -D{undeclared[1]}=..., or " if undeclared and undeclared[1].isupper() else ""
-    if missing := spots.missing_headers():
-        header, note = missing[0]
-        reason = f"'{undeclared[1]}' is not declared and " if undeclared and definition else ""
-        return f"{reason}'{header}' was not found; {definition}add its folder with -I, or pass -p BUILD_DIR", [note]
-    notes = [] if own else [Note(nearest.span, "Clang's error is here")]
-    return f"{nearest.message}; {definition}pass the build's flags with -D and -I, or -p BUILD_DIR", notes
+    lost = scene.blind_spots.cause_of_loss(probe.place)
+    return cause_of(scene, own[0] if own else lost or program.note(program.translation.errors[0]))
+
+
+def _kernels(scene: Scene) -> Iterator[Anchored]:
+    for function, kernel in scene.kernels.items():
+        problem = problem_of(scene, kernel)
+        if problem and not _has_own_rule(scene, problem) and not _has_unevaluated_size(scene, kernel):
+            span = scene.program.span(function.origin)
+            found = _loss(scene, span, "the kernel is not fully checked", cause_of(scene, problem))
+            aliases = (Alias("unanalysed-kernel", span),)
+            yield Anchored(found._replace(aliases=aliases), None if function.is_pattern else kernel)
+
+
+def _has_unevaluated_size(scene: Scene, kernel: Kernel) -> bool:
+    extent = scene.program.extent(kernel.function.origin)
+    return bool(extent and any(extent.holds(probe.place) for probe in scene.unevaluated_sizes))
+
+
+def _has_own_rule(scene: Scene, problem: Note) -> bool:
+    """`unknown-architecture` reports the error, with a better cure."""
+    unknown = (each for each in scene.blind_spots.unknown_sycl_names() if "architecture" in each.scope)
+    return any(f"'{each.name}'" in problem.message for each in unknown)
+
+
+def _launches_and_calls(scene: Scene) -> Iterator[Finding]:
+    for span, error in scene.blind_spots.lost_launches():
+        found = _loss(scene, span, "this launch is not checked", cause_of(scene, error))
+        yield found._replace(aliases=(Alias("unanalysed-kernel", span),))
+    for name, place, error in scene.blind_spots.unread_calls():
+        loss = f"the call of '{name}' may lead to a kernel, and is not checked"
+        yield _loss(scene, place.text.span(place.offset), loss, cause_of(scene, error))
+
+
+def _skipped_launches(scene: Scene) -> Iterator[Finding]:
+    loss = "a launch in the text that is skipped here is not checked"
+    for span, tested, error, follows_missing_header in scene.blind_spots.skipped_launches():
+        undefined = [name for name in undefined_among(scene, tested) if not OTHER_COMPILERS.match(name)]
+        if error:
+            yield _loss(scene, span, loss, cause_of(scene, error))
+        elif undefined and follows_missing_header:
+            cause = missing_header_behind(scene, undefined[0])
+            advice = f"{cause.advice}, or -U{undefined[0]} if the build leaves it undefined"
+            yield _loss(scene, span, loss, cause._replace(advice=advice))
+
+
+def _loss(scene: Scene, span: Span, loss: str, cause: Cause) -> Finding:
+    return Finding(_RULE, span, f"{loss}: {cause.advice}", names(scene.targets), detail=cause.key, notes=cause.notes)
 
 
 def _hidden_launches(scene: Scene) -> Iterator[Finding]:
@@ -72,4 +125,6 @@ def _hidden_launches(scene: Scene) -> Iterator[Finding]:
             f"no kernel in this file is checked, because '{undefined[0]}' is not defined; "
             f"pass -D{undefined[0]} or -p BUILD_DIR, or -U{undefined[0]} if the build leaves it undefined"
         )
+        if missing := scene.blind_spots.missing_headers():
+            message += f"; '{missing[0][0]}', which may define it, was not found"
         yield Finding(_RULE, conditional.branches[0].span, message, names(scene.unit.targets))

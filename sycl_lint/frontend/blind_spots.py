@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.frontend import kinds, libclang
+from sycl_lint.frontend.unread_calls import UnreadCalls
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.unit import UnknownName
+from sycl_lint.ir.unit import SkippedLaunch, UnknownName, UnreadCall
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
-from sycl_lint.source.conditionals import chains_around, read_chain
+from sycl_lint.source.conditionals import Chain, chains_around, chains_in, read_chain
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 _MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _UNKNOWN_MEMBER = re.compile(r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'((?:cl::)?sycl::[^']*)'")
 _INCLUDED_FILE = re.compile(rb'["</]([^/"<>]+)[">]')
+_UNTERMINATED = re.compile(r"unterminated (conditional directive|/\* comment)")
+_CALLED_NAME = re.compile(rb"\b(\w+)\s*[(<]")
 _CONTEXT_BYTES = 200
 
 
@@ -96,16 +99,74 @@ class BlindSpots:
         lost = []
         for text in self._program.project_texts:
             for place in self._active(launches_in(text)):
-                if not any(extent.holds(place) for extent in known) and (cause := self._cause_at(place)):
+                if not any(extent.holds(place) for extent in known) and (cause := self.cause_at(place)):
                     lost.append((text.span(place.offset), cause))
         return lost
 
-    def _cause_at(self, place: Place) -> Note | None:
+    def cause_at(self, place: Place) -> Note | None:
+        """The error that may have erased the code at a place."""
         around = self.functions_around(place)
         if not around and not self.is_in_template(place):
-            before = [e for e in self._translation.errors if e.places and e.places[0].text is place.text]
-            return self._program.note((before or self._translation.errors)[0])
+            before = self._program.errors_in(Extent(place.text, 0, place.offset + 1))
+            return self._program.note(before[-1] if before else self._translation.errors[0])
         return next(filter(None, map(self._program.first_problem, around)), None)
+
+    @cached_property
+    def _census(self) -> UnreadCalls:
+        return UnreadCalls(self._program, self, self._functions)
+
+    def unread_calls(self) -> list[UnreadCall]:
+        return list(self._census.find()) if self._translation.errors else []
+
+    def skipped_launches(self) -> list[SkippedLaunch]:
+        """With no error, the preprocessor had all that the build gives it."""
+        texts = self._program.project_texts if self._translation.errors else ()
+        return [*self._cut_off_launches()] + [
+            skipped
+            for text in texts
+            if self._translation.skipped.get(text)
+            for chain in chains_in(text)
+            if not self._translation.is_skipped(Place(text, chain.directives[0].start))
+            for skipped in self._skipped_launches_in(text, chain)
+        ]
+
+    def _cut_off_launches(self) -> Iterator[SkippedLaunch]:
+        """An `#if` or a comment with no end takes the rest of its file."""
+        for error in self._translation.errors:
+            if error.places and _UNTERMINATED.match(error.text):
+                text, start = error.places[0]
+                is_comment = "comment" in error.text
+                rest = SourceText(text.path, text.data[start + 1 :]) if is_comment else text
+                is_lost = is_comment or self._translation.is_skipped(Place(text, len(text.code.rstrip()) - 1))
+                if is_lost and self._leads_to_launch(Extent(rest, 0 if is_comment else start, len(rest.data))):
+                    yield SkippedLaunch(text.span(start), frozenset(), self._program.note(error), False)
+
+    def _skipped_launches_in(self, text: SourceText, chain: Chain) -> Iterator[SkippedLaunch]:
+        for index, (start, end) in enumerate(zip(chain.directives, chain.directives[1:], strict=False)):
+            branch = Extent(text, start.end, end.start)
+            if self._translation.is_skipped(Place(text, end.start)) and self._leads_to_launch(branch):
+                conditional = read_chain(self._translation, text, chain)
+                tested = conditional._replace(branches=conditional.branches[: index + 1]).macros()
+                conditions = (Extent(text, each.start, each.end + 1) for each in chain.directives[: index + 1])
+                errors = (self._program.note(error) for each in conditions for error in self._program.errors_in(each))
+                follows = self._follows_missing_header(Place(text, start.start))
+                yield SkippedLaunch(conditional.branches[index].span, frozenset(tested), next(errors, None), follows)
+
+    def _leads_to_launch(self, branch: Extent) -> bool:
+        included = _INCLUDED_FILE.findall(branch.text.data, branch.start, branch.end)
+        return (
+            bool(LAUNCH_CALL.search(branch.code))
+            or not self._census.leading_names.isdisjoint(_CALLED_NAME.findall(branch.code))
+            or not self._unread_with_launches.isdisjoint(map(os.fsdecode, included))
+        )
+
+    def _follows_missing_header(self, place: Place) -> bool:
+        missing = (error for error in self._translation.errors if _MISSING_HEADER.match(error.text))
+        return any(not error.places or self._translation.precedes(error.places[0], place) for error in missing)
+
+    @cached_property
+    def _unread_with_launches(self) -> set[str]:
+        return {os.path.basename(header.path) for header in self._translation.unread if launches_in(header)}
 
     def _active(self, places: Iterable[Place]) -> list[Place]:
         return [place for place in places if not self._translation.is_skipped(place)]
@@ -126,12 +187,11 @@ class BlindSpots:
     def _includes_of_unread_launches(self, text: SourceText) -> list[Place]:
         if not self._translation.skipped.get(text) or any(f.summary.launches for f in self._functions):
             return []
-        unread = {os.path.basename(header.path) for header in self._translation.unread if launches_in(header)}
         included = ((each, _INCLUDED_FILE.search(text.data, each.body_start, each.end)) for each in text.directives)
         return [
             Place(text, directive.start)
             for directive, file in included
-            if directive.name == "include" and file and os.fsdecode(file[1]) in unread
+            if directive.name == "include" and file and os.fsdecode(file[1]) in self._unread_with_launches
         ]
 
     def missing_headers(self) -> list[tuple[str, Note]]:

@@ -73,8 +73,14 @@ class Translation:
         return self._describe(self._file.value).home
 
     def follows_sycl_header(self, place: Place) -> bool:
-        position = (*self._include_offsets.get(place.text, ()), place.offset)
-        return self._sycl_included_at is not None and self._sycl_included_at < position
+        return self._sycl_included_at is not None and self._sycl_included_at < self._position(place)
+
+    def precedes(self, one: Place, other: Place) -> bool:
+        """In the order in which the preprocessor reads."""
+        return self._position(one) < self._position(other)
+
+    def _position(self, place: Place) -> tuple[int, ...]:
+        return (*self._include_offsets.get(place.text, ()), place.offset)
 
     @cached_property
     def skipped(self) -> dict[SourceText, list[range]]:

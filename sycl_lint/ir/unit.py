@@ -46,6 +46,26 @@ class UnknownName(NamedTuple):
     is_spelt_there: bool
 
 
+class UnreadCall(NamedTuple):
+    """One that may lead to a kernel, and that is not in the syntax tree."""
+
+    name: str
+    place: Place
+    cause: Note
+
+
+class SkippedLaunch(NamedTuple):
+    """A branch that the preprocessor left out, and that holds a launch or a call on the way to one."""
+
+    span: Span
+    """Of its directive."""
+    tested: frozenset[str]
+    """The macros that decided it."""
+    error: Note | None
+    """Clang's, if it could not read one of the conditions."""
+    follows_missing_header: bool
+
+
 class Files(Preprocessed, Protocol):
     @property
     def main(self) -> SourceText: ...
@@ -62,6 +82,8 @@ class Gaps(Protocol):
     def is_in_template(self, place: Place) -> bool: ...
     def cause_of_loss(self, place: Place) -> Note | None: ...
     def lost_launches(self) -> list[tuple[Span, Note]]: ...
+    def unread_calls(self) -> list[UnreadCall]: ...
+    def skipped_launches(self) -> list[SkippedLaunch]: ...
     def conditional_hiding_all_launches(self) -> Conditional | None: ...
     def missing_headers(self) -> list[tuple[str, Note]]: ...
     def unknown_sycl_names(self) -> list[UnknownName]: ...

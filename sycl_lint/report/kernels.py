@@ -1,18 +1,25 @@
 """The kernels of a run: how many there are, which were not fully read, and how each fares on each target."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from sycl_lint.config.rules import all_rules
+from sycl_lint.config.rules import load_rule
+from sycl_lint.diagnostics import Span
 from sycl_lint.program.results import Finding, KernelRecord
 from sycl_lint.report.contents import IncompleteKernel, KernelRow, KernelStatus
 from sycl_lint.report.routes import Node
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Position, Verdict
+from sycl_lint.semantics import properties
+from sycl_lint.source.text import closing_bracket, source_text
 from sycl_lint.targets.targets import Target
 
 # These find code that is useless, and not code that breaks.
 _HARMLESS_RULES = ("ignored-kernel-attribute", "unreachable-architecture-branch")
+_REQUESTED = "requested-aspect"
+_MISSING_HEADER = re.compile(r"'(.+)' file not found")
+_OPENING = re.compile(rb"[({[;]")
 
 
 class Kernels:
@@ -45,9 +52,29 @@ class Kernels:
                     message = f"the kernel could not be fully analysed, so faults in it may be missed: {cause.message}"
                     notes = (cause._replace(message="the first error is here"),) if cause.span else ()
                     yield Finding("unanalysed-kernel", record.span, message, record.targets, notes=notes)
+        if not self._definitions and not self._scope.settings.options.from_hook:
+            yield from self._missing_headers()
+
+    def _missing_headers(self) -> Iterator[Finding]:
+        """A run that finds no kernel at all may owe that to any of them."""
+        for unit, result in zip(self._scope.units, self._scope.results, strict=True):
+            targets = tuple(target.name for target in unit.targets)
+            for span, error in result.clang_errors:
+                if header := _MISSING_HEADER.match(error):
+                    message = (
+                        f"no kernel was found, and neither was '{header[1]}'; "
+                        "add its folder with -I, or pass -p BUILD_DIR"
+                    )
+                    place = span if span and not self._scope.is_foreign(span.path) else Span(unit.path, 1, 1, 1, 1)
+                    yield Finding("incomplete-analysis", place, message, targets, detail=header[1])
 
     def table(self, verdicts: Iterable[Verdict], judge: Judge, suppressions: Suppressions) -> Iterator[KernelRow]:
-        failures = self._failures(verdicts, judge)
+        faults = [verdict for verdict in verdicts if self._is_fault(verdict)]
+        anchored = self._by_node(faults, judge)
+        unanchored = [verdict for verdict in faults if not verdict.origin]
+
+        def has_route(unit: int, record: KernelRecord, target: Target, concern: int) -> bool:
+            return record.node is None or judge.routes.reaches((unit, record.node), judge.edge_test(target, concern))
 
         def is_reached(unit: int, record: KernelRecord, target: Target) -> bool:
             if target.name not in record.targets or record.emptied or record.uninstantiated:
@@ -55,37 +82,61 @@ class Kernels:
             if not suppressions.admits(target, [record.span]):
                 return False
             # Behind a guard that is not understood, a kernel may still run: only its faults are not reported.
-            return record.node is None or judge.routes.reaches((unit, record.node), judge.edge_test(target, 0))
+            return has_route(unit, record, target, 0)
+
+        def status(records: list[tuple[int, KernelRecord]], target: Target) -> KernelStatus:
+            reached = [(unit, record) for unit, record in records if is_reached(unit, record, target)]
+            if not reached:
+                return KernelStatus("not reached")
+            found = [each for unit, record in reached for each in anchored.get((unit, record.node, target.name), ())]
+            found += (v.finding for v in unanchored if v.target == target and self._holds(reached[0][1], v.finding))
+            if rules := {finding.rule for finding in found} - {_REQUESTED}:
+                return KernelStatus("fails", tuple(sorted(rules)))
+            if aspects := [name for name, bit in properties.ASPECTS.items() if any(f.concern == bit for f in found)]:
+                return KernelStatus(f"needs {', '.join(aspects)}")
+            if any(record.incomplete for _, record in reached):
+                return KernelStatus("not fully analysed")
+            is_sure = all(has_route(unit, record, target, properties.ANY) for unit, record in reached)
+            return KernelStatus("runs" if is_sure else "unknown")
 
         for records in self._definitions:
-            statuses = {}
-            for target in self._scope.targets.values():
-                reached = [(unit, record) for unit, record in records if is_reached(unit, record, target)]
-                rules = {
-                    rule for unit, record in reached for rule in failures.get((unit, record.node, target.name), ())
-                }
-                if rules or not reached:
-                    statuses[target.spelling] = KernelStatus("fails" if rules else "not reached", tuple(sorted(rules)))
-                else:
-                    is_incomplete = any(record.incomplete for _, record in reached)
-                    statuses[target.spelling] = KernelStatus("not fully analysed" if is_incomplete else "runs")
+            statuses = {target.spelling: status(records, target) for target in self._scope.targets.values()}
             yield KernelRow(records[0][1].span, records[0][1].name, statuses)
 
-    def _failures(self, verdicts: Iterable[Verdict], judge: Judge) -> dict[tuple[int, int | None, str], set[str]]:
-        """The rules that fail at or below each node, or at a launch of it, by unit, node and target."""
-        breaking = {rule.name for rule in all_rules() if rule.default == "on" and rule.group}.difference(
-            _HARMLESS_RULES
-        )
+    def _is_fault(self, verdict: Verdict) -> bool:
+        """By a default rule, even if it is turned off, or by any other that is on."""
+        finding = verdict.finding
+        if finding.rule == _REQUESTED:
+            return True
+        rule = load_rule(finding.rule)
+        is_on = rule.default == "on" or self._scope.settings.severity(rule.name, finding.span.path, verdict.target)
+        return bool(rule.group and is_on and rule.name not in _HARMLESS_RULES and not verdict.instead_of)
+
+    def _holds(self, record: KernelRecord, finding: Finding) -> bool:
+        """Whether the finding is in the kernel's own text, which ends with its first pair of braces."""
+        path = record.span.path
+        if finding.span.path != path:
+            return False
+        text = source_text(path, self._scope.sources[path].data)
+        start = end = text.offsets(record.span)[0]
+        while (opening := _OPENING.search(text.code, end)) and opening[0] != b";":
+            end = closing_bracket(text.code, opening.start())
+            if opening[0] == b"{":
+                break
+        return start <= text.offsets(finding.span)[0] < end
+
+    def _by_node(self, faults: Iterable[Verdict], judge: Judge) -> dict[tuple[int, int | None, str], list[Finding]]:
+        """The faults at or below each node, or at a launch of it, by unit, node and target."""
         callees: dict[Node, list[Node]] = {}
         for unit, result in enumerate(self._scope.results):
             for edge in result.graph.edges:
                 callees.setdefault((unit, edge.caller), []).append((unit, edge.callee))
-        failures: dict[tuple[int, int | None, str], set[str]] = {}
-        for verdict in verdicts:
+        found: dict[tuple[int, int | None, str], list[Finding]] = {}
+        for verdict in faults:
             finding, target, origin = verdict.finding, verdict.target, verdict.origin
-            if origin and target and finding.rule in breaking:
+            if origin and target:
                 is_open = judge.edge_test_for(finding, target)
                 above = (caller for caller, _ in judge.routes.above([origin], is_open))
                 for unit, node in (origin, *callees.get(origin, ()), *above):
-                    failures.setdefault((unit, node, target.name), set()).add(finding.rule)
-        return failures
+                    found.setdefault((unit, node, target.name), []).append(finding)
+        return found

@@ -22,7 +22,8 @@ def merge(verdicts: Iterable[Verdict], scope: Scope) -> list[Diagnostic]:
     groups: dict[Fault | str, list[list[Verdict]]] = {}
     for fault in sorted(by_fault, key=lambda fault: (fault[0], fault[1], fault[2] is not None, fault[2] or 0)):
         same = sorted(by_fault[fault], key=lambda verdict: verdict.finding.message)
-        groups.setdefault(same[0].finding.message if fault[1] == _ONCE_PER_CAUSE else fault, []).append(same)
+        first = same[0].finding
+        groups.setdefault(first.detail or first.message if first.rule == _ONCE_PER_CAUSE else fault, []).append(same)
     return [_diagnostic(places, scope) for places in groups.values()]
 
 
@@ -35,7 +36,7 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     own_notes = dict.fromkeys(note for verdict in here for note in verdict.finding.notes)
     notes = [*own_notes][:_MAX_FINDING_NOTES]
     noted = {first.span[:3], *(note.span[:3] for note in notes if note.span)}
-    notes += _route_notes(here, scope, noted) + _other_places(places[1:])
+    notes += _route_notes(here, scope, noted) + _other_places(places[1:], first.message)
     notes = [note for note in notes if not (note.span and is_in_model(note.span.path))]
     return Diagnostic(
         rule=first.rule,
@@ -82,8 +83,16 @@ def _route_notes(verdicts: Sequence[Verdict], scope: Scope, noted: set[tuple[str
     ]
 
 
-def _other_places(places: Sequence[Sequence[Verdict]]) -> list[Note]:
-    notes = [Note(verdicts[0].finding.span, "also here, for the same cause") for verdicts in places[:_MAX_OTHER_PLACES]]
+def _other_places(places: Sequence[Sequence[Verdict]], said: str) -> list[Note]:
+    """Those that have something new to say come first."""
+    news, repeats, messages = [], [], {said}
+    for finding in (verdicts[0].finding for verdicts in places):
+        if finding.message in messages:
+            repeats.append(Note(finding.span, "also here, for the same cause"))
+        else:
+            news.append(Note(finding.span, finding.message))
+        messages.add(finding.message)
+    notes = [*news, *repeats][:_MAX_OTHER_PLACES]
     if left_out := len(places) - len(notes):
         notes[-1] = notes[-1]._replace(message=f"also here, and in {count_of(left_out, 'more place')}")
     return notes

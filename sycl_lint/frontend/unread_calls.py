@@ -1,0 +1,133 @@
+"""The calls on the way to a kernel that are in the text, and that an error has kept out of Clang's tree."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.diagnostics import Note
+from sycl_lint.frontend.census import Call, Census, take_census
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.unit import UnreadCall
+from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
+from sycl_lint.source.macros import definitions_in, users_of
+from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
+
+if TYPE_CHECKING:
+    from sycl_lint.frontend.blind_spots import BlindSpots
+    from sycl_lint.frontend.program import Program
+
+_LAUNCH_WORDS = frozenset(name.encode() for name in LAUNCH_NAMES)
+_LAUNCH_IN_MACRO = re.compile(rb"\b(?:%b)\s*[(<]" % b"|".join(sorted(_LAUNCH_WORDS)))
+_QUEUE = re.compile(rb"\b(?:queue|handler)\b[\s&*]*(\w*)")
+_UNKNOWN_NAME = ("use of undeclared identifier", "no member named", "no template named")
+
+
+class UnreadCalls:
+    def __init__(self, program: "Program", spots: "BlindSpots", functions: Sequence[Function]) -> None:
+        self._program, self._spots, self._functions = program, spots, functions
+        self._translation = program.translation
+
+    def find(self) -> Iterator[UnreadCall]:
+        for text, census in self._censuses.items():
+            queues = set(_QUEUE.findall(text.code))
+            for call in census.calls:
+                place = Place(text, call.name_start)
+                leads = self._leads_to_kernel(call) and not self._was_read(call)
+                if (leads or self._hands_over_kernel(call, queues)) and (cause := self._cause(call, place)):
+                    yield UnreadCall(call.name.decode(errors="replace"), place, cause)
+
+    @cached_property
+    def _censuses(self) -> dict[SourceText, Census]:
+        """Of the files in which Clang may have given up on something."""
+        troubled = {place.text for error in self._translation.errors for place in error.places}
+        unresolved = (f.summary.unresolved for f in self._functions if not f.is_pattern)
+        troubled.update(extent.text for extent in map(self._program.extent, unresolved) if extent)
+        return {
+            text: take_census(text, self._translation.skipped.get(text, ()))
+            for text in self._program.project_texts
+            if text in troubled or text is self._translation.main
+        }
+
+    @cached_property
+    def _launchers(self) -> set[Function]:
+        return CallIndex(self._functions).leading_to(lambda function: function.summary.launches)
+
+    @cached_property
+    def leading_names(self) -> set[bytes]:
+        """Of the functions and macros that launch a kernel, however indirectly."""
+        names = {function.name.encode(errors="replace") for function in self._launchers}
+        declared = [function for census in self._censuses.values() for function in census.functions]
+        names |= {each.name for each in declared if each.body and LAUNCH_CALL.search(each.body.code)}
+        names |= self._given_a_queue_elsewhere()
+        definitions = [each for text in self._program.project_texts for each in definitions_in(text)]
+        macros = [each for each in definitions if self._program.macros.named(each.name.decode())]
+        seeds = (each for each in macros if each.words & names or _LAUNCH_IN_MACRO.search(each.body))
+        return names | {macro.name for macro in users_of(seeds, macros)}
+
+    def _given_a_queue_elsewhere(self) -> set[bytes]:
+        """The functions that take a queue and that another file defines: their launches cannot be seen from here."""
+        defined = {function.name.encode(errors="replace") for function in self._functions}
+        names = {call.name for census in self._censuses.values() for call in census.calls} - defined
+        prototypes = (
+            found
+            for text in self._program.project_texts
+            if b"queue" in text.code
+            for found in re.finditer(rb"[\w>&*]\s*\b(\w+)\s*\([^(){};]*\bsycl::queue\b[^(){};]*\)\s*;", text.code)
+        )
+        return names.intersection(found[1] for found in prototypes)
+
+    def _leads_to_kernel(self, call: Call) -> bool:
+        if call.name not in self.leading_names or (call.name in _LAUNCH_WORDS and call.is_member):
+            return False
+        name = call.name.decode(errors="replace")
+        if self._program.macros.named(name):
+            return True
+        namesakes = [function for function in self._launchers if function.name == name]
+        if call.is_member:
+            return not namesakes or any(function.owner for function in namesakes)
+        # `absent::run()` is not the file's own `run`.
+        scope = Extent(call.extent.text, call.extent.start, call.name_start)
+        return not any(error.text.startswith(_UNKNOWN_NAME) for error in self._program.errors_in(scope))
+
+    def _hands_over_kernel(self, call: Call, queues: set[bytes]) -> bool:
+        """What is not declared is given a queue and a closure."""
+        if not call.takes_closure or (call.name in _LAUNCH_WORDS and call.is_member):
+            return False
+        callee = Extent(call.extent.text, call.extent.start, call.arguments.start)
+        return any(error.text.startswith(_UNKNOWN_NAME) for error in self._program.errors_in(callee)) and (
+            not queues.isdisjoint(IDENTIFIER.findall(call.arguments.code.partition(b"[")[0]))
+        )
+
+    @cached_property
+    def _read(self) -> dict[bytes, list[Extent]]:
+        """The calls and launches in Clang's tree, by name."""
+        found = defaultdict(list)
+        for function in self._functions:
+            calls = ((site.callee.name.encode(errors="replace"), site.origin) for site in function.summary.calls)
+            launches = ((word, site.origin) for site in function.summary.launches for word in _LAUNCH_WORDS)
+            for name, origin in (*calls, *launches):
+                if (name in self.leading_names or name in _LAUNCH_WORDS) and (extent := self._program.extent(origin)):
+                    found[name].append(extent)
+        return found
+
+    def _was_read(self, call: Call) -> bool:
+        names = {call.name}.union(*(macro.words for macro in self._program.macros.reached_from([call.name])))
+        text, start, end = call.extent
+        return any(
+            read.text is text and read.start < end and start < read.end
+            for name in names
+            for read in self._read.get(name, ())
+        )
+
+    def _cause(self, call: Call, place: Place) -> Note | None:
+        around = self._spots.functions_around(place)
+        compiled = [function for function in around if not function.is_pattern]
+        own = self._program.errors_in(call.extent)
+        # A call is rightly absent from a template that nothing uses, and from a discarded branch.
+        may_be_discarded = not own and any(function.summary.has_dead_code for function in compiled)
+        if self._spots.is_in_template(place) and (not compiled or may_be_discarded):
+            return None
+        return self._program.note(own[0]) if own else self._spots.cause_at(place)
