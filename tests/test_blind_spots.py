@@ -113,6 +113,20 @@ def test_one_header_is_one_diagnostic_in_all_files(sandbox: Sandbox) -> None:
     assert [rule for rule, _, _ in sandbox.found(".", "-j1", targets=[AMD])] == [_RULE]
 
 
+def test_the_headers_of_one_library_are_one_cause(sandbox: Sandbox) -> None:
+    for name in "ab":
+        sandbox.write(f"{name}.cpp", f"{INCLUDE}#include <other/{name}.h>\n{kernel_source('OTHER_LANES', name)}")
+    [diagnostic] = sandbox.report(".", "-j1", targets=[AMD])["diagnostics"]
+    assert "other/a.h" in _all_text(diagnostic)
+    assert "other/b.h" in _all_text(diagnostic)
+
+
+def test_a_macro_with_arguments_is_not_put_down_to_a_flag(sandbox: Sandbox) -> None:
+    source = _LOSSES["error in a kernel"][0].replace("TILE", "TILE(1)")
+    [diagnostic] = _diagnostics(sandbox, _ABSENT + source)
+    assert "-DTILE" not in diagnostic["message"]
+
+
 def test_the_header_that_fits_the_name_is_blamed_and_the_others_are_named(sandbox: Sandbox) -> None:
     [diagnostic] = _diagnostics(sandbox, "#include <first.h>\n" + _LOSSES["call of a method"][0])
     assert "'other.h' was not found" in diagnostic["message"]

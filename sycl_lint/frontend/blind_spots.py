@@ -14,12 +14,12 @@ from sycl_lint.ir.unit import SkippedLaunch, UnknownName, UnreadCall
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.source.conditionals import Chain, chains_around, chains_in, read_chain
 from sycl_lint.source.conditions import Conditional
+from sycl_lint.source.missing_headers import MISSING_HEADER
 from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.program import Program
 
-_MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _UNKNOWN_MEMBER = re.compile(r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'((?:cl::)?sycl::[^']*)'")
 _INCLUDED_FILE = re.compile(rb'["</]([^/"<>]+)[">]')
 _UNTERMINATED = re.compile(r"unterminated (conditional directive|/\* comment)")
@@ -68,7 +68,7 @@ class BlindSpots:
                 around += [extent for extent, _ in self._templates if extent.holds(place)]
                 nearby = Extent(place.text, max(place.offset - _CONTEXT_BYTES, 0), place.offset + _CONTEXT_BYTES)
                 extent = max(around, key=lambda extent: extent.end - extent.start, default=nearby)
-                if extent not in seen and not _MISSING_HEADER.match(error.text):
+                if extent not in seen and not MISSING_HEADER.match(error.text):
                     seen.add(extent)
                     pending.append((extent, self._program.note(error)))
         for extent, cause in pending:
@@ -161,7 +161,7 @@ class BlindSpots:
         )
 
     def _follows_missing_header(self, place: Place) -> bool:
-        missing = (error for error in self._translation.errors if _MISSING_HEADER.match(error.text))
+        missing = (error for error in self._translation.errors if MISSING_HEADER.match(error.text))
         return any(not error.places or self._translation.precedes(error.places[0], place) for error in missing)
 
     @cached_property
@@ -195,7 +195,7 @@ class BlindSpots:
         ]
 
     def missing_headers(self) -> list[tuple[str, Note]]:
-        found = ((_MISSING_HEADER.match(error.text), error) for error in self._translation.errors)
+        found = ((MISSING_HEADER.match(error.text), error) for error in self._translation.errors)
         return [(header[1], self._program.note(error)) for header, error in found if header]
 
     def unknown_sycl_names(self) -> list[UnknownName]:

@@ -34,7 +34,6 @@ class Call(NamedTuple):
 
 class Declared(NamedTuple):
     name: bytes
-    parameters: Extent
     body: Extent | None
 
 
@@ -81,13 +80,12 @@ def _call(text: SourceText, node: "Node") -> Iterator[Call]:
 
 
 def _declared(text: SourceText, node: "Node") -> Iterator[Declared]:
-    declarator, parameters = node.child_by_field_name("declarator"), node.child_by_field_name("parameters")
     holder = node.parent
     while holder and holder.type.endswith("_declarator"):
         holder = holder.parent
     body = holder.child_by_field_name("body") if holder else None
-    if declarator and parameters and (name := _name_in(declarator)):
-        yield Declared(_extent(text, name).code, _extent(text, parameters), _extent(text, body) if body else None)
+    if name := _name_in(node.child_by_field_name("declarator")):
+        yield Declared(_extent(text, name).code, _extent(text, body) if body else None)
 
 
 def _name_in(node: "Node | None") -> "Node | None":

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _LAUNCH_WORDS = frozenset(name.encode() for name in LAUNCH_NAMES)
 _LAUNCH_IN_MACRO = re.compile(rb"\b(?:%b)\s*[(<]" % b"|".join(sorted(_LAUNCH_WORDS)))
 _QUEUE = re.compile(rb"\b(?:queue|handler)\b[\s&*]*(\w*)")
+_PROTOTYPE_WITH_QUEUE = re.compile(rb"[\w>&*]\s*\b(\w+)\s*\([^(){};]*\b(?:sycl::queue\b|queue\s*[&*])[^(){};]*\)\s*;")
 _UNKNOWN_NAME = ("use of undeclared identifier", "no member named", "no template named")
 
 
@@ -75,7 +76,7 @@ class UnreadCalls:
             found
             for text in self._program.project_texts
             if b"queue" in text.code
-            for found in re.finditer(rb"[\w>&*]\s*\b(\w+)\s*\([^(){};]*\bsycl::queue\b[^(){};]*\)\s*;", text.code)
+            for found in _PROTOTYPE_WITH_QUEUE.finditer(text.code)
         )
         return names.intersection(found[1] for found in prototypes)
 

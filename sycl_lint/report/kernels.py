@@ -12,13 +12,13 @@ from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Position, Verdict
 from sycl_lint.semantics import properties
+from sycl_lint.source.missing_headers import MISSING_HEADER, library_of
 from sycl_lint.source.text import closing_bracket, source_text
 from sycl_lint.targets.targets import Target
 
 # These find code that is useless, and not code that breaks.
 _HARMLESS_RULES = ("ignored-kernel-attribute", "unreachable-architecture-branch")
 _REQUESTED = "requested-aspect"
-_MISSING_HEADER = re.compile(r"'(.+)' file not found")
 _OPENING = re.compile(rb"[({[;]")
 
 
@@ -60,13 +60,13 @@ class Kernels:
         for unit, result in zip(self._scope.units, self._scope.results, strict=True):
             targets = tuple(target.name for target in unit.targets)
             for span, error in result.clang_errors:
-                if header := _MISSING_HEADER.match(error):
+                if header := MISSING_HEADER.match(error):
                     message = (
                         f"no kernel was found, and neither was '{header[1]}'; "
                         "add its folder with -I, or pass -p BUILD_DIR"
                     )
                     place = span if span and not self._scope.is_foreign(span.path) else Span(unit.path, 1, 1, 1, 1)
-                    yield Finding("incomplete-analysis", place, message, targets, detail=header[1])
+                    yield Finding("incomplete-analysis", place, message, targets, detail=library_of(header[1]))
 
     def table(self, verdicts: Iterable[Verdict], judge: Judge, suppressions: Suppressions) -> Iterator[KernelRow]:
         faults = [verdict for verdict in verdicts if self._is_fault(verdict)]
