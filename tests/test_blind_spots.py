@@ -59,6 +59,18 @@ _LOSSES = {
         f"void f({_GIVEN}, int *p) {{ q.parallel_for(r, [=](sycl::nd_item<1>) {{ *p = TILE; }}); }}",
         "-DTILE=",
     ),
+    "range with an undefined macro": (
+        "void f(sycl::queue &q) { q.parallel_for(sycl::nd_range<1>(64, BLOCK), [=](sycl::nd_item<1>) {}); }",
+        "-DBLOCK=",
+    ),
+    "range from such a variable": (
+        f"const int size = BLOCK;\nvoid f(sycl::queue &q) {{ sycl::nd_range<1> r(size, size); {_LAUNCH} }}",
+        "-DBLOCK=",
+    ),
+    "constructor that launches": (
+        f"{_ABSENT}struct S {{ S({_GIVEN}) {{ {_LAUNCH} }} }};\nvoid f(sycl::queue &q) {{ S s(q, other::range()); }}",
+        "'S' may lead to a kernel",
+    ),
     "closure for an unknown layer": (
         f"{_ABSENT}{_LAUNCHER}void f({_GIVEN}, int *p) {{ other::each(q, 8, [=](int i) {{ p[i] = 0; }}); }}",
         "'each' may lead to a kernel",
@@ -73,6 +85,10 @@ _HARMLESS = {
     "error beside a call": f"void f({_GIVEN}) {{ other::start(); launch(q, r); other::stop(); }}",
     "error beside a launch": f"void f({_GIVEN}) {{ other::Timer t; {_LAUNCH} }}",
     "error beside a macro": f"#define GO() launch(q, r)\nvoid f({_GIVEN}) {{ other::start(); GO(); }}",
+    "error beside a constructor": (
+        f"struct S {{ S({_GIVEN}) {{ {_LAUNCH} }} }};\nvoid f({_GIVEN}) {{ other::start(); S s(q, r); S t{{q, r}}; }}"
+    ),
+    "undefined macro beside a launch": f"void f({_GIVEN}) {{ int level = LEVEL; {_LAUNCH} }}",
     "namesake in another scope": "void f() { other::launch(1); }",
     "namesake method": "void f(other::Rocket rocket) { rocket.launch(); }",
     "unused template": f"template <class T> void f({_GIVEN}, T t) {{ launch(q, t); }}",

@@ -89,6 +89,8 @@ def _launches_and_calls(scene: Scene) -> Iterator[Finding]:
     for span, error in scene.blind_spots.lost_launches():
         found = _loss(scene, span, "this launch is not checked", cause_of(scene, error))
         yield found._replace(aliases=(Alias("unanalysed-kernel", span),))
+    for span, error in scene.blind_spots.unread_ranges():
+        yield _loss(scene, span, "the range of this launch is not checked", cause_of(scene, error))
     for name, place, error in scene.blind_spots.unread_calls():
         loss = f"the call of '{name}' may lead to a kernel, and is not checked"
         yield _loss(scene, place.text.span(place.offset), loss, cause_of(scene, error))

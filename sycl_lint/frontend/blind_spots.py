@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.unread_calls import UnreadCalls
+from sycl_lint.frontend.unread_ranges import unread_ranges
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.unit import SkippedLaunch, UnknownName, UnreadCall
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
@@ -114,6 +115,9 @@ class BlindSpots:
     @cached_property
     def _census(self) -> UnreadCalls:
         return UnreadCalls(self._program, self, self._functions)
+
+    def unread_ranges(self) -> list[tuple[Span, Note]]:
+        return list(unread_ranges(self._program, self._functions))
 
     def unread_calls(self) -> list[UnreadCall]:
         return list(self._census.find()) if self._translation.errors else []

@@ -14,6 +14,7 @@ _BY_VALUE = re.compile(rb"\[\s*=")
 _LAST_PART = {
     "qualified_identifier": "name",
     "template_function": "name",
+    "template_type": "name",
     "template_method": "name",
     "field_expression": "field",
 }
@@ -21,7 +22,7 @@ _BODIES = ("compound_statement", "field_declaration_list", "declaration_list")
 
 
 class Call(NamedTuple):
-    """Of a function or a macro."""
+    """Of a function, a constructor or a macro."""
 
     name: bytes
     name_start: int
@@ -51,6 +52,8 @@ def take_census(text: SourceText, skipped: Iterable[range]) -> Census:
     for node, in_function in _nodes(syntax_tree(bytes(code)).root_node):
         if node.type == "call_expression":
             census.calls.extend(_call(text, node))
+        elif node.type == "declaration" and in_function:
+            census.calls.extend(_construction(text, node))
         elif node.type == "function_declarator" and not in_function:
             census.functions.extend(_declared(text, node))
     return census
@@ -79,6 +82,16 @@ def _call(text: SourceText, node: "Node") -> Iterator[Call]:
         )
 
 
+def _construction(text: SourceText, node: "Node") -> Iterator[Call]:
+    """With only names for arguments, it reads like the declaration of a function."""
+    name = _name_in(node.child_by_field_name("type"))
+    for declarator in node.children_by_field_name("declarator"):
+        arguments = declarator.child_by_field_name("value") or declarator.child_by_field_name("parameters")
+        if name and arguments and arguments.type.endswith("_list"):
+            whole, given = _extent(text, node), _extent(text, arguments)
+            yield Call(_extent(text, name).code, name.start_byte, whole, given, is_member=False, takes_closure=False)
+
+
 def _declared(text: SourceText, node: "Node") -> Iterator[Declared]:
     holder = node.parent
     while holder and holder.type.endswith("_declarator"):
@@ -90,7 +103,7 @@ def _declared(text: SourceText, node: "Node") -> Iterator[Declared]:
 
 def _name_in(node: "Node | None") -> "Node | None":
     """Without its scope, object and template arguments."""
-    while node and node.type not in ("identifier", "field_identifier"):
+    while node and node.type not in ("identifier", "field_identifier", "type_identifier"):
         if node.type == "dependent_name":
             node = node.named_child(0)
         else:
