@@ -11,7 +11,7 @@ from sycl_lint.checks.incorrect_sub_group_size import lacks
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.unit import SizeProbe
 from sycl_lint.program.anchors import Anchored
-from sycl_lint.program.kernel_records import _problem as problem_of
+from sycl_lint.program.kernel_records import problem_of
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.results import Alias, Finding
 from sycl_lint.program.scene import Scene, names

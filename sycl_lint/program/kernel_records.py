@@ -18,7 +18,7 @@ def kernel_records(linker: Linker) -> list[KernelRecord]:
 
 
 def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
-    problem = _problem(scene, kernel)
+    problem = problem_of(scene, kernel)
     record = KernelRecord(
         scene.program.span(kernel.callable.origin),
         _name(scene, kernel),
@@ -42,7 +42,7 @@ def _name(scene: Scene, kernel: Kernel) -> str:
     return "lambda" if name.startswith("(lambda") else name
 
 
-def _problem(scene: Scene, kernel: Kernel) -> Note | None:
+def problem_of(scene: Scene, kernel: Kernel) -> Note | None:
     program = scene.program
     if not program.translation.errors:
         return None

@@ -25,7 +25,7 @@ def decide(
 ) -> Report:
     """`checked_files` are those that were checked in full: a header only counts if all its includers were."""
     settings, sources = scope.settings, scope.sources
-    suppressions, kernels = Suppressions(scope, sources), Kernels(scope)
+    suppressions, kernels = Suppressions(scope, sources), Kernels(scope, checked_files)
     judge = Judge(scope, suppressions)
     verdicts = _judge_all(scope, judge, suppressions, kernels)
 

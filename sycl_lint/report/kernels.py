@@ -1,7 +1,7 @@
 """The kernels of a run: how many there are, which were not fully read, and how each fares on each target."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from sycl_lint.config.rules import load_rule
 from sycl_lint.diagnostics import Span
@@ -23,12 +23,14 @@ _OPENING = re.compile(rb"[({[;]")
 
 
 class Kernels:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, checked_files: Collection[str]) -> None:
         self._scope = scope
         by_place: dict[Position, list[tuple[int, KernelRecord]]] = {}
         for unit, result in enumerate(scope.results):
             for record in result.kernels:
-                if not scope.is_foreign(record.span.path):
+                # A template that nobody instantiates is worth a mention only in a file that the user asked about.
+                is_of_interest = not record.uninstantiated or record.span.path in checked_files
+                if is_of_interest and not scope.is_foreign(record.span.path):
                     by_place.setdefault(record.span[:3], []).append((unit, record))
         self._definitions = [by_place[place] for place in sorted(by_place)]
 

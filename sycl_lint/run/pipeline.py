@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from sycl_lint.run.missing_layers import with_suspects
 from sycl_lint.config.options import Options
 from sycl_lint.config.resolved import Settings
 from sycl_lint.diagnostics import Note
@@ -32,8 +33,10 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     settings = Settings(options, repository.is_tracked) if repository else Settings(options)
     stages = Stages(settings, sources, runner, repository)
     commit = Commit(stages, repository) if repository else None
-    plan = commit.plan if commit else stages.plan(paths_to_check(settings, sources))
+    paths = [] if commit else paths_to_check(settings, sources)
+    plan = commit.plan if commit else stages.plan(paths)
     settings.require_targets(plan.files_without_target, plan.checked_files)
+    plan = with_suspects(plan, settings, sources, lambda: stages.plan(paths, even_without_sycl=True))
     # Read before the long work, and even with nothing to check: a broken file must never give a pass.
     settings.load_databases()
     baseline_for = _baseline_loader(settings)
