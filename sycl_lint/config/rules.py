@@ -12,6 +12,7 @@ from sycl_lint.wording import did_you_mean
 _FOLDER = os.path.dirname(TABLES_FOLDER)
 _PAGE_HEAD = r"# .*\n+(?P<summary>(?:.+\n)+)(?s:.*?)^Group: (?P<group>[\w-]+)\. Default: (?P<default>on|extra|off)\."
 _NEEDS = r"^Group: .* Needs: ([\w-]+)\."
+_PART_OF = r"^Group: .* Part of: ([\w-]+)\."
 
 
 class Rule(NamedTuple):
@@ -24,6 +25,8 @@ class Rule(NamedTuple):
     """Markdown."""
     needs: str | None = None
     """A costly analysis, which is run only for a rule that is on and names it."""
+    part_of: str | None = None
+    """A wider rule. The flags that turn that one down do the same to this one."""
 
 
 @cache
@@ -40,8 +43,12 @@ def load_rule(name: str) -> Rule:
     head = re.match(_PAGE_HEAD, page, re.MULTILINE)
     assert head, f"rules/{name}.md needs a title, a summary and a 'Group: G. Default: D.' line"
     needs = re.search(_NEEDS, page, re.MULTILINE)
+    part_of = re.search(_PART_OF, page, re.MULTILINE)
     group = None if head["group"] == "none" else head["group"]
-    return Rule(name, " ".join(head["summary"].split()), group, head["default"], page, needs[1] if needs else None)
+    summary = " ".join(head["summary"].split())
+    return Rule(
+        name, summary, group, head["default"], page, needs[1] if needs else None, part_of[1] if part_of else None
+    )
 
 
 def all_rules() -> tuple[Rule, ...]:

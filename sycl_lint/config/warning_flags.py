@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from sycl_lint.config.rules import rule_groups, rule_names
+from sycl_lint.config.rules import all_rules, rule_groups, rule_names
 from sycl_lint.diagnostics import Severity
 from sycl_lint.errors import UsageError
 from sycl_lint.wording import did_you_mean
@@ -28,16 +28,24 @@ def severities(flags: tuple[str, ...]) -> dict[str, Severity]:
     """The severity of each rule that is enabled.
 
     As in Clang, `error=RULE` and `no-error=RULE` outrank a plain `error` or `no-error` wherever that stands.
+    `no-RULE` also covers the rules that are part of it, and a later group that lacks RULE does not bring them back.
     """
     enabled = set(rule_groups()["all"])
     all_are_errors = False
     is_error: dict[str, bool] = {}
+    muted_with: dict[str, str] = {}
     for flag in flags:
         prefix, name = _split(flag)
         if name == "error":
             all_are_errors = not prefix
-        for rule in (name,) if name in rule_names() else rule_groups().get(name, ()):
-            if prefix in ("", "error="):
+        named = (name,) if name in rule_names() else rule_groups().get(name, ())
+        parts = [rule.name for rule in all_rules() if rule.part_of == name and prefix.startswith("no-")]
+        if prefix == "no-":
+            muted_with |= dict.fromkeys(parts, name)
+        elif prefix != "no-error=":
+            muted_with = {part: whole for part, whole in muted_with.items() if part != name and whole not in named}
+        for rule in (*named, *parts):
+            if prefix in ("", "error=") and rule not in muted_with:
                 enabled.add(rule)
             if "=" in prefix:
                 is_error[rule] = prefix == "error="

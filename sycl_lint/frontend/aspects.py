@@ -6,114 +6,175 @@ leaves no trace, while a local variable does, even a constant one.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.double_expressions import DoubleExpressions, Parts, folds
+from sycl_lint.frontend.double_leaks import Leaks
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.types import TypeInfo
-from sycl_lint.ir.aspects import AspectUse
-from sycl_lint.ir.types import Home
+from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Builds, Cause, Leak
 
 if TYPE_CHECKING:
     from sycl_lint.frontend.declarations import Declarations
     from sycl_lint.frontend.scanning import Scan
 
-_HOLDERS = frozenset({"vec", "marray", "complex", "array", "pair", "tuple"})
-_ATOMICS = frozenset({"atomic_ref", "atomic"})
-_TYPE_NAMES = {"fp64": "double", "fp16": "half"}
-_UNEVALUATED = frozenset({kinds.ANNOTATE_ATTR, kinds.LAMBDA_EXPR, kinds.DECL_REF_EXPR})
+_UNEVALUATED = frozenset({kinds.ANNOTATE_ATTR, kinds.LAMBDA_EXPR, kinds.DECL_REF_EXPR, kinds.PARM_DECL})
+_AUTO_TYPE = 118
 
 
 def find_aspect_uses(declarations: Declarations, scan: Scan) -> list[AspectUse]:
-    search = _Search(declarations, scan)
     # The place to report for what the compiler writes itself is the code that uses the class.
-    if scan.summary.has_body and not scan.pattern and not libclang.is_defaulted(scan.root):
-        # The body comes first: a parameter is the place to report only if nothing computes with it.
-        for child in sorted(scan.root.children, key=lambda child: child.kind == kinds.PARM_DECL):
-            search.visit(child)
-    return list(search.uses.values())
+    if not scan.summary.has_body or scan.pattern or libclang.is_defaulted(scan.root):
+        return []
+    search = _FirstUses(declarations, scan)
+    search.run()
+    return [
+        _DoubleUses(declarations, scan).sort(first)
+        if aspect == "fp64"
+        else AspectUse(aspect, first, (search.cause(aspect, first),))
+        for aspect, first in search.found.items()
+    ]
 
 
-class _Search:
+class _Walk(ABC):
     def __init__(self, declarations: Declarations, scan: Scan) -> None:
         self._type_of = declarations.types.of
-        self._needs = declarations.aspects_of_types
+        self._aspect_types = declarations.aspect_types
         self._scan = scan
-        self.uses: dict[str, AspectUse] = {}
 
-    def visit(self, cursor: Cursor) -> None:
-        kind = cursor.kind
-        if cursor in self._scan.dead or cursor in self._scan.conditions:
-            return
-        if kind in kinds.EXPRESSIONS or kind in kinds.CAPTURABLE:
-            if kind == kinds.VAR_DECL and libclang.has_global_storage(cursor) == 1:
-                return
-            for aspect in self._aspects(self._type_of(cursor)):
-                if aspect not in self.uses:
-                    if kind in kinds.EXPRESSIONS and self._folds(cursor):
-                        return
-                    self._add(aspect, cursor)
-            if kind == kinds.COMPOUND_ASSIGNMENT and self._type_of(cursor.children[-1]).kind == kinds.DOUBLE_TYPE:
-                self._add("fp64", cursor.children[-1])
-        if kind in _UNEVALUATED or kind == kinds.PARM_DECL:
-            return
+    def run(self) -> None:
+        # The body comes first: a parameter is the place to report only if nothing computes with it.
+        for child in sorted(self._scan.root.children, key=lambda child: child.kind == kinds.PARM_DECL):
+            self._visit(child)
+
+    @abstractmethod
+    def _visit(self, cursor: Cursor) -> None: ...
+
+    def _has_no_code(self, cursor: Cursor) -> bool:
+        is_static = cursor.kind == kinds.VAR_DECL and libclang.has_global_storage(cursor) == 1
+        return is_static or cursor in self._scan.dead or cursor in self._scan.conditions
+
+    def _is_opaque(self, cursor: Cursor) -> bool:
         call = self._scan.calls.get(cursor)
-        if call and call.callee.name == "printf":
-            return  # DPC++ passes a float to it without widening
-        for child in cursor.children:
-            self.visit(child)
-        if call and call.callee.is_sycl and "fp64" not in self.uses:
-            if call.callee.is_constructor and all(map(self._folds, call.arguments)):
-                return  # the whole object is then a constant
-            # A constant that is passed as a double is not converted at compile time.
-            for argument in call.arguments:
-                if self._type_of(argument).kind == kinds.DOUBLE_TYPE:
-                    self._add("fp64", argument)
+        # DPC++ passes a float to printf without widening.
+        return cursor.kind in _UNEVALUATED or bool(call and call.callee.name == "printf")
 
-    def _add(self, aspect: str, cursor: Cursor) -> None:
-        if aspect not in self.uses:
-            self.uses[aspect] = AspectUse(aspect, cursor, self._reason(aspect, cursor))
+    def _aspects(self, cursor: Cursor) -> frozenset[str]:
+        has_value = cursor.kind in kinds.EXPRESSIONS or cursor.kind in kinds.CAPTURABLE
+        return self._aspect_types.held_by(self._type_of(cursor)) if has_value else frozenset()
 
-    def _reason(self, aspect: str, cursor: Cursor) -> str:
+    def _passed_as_double(self, cursor: Cursor) -> list[Cursor]:
+        """The arguments of a SYCL function that stay double even if they are constants."""
+        call = self._scan.calls.get(cursor)
+        if not call or not call.callee.is_sycl or (call.callee.is_constructor and all(map(folds, call.arguments))):
+            return []
+        return [argument for argument in call.arguments if self._type_of(argument).kind == kinds.DOUBLE_TYPE]
+
+    def cause(self, aspect: str, cursor: Cursor) -> Cause:
+        name, inner = TYPE_NAMES[aspect], trees.unwrap(cursor)
         if aspect == "atomic64":
-            return "this atomic is 64 bits wide"
-        if cursor.kind in kinds.CAPTURABLE:
-            return f"'{libclang.spelling(cursor) or 'this parameter'}' holds a {_TYPE_NAMES[aspect]}"
-        inner = trees.unwrap(cursor)
-        if call := self._scan.calls.get(inner):
-            return f"this call of '{call.callee.name}' works in {_TYPE_NAMES[aspect]}"
-        parts = (trees.unwrap(part) for part in (inner, *inner.children))
-        if aspect == "fp64" and any(
-            part.kind == kinds.FLOATING_LITERAL and self._type_of(part).kind == kinds.DOUBLE_TYPE for part in parts
-        ):
-            return "a literal with no 'f' suffix makes this a double operation"
-        return f"this expression is computed in {_TYPE_NAMES[aspect]}"
+            return Cause(cursor, "this atomic is 64 bits wide")
+        is_named = inner.kind in (kinds.DECL_REF_EXPR, kinds.MEMBER_REF_EXPR) and aspect in self._aspects(inner)
+        if is_named or cursor.kind in kinds.CAPTURABLE:
+            return Cause(cursor, f"'{libclang.spelling(inner) or 'this parameter'}' holds a {name}")
+        if (call := self._scan.calls.get(inner)) and not call.callee.name.startswith("operator"):
+            return Cause(cursor, f"this call of '{call.callee.name}' works in {name}")
+        return Cause(cursor, f"this expression is computed in {name}")
 
-    def _folds(self, expression: Cursor) -> bool:
-        """The code generator folds arithmetic on constants, but it makes calls."""
-        return libclang.is_constant(expression) and not any(
-            part.kind in (kinds.CALL_EXPR, kinds.SUBSCRIPT_EXPR) for part in trees.descendants(expression)
-        )
 
-    def _aspects(self, used: TypeInfo) -> frozenset[str]:
-        if used not in self._needs:
-            self._needs[used] = frozenset()  # for a class that holds itself
-            self._needs[used] = self._work_out(used)
-        return self._needs[used]
+class _FirstUses(_Walk):
+    def __init__(self, declarations: Declarations, scan: Scan) -> None:
+        super().__init__(declarations, scan)
+        self.found: dict[str, Cursor] = {}
 
-    def _work_out(self, used: TypeInfo) -> frozenset[str]:
-        if used.kind == kinds.DOUBLE_TYPE:
-            return frozenset({"fp64"})
-        if used.kind == kinds.ARRAY_TYPE:
-            return self._aspects(used.element)
-        if used.kind != kinds.RECORD_TYPE or used.is_closure:
-            return frozenset()
-        if used.sycl_name == "half":
-            return frozenset({"fp16"})
-        if used.sycl_name in _ATOMICS:
-            return frozenset({"atomic64"} if used.arguments and used.arguments[0].bytes == 8 else ())
-        if used.home is Home.BUILTIN:
-            parts = used.arguments if used.name in _HOLDERS else []
+    def _visit(self, cursor: Cursor) -> None:
+        if self._has_no_code(cursor):
+            return
+        for aspect in self._aspects(cursor):
+            if aspect not in self.found:
+                if cursor.kind in kinds.EXPRESSIONS and folds(cursor):
+                    return
+                self.found[aspect] = cursor
+        if cursor.kind == kinds.COMPOUND_ASSIGNMENT and self._type_of(cursor.children[-1]).kind == kinds.DOUBLE_TYPE:
+            self.found.setdefault("fp64", cursor.children[-1])
+        if self._is_opaque(cursor):
+            return
+        for child in cursor.children:
+            self._visit(child)
+        if "fp64" not in self.found and (passed := self._passed_as_double(cursor)):
+            self.found["fp64"] = passed[0]
+
+
+class _DoubleUses(_Walk):
+    """Tells the doubles that a function means to have from those that leak into it."""
+
+    def __init__(self, declarations: Declarations, scan: Scan) -> None:
+        super().__init__(declarations, scan)
+        self._deduced: set[int] = set()
+        self._expressions = DoubleExpressions(declarations.types, scan, self._deduced)
+        self._mending = Leaks(declarations.translation, scan)
+        self._declared: list[Cursor] = []
+        self._leaks: list[Leak] = []
+
+    def sort(self, first: Cursor) -> AspectUse:
+        self.run()
+        declared = self._declared or ([] if self._leaks else [first])
+        leaks = self._leaks
+        if leaks and self._aspect_types.is_also_double(self._scan.root):
+            leaks = [leak._replace(fixits=()) for leak in leaks]  # a float constant would spoil that instantiation
+        elif leaks and (declared or self._aspect_types.may_have_other_types(self._scan.root)):
+            leaks = [leak._replace(fixits=tuple(f._replace(certain=False) for f in leak.fixits)) for leak in leaks]
+        return AspectUse("fp64", first, tuple(self.cause("fp64", each) for each in declared), tuple(leaks))
+
+    def _visit(self, cursor: Cursor) -> None:
+        if self._has_no_code(cursor):
+            return
+        if "fp64" in self._aspects(cursor):
+            if not (cursor.kind in kinds.EXPRESSIONS and folds(cursor)) and not self._deduces_leak(cursor):
+                self._declared.append(cursor)
+            return
+        if self._is_opaque(cursor):
+            return
+        doubles = self._consumed_by(cursor)
+        if doubles:
+            self._take_apart(cursor, doubles, self._expressions.parts(doubles))
+        for child in cursor.children:
+            if not any(child is each for each in doubles):
+                self._visit(child)
+
+    def _consumed_by(self, cursor: Cursor) -> list[Cursor]:
+        """The doubles that an expression of another type narrows or compares at run time."""
+        if cursor.kind == kinds.CALL_EXPR:
+            return self._passed_as_double(cursor)
+        is_operation = cursor.kind in (kinds.BINARY_OPERATOR, kinds.COMPOUND_ASSIGNMENT)
+        is_conversion = cursor.kind == kinds.UNEXPOSED_EXPR or cursor.kind in kinds.CASTS
+        if not is_operation and not (is_conversion and self._type_of(cursor).kind not in kinds.INDIRECT_TYPES):
+            return []
+        doubles = list(filter(self._expressions.is_double, trees.operands(cursor)))
+        return doubles if cursor.kind == kinds.COMPOUND_ASSIGNMENT or not all(map(folds, doubles)) else []
+
+    def _deduces_leak(self, variable: Cursor) -> bool:
+        """An `auto` variable turns float with its initializer."""
+        is_deduced = variable.kind == kinds.VAR_DECL and libclang.type_of(variable).kind == _AUTO_TYPE
+        value = trees.initial_value(variable) if is_deduced else None
+        if value is None or not self._expressions.is_double(value):
+            return False
+        parts = self._expressions.parts([value])
+        if parts.declared:
+            return False
+        self._deduced.add(variable.declaration)
+        self._take_apart(variable, [value], parts)
+        return True
+
+    def _take_apart(self, consumer: Cursor, doubles: list[Cursor], parts: Parts) -> None:
+        if parts.declared:
+            self._declared.append(parts.declared[0])
         else:
-            parts = [*map(self._type_of, used.fields), *used.bases]
-        return frozenset[str]().union(*map(self._aspects, parts))
+            is_variable = consumer.kind == kinds.VAR_DECL
+            builds = Builds.ALL if is_variable else self._expressions.builds(consumer, doubles)
+            ends = parts.inputs if is_variable else (consumer, *parts.inputs)
+            touches_float = any(self._type_of(end).kind not in kinds.INTEGER_TYPES for end in ends)
+            self._leaks += self._mending.of(parts, builds, touches_float)
+        for each in parts.inputs:
+            self._visit(each)

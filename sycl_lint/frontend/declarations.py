@@ -4,6 +4,7 @@ import re
 from functools import cached_property, lru_cache
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.aspect_types import AspectTypes
 from sycl_lint.frontend.aspects import find_aspect_uses
 from sycl_lint.frontend.inventory import is_instantiation, is_pattern, take_inventory
 from sycl_lint.frontend.ir_types import IrTypes
@@ -15,7 +16,7 @@ from sycl_lint.frontend.scanning import Scan
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
-from sycl_lint.ir.aspects import AspectUse
+from sycl_lint.ir.aspects import AspectUse, Instance
 from sycl_lint.ir.functions import Function, Requirement, Summary
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument, Type
@@ -44,7 +45,7 @@ class Declarations:
         self.relevance = Relevance(translation, (cursor for group in self.inventory for cursor in group))
         self.erased: dict[Function, Function] = {}
         """Instantiations that an error has emptied, each with the template that stands in for it."""
-        self.aspects_of_types: dict[TypeInfo, frozenset[str]] = {}
+        self.aspect_types = AspectTypes(self)
         self._functions: dict[int, Function] = {}
         self._variables: dict[int, Variable] = {}
         self._scans: dict[Function, Scan] = {}
@@ -180,6 +181,9 @@ class Declarations:
 
     def aspect_uses(self, function: Function) -> list[AspectUse]:
         return find_aspect_uses(self, self.scan(function))
+
+    def instance(self, function: Function) -> Instance:
+        return self.aspect_types.instance(cursor_of(function))
 
     def requirements(self, function: Function) -> list[Requirement]:
         return function_requirements(self, function) if function.home is not Home.BUILTIN else []

@@ -1,11 +1,53 @@
 """A function's use of an optional feature of a device."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
+from sycl_lint.diagnostics import FixIt
 from sycl_lint.ir.variables import Origin
+
+TYPE_NAMES = {"fp64": "double", "fp16": "half", "atomic64": "64-bit atomics"}
+
+
+class Builds(IntEnum):
+    """Those in which double arithmetic outlives the optimiser. Each includes the ones before it."""
+
+    UNOPTIMISED = 1
+    PRECISE = 2
+    ALL = 3
+
+
+class Cause(NamedTuple):
+    origin: Origin
+    reason: str
+
+
+class Leak(NamedTuple):
+    """A constant or a call that turns an expression into double, though no double goes in or comes out."""
+
+    origin: Origin
+    reason: str
+    builds: Builds
+    touches_float: bool
+    """False where integers go in and an integer or a truth value comes out."""
+    fixits: tuple[FixIt, ...]
 
 
 class AspectUse(NamedTuple):
     aspect: str
-    origin: Origin
-    reason: str
+    first: Origin
+    """The first use of any kind."""
+    declared: tuple[Cause, ...]
+    """The uses that come from types which the code names."""
+    leaks: tuple[Leak, ...] = ()
+
+
+class Instance(NamedTuple):
+    """How a function relates to the text that it was made from, and to its callers' types."""
+
+    source: object
+    """Equal for the instantiations of one template, and for the expansions of one argument of a macro."""
+    chosen: frozenset[str]
+    """The aspects that lie in the template arguments of it, or of what encloses it."""
+    passed: frozenset[str]
+    """Those that lie in its parameters, its result or its object."""

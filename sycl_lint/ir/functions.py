@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from sycl_lint.ir.aspects import AspectUse
+from sycl_lint.ir.aspects import AspectUse, Instance
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, TemplateArgument, Type
 from sycl_lint.ir.variables import Origin, Variable
@@ -99,6 +99,7 @@ class FunctionReader(Protocol):
     def record(self, function: Function) -> RecordType | None: ...
     def requirements(self, function: Function) -> list[Requirement]: ...
     def aspect_uses(self, function: Function) -> list[AspectUse]: ...
+    def instance(self, function: Function) -> Instance: ...
     def callbacks(self, function: Function) -> list[Function]: ...
     def template_arguments(self, function: Function) -> list[TemplateArgument]: ...
     def printed_arguments(self, function: Function) -> str: ...
@@ -159,8 +160,12 @@ class Function:
 
     @cached_property
     def aspect_uses(self) -> list[AspectUse]:
-        """The first use of each optional device feature."""
+        """One for each optional device feature that it uses."""
         return self.reader.aspect_uses(self)
+
+    @cached_property
+    def instance(self) -> Instance:
+        return self.reader.instance(self)
 
     @cached_property
     def callbacks(self) -> list[Function]:
