@@ -34,11 +34,15 @@ def compiler_says(icpx: str, path: Path, flags: list[str]) -> dict[int, bool]:
 
 def linter_says(path: Path, flags: list[str]) -> dict[int, bool]:
     """The same, for the kernels that it finds a way to."""
-    options = ["--targets", _TARGET_WITHOUT_FP64, "--kernels", "--format=json", *flags]
+    options = ["--targets", _TARGET_WITHOUT_FP64, "-Wrequested-aspect", "--kernels", "--format=json", *flags]
     output = subprocess.run([sys.executable, "-m", "sycl_lint", path, *options], capture_output=True, check=False)
     rows = (row for row in json.loads(output.stdout)["kernels"] if path.samefile(row["path"]))
     verdicts = ((row["line"], row["targets"][_TARGET_WITHOUT_FP64]) for row in rows)
-    return {line: "unsupported-aspect" in each["rules"] for line, each in verdicts if each["status"] != "not reached"}
+    return {
+        line: "unsupported-aspect" in each["rules"] or "fp64" in each["status"]  # the latter for a requested one
+        for line, each in verdicts
+        if each["status"] != "not reached"
+    }
 
 
 def outcomes(icpx: str, path: Path, flags: list[str]) -> Iterator[str]:
