@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from sandbox import AMD, INCLUDE, Sandbox
 
-from sycl_lint.diagnostics import Note
-
 EACH = (Path(__file__).parent / "data" / "upgrade" / "each.hpp").read_text()
 HEAD = '#include "each.hpp"\n'
 ONE = "each<32>(q, [=] { p[0] = 1; });"
@@ -125,8 +123,8 @@ def test_a_stated_cause_outranks_the_message(sandbox: Sandbox, cause: str, is_ne
 @pytest.mark.parametrize(("leaks", "is_new"), [("ONE TWO", False), ("TWO", False), ("ONE TWO THREE", True)])
 def test_each_leak_of_a_function_counts(sandbox: Sandbox, leaks: str, is_new: bool) -> None:
     def leaks_are(first: str, *others: str) -> None:
-        notes = tuple(Note(sandbox.span("a.cpp", word), "here too, a double") for word in others)
-        sandbox.results_are(sandbox.finding("a.cpp", first, targets=(AMD,), notes=notes))
+        repeats = tuple(sandbox.span("a.cpp", word) for word in others)
+        sandbox.results_are(sandbox.finding("a.cpp", first, targets=(AMD,), repeats=repeats))
 
     sandbox.write("a.cpp", INCLUDE + "ONE; TWO; THREE;")
     leaks_are("ONE", "TWO")

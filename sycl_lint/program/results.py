@@ -40,6 +40,8 @@ class Finding(NamedTuple):
     """The rule that reports it for a target that cannot get there."""
     unreached_message: str = ""
     muted_by_pragma: bool = False
+    repeats: tuple[Span, ...] = ()
+    """Further places of a fault that is reported once, such as a function's second leak. A baseline counts each."""
     layer: tuple[Span, ...] = ()
     """The parts of the portability layer that launches its kernel."""
     is_callers: bool = False

@@ -8,8 +8,6 @@ from sycl_lint.program.kernel_labels import KernelLabel, decode_label
 from sycl_lint.program.results import Alias, Finding
 
 _BLIND_SPOT = "incomplete-analysis"
-_REPEAT = "here too, "
-"""Opens the note at each further place of a fault that is reported once, such as a function's second leak."""
 _QUOTED = re.compile(r"(?<!\w)'([^']+)'")
 _FOLDERS_AND_LINES = re.compile(r"(?<![\w.])(?:[A-Z]:)?[/\\][^']*[/\\]|:\d+")
 _NUMBER = re.compile(r"\b\d+\b")
@@ -37,8 +35,7 @@ def occurrence_of(finding: Finding, target: str | None) -> Occurrence:
 def occurrences_of(finding: Finding, target: str | None) -> list[Occurrence]:
     """Its own, then its repeats. So a new repeat is new, and an old one stays known when the first is mended."""
     own = occurrence_of(finding, target)
-    repeats = (span for span, message in finding.notes if span and message.startswith(_REPEAT))
-    return [own, *(own._replace(span=span) for span in repeats)]
+    return [own, *(own._replace(span=span) for span in finding.repeats)]
 
 
 def _cause(finding: Finding) -> str:

@@ -94,15 +94,18 @@ class Judge:
         return found
 
     def _verdicts(self, unit: int, finding: Finding, target: Target | None, is_open: EdgeTest) -> Iterator[Verdict]:
+        rules = dict.fromkeys((finding.rule, *(alias.rule for alias in finding.aliases)))
+
         def is_silenced(*places: Span) -> bool:
-            return self._suppressions.silences(finding.rule, target, places)
+            # Each rule is asked, so that every directive that fits counts as used.
+            return sum(self._suppressions.silences(rule, target, places) for rule in rules) > 0
 
         origin = None if finding.node is None else (unit, finding.node)
         for shown, node in self._places(finding, origin, is_open):
             if node and not self.routes.reaches(node, is_open):
                 continue
             still_open = is_open
-            if node and self._suppressions.may_silence(finding.rule, target):
+            if node and any(self._suppressions.may_silence(rule, target) for rule in rules):
                 # A comment on any call that leads here is in use, even if another call still gets the fault reported.
                 calls = (edge for _, edge in self.routes.above([node], is_open))
                 if silenced := {edge for edge in calls if is_silenced(edge.span, *edge.macro_spans)}:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sycl_lint.run.missing_layers import with_suspects
 from sycl_lint.config.options import Options
 from sycl_lint.config.resolved import Settings
 from sycl_lint.diagnostics import Note
@@ -13,6 +12,7 @@ from sycl_lint.discovery.repository import Repository
 from sycl_lint.driver import Runner
 from sycl_lint.report.contents import Report
 from sycl_lint.run.commit import Commit
+from sycl_lint.run.missing_layers import with_suspects
 from sycl_lint.run.paths import paths_to_check
 from sycl_lint.run.stages import Search, Stages
 from sycl_lint.source.files import Sources
