@@ -1,7 +1,8 @@
 """Every guess that the analysis makes, each with its name.
 
 A guess applies only to what comes from out of sight, and it can only turn an open route into an unknown one:
-`if (info.warpSize == 32)` is a guard even if another file fills `info`. No guess closes a route or causes a finding.
+`if (info.warpSize == 32)` is a guard even if another file fills `info`. No guess closes a route.
+Only `wrapped_member` gives a value, and so may lead to a finding.
 """
 
 import re
@@ -9,7 +10,8 @@ from functools import cache
 
 from sycl_lint.analysis.doubts import Doubt
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import PointerType, RecordType
+from sycl_lint.ir.types import Home, IntegerType, PointerType, RecordType, without_reference
+from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.runtime import DEVICE_HANDLES
 
@@ -43,13 +45,15 @@ _NAMES = {
 }
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+")
 _CHECKER = re.compile(r"(?i)require|check|ensure|verify|assert|validate")
+_MISSES_EXCEPTION = re.compile(r"\bunexpected\b.*\b(not thrown|no throw)|\bmissing exception|\bshould have thrown")
+_WELCOMES_EXCEPTION = re.compile(r"\b(caught|thrown|threw|got) (as )?expected\b")
 _ASKS_DEVICE = re.compile(r"\bget_(device|info|backend|platform)\b")
 
 
 @cache
 def guess_from_name(name: str) -> Doubt | None:
     """A parameter of an entry point, a member, a global or a function whose name describes a device."""
-    words = _WORD_BREAK.sub(" ", name).lower()
+    words = _words(name)
     fitting = {subject: bits for subject, (bits, pattern) in _NAMES.items() if re.search(pattern, words)}
     bits = 0
     for each in fitting.values():
@@ -79,8 +83,39 @@ def guess_from_signature(function: Function) -> Doubt | None:
     return Doubt(properties.ANY, f"'{function.name}' is out of sight, and is given the device")
 
 
+def wrapped_member(function: Function) -> Variable | None:
+    """The member that a maker such as `Bytes make_bytes(size_t)` fills with its argument.
+
+    The class has that one integer and a constructor from it, and the function is named after the class.
+    """
+    made = function.result
+    if function.owner or len(function.parameters) != 1 or not isinstance(made, RecordType) or made.home is Home.BUILTIN:
+        return None
+    given = without_reference(function.parameters[0].type)
+    if not isinstance(given, IntegerType) or made.bases or [field.type for field in made.fields] != [given]:
+        return None
+    constructors = ([without_reference(p.type) for p in m.parameters] for m in made.methods if m.is_constructor)
+    words = [word for word in _words(function.name).split() if word != "make"]
+    is_named_after = words and words == _words(made.name).split()[: len(words)]
+    return made.fields[0] if is_named_after and [given] in constructors else None
+
+
+def _words(name: str) -> str:
+    return _WORD_BREAK.sub(" ", name).lower()
+
+
 def takes_device(function: Function) -> bool:
     return any(each.class_name in DEVICE_HANDLES for each in function.parameters)
+
+
+def is_named_like_a_missed_exception(name: str) -> bool:
+    """What a test calls when the code before it should have thrown."""
+    return bool(_MISSES_EXCEPTION.search(_words(name)))
+
+
+def is_named_like_a_welcome_exception(name: str) -> bool:
+    """What a test's handler calls or sets when the exception is the one that it wants."""
+    return bool(_WELCOMES_EXCEPTION.search(_words(name)))
 
 
 def is_named_like_a_check(name: str) -> bool:

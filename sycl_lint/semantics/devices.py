@@ -16,6 +16,8 @@ class Answer(NamedTuple):
     """What it tells about. None of them for an answer that no rule has at stake."""
     value: int | tuple[int, ...] | frozenset[str] | None = None
     """A number, a list of them, or the enumerators that it may be. None if the tables cannot tell."""
+    least: int | None = None
+    """A bound on a number that they cannot tell."""
 
 
 Result = TypeVar("Result")
@@ -24,7 +26,7 @@ Question = Callable[[Target, Any], Answer]
 NAME_DESCRIPTORS = frozenset({"vendor", "name"})
 _NOT_IN_TABLES = {
     **dict.fromkeys(
-        ("max_num_sub_groups", "max_sub_group_size", "compile_sub_group_size", "gpu_eu_simd_width"),
+        ("max_num_sub_groups", "compile_sub_group_size", "gpu_eu_simd_width"),
         properties.SUB_GROUP_SIZE,
     ),
     "preferred_work_group_size_multiple": properties.SUB_GROUP_SIZE | properties.WORK_GROUP_SIZE,
@@ -89,6 +91,7 @@ def info(target: Target, descriptor: str) -> Answer:
     has_sizes = sizes and not (target.is_generic and len(sizes) > 1)
     known = {
         "sub_group_sizes": Answer(properties.SUB_GROUP_SIZE, tuple(sizes or ()) if has_sizes else None),
+        "max_sub_group_size": Answer(properties.SUB_GROUP_SIZE, least=min(sizes or (1,))),
         "max_work_group_size": Answer(properties.WORK_GROUP_SIZE, target.max_work_group_size),
         "local_mem_size": Answer(properties.LOCAL_MEMORY, target.local_memory_bytes),
         "max_parameter_size": Answer(properties.ARGUMENT_SIZE, target.kernel_argument_bytes),

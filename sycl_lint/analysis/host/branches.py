@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, SELECTOR, Doubts, doubted, properties_of
 from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.layers import is_about_limits, only_refuses
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.outlines import ends_out_of_sight
@@ -125,8 +126,28 @@ def _narrow(state: State, operand: _Operand, comparison: str, bound: Value, comp
             memory.refine(state, operand.place, back)
 
 
+def _passes_layers_check(condition: nodes.Expression, state: State, *arms: nodes.Statement | None) -> bool:
+    """Runs a layer's own test of a limit as if it were met, so that the launch is judged. Leaves any other test."""
+    frame = state.frame
+    activation = frame.activation
+    if sum(map(only_refuses, arms)) != 1 or not frame.machine.code.layers.holds(activation.function):
+        return False
+    path, tested = state.copy(), activation.tested
+    value = evaluate(condition, path)
+    if not is_about_limits(value.about | properties_of(value.doubts)):
+        return False
+    activation.tested = tested
+    state.become(path)
+    for arm in arms:
+        if arm is not None and not only_refuses(arm):
+            execute(arm, state)
+    return True
+
+
 @runs(nodes.If)
 def _if(statement: nodes.If, state: State) -> None:
+    if _passes_layers_check(statement.condition, state, statement.then, statement.otherwise):
+        return
     is_seeking = state.condition is False
     holds, fails, about = split(statement.condition, state, statement.origin)
     paths = []
@@ -186,6 +207,8 @@ def choose(condition: nodes.Expression, state: State, origin: Origin, *arms: Cal
 
 @runs(nodes.Choice)
 def _choice(choice: nodes.Choice, state: State) -> Value:
+    if _passes_layers_check(choice.condition, state, choice.when_true, choice.when_false):
+        return UNKNOWN
     arms = (lambda path: evaluate(choice.when_true, path)), (lambda path: evaluate(choice.when_false, path))
     return choose(choice.condition, state, choice.origin, *arms)
 

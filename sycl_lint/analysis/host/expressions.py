@@ -5,8 +5,8 @@ from sycl_lint.analysis.host import later_calls, memory, operators
 from sycl_lint.analysis.host.calls import call, construct
 from sycl_lint.analysis.host.library.devices import selector_value
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.memory import LONGEST_ARRAY
 from sycl_lint.analysis.host.state import State
-from sycl_lint.analysis.host.statements import LONGEST_ARRAY
 from sycl_lint.analysis.host.values import (
     FALSE,
     THIS,

@@ -21,12 +21,13 @@ from sycl_lint.analysis.host.values import (
     parts,
 )
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import Type
+from sycl_lint.ir.types import ArrayType, Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
 _AUTOMATIC, _STATIC, _MEMBER = Storage.AUTOMATIC, Storage.STATIC, Storage.MEMBER
 _MAY_HOLD_ADDRESSES = (Pointer, Record, Sequence, Function)
 _MOST_OBJECTS_PER_ALLOCATION = 4
+LONGEST_ARRAY = 32
 
 
 def peek(state: State, cell: Variable) -> Held | None:
@@ -118,6 +119,12 @@ def declare(state: State, variable: Variable, value: Value) -> Value:
     return Value(Pointer(variable))
 
 
+def uninitialised(declared: Type) -> Value:
+    """The elements of a short array can be set one by one."""
+    length = declared.length if type(declared) is ArrayType else None
+    return Value(Sequence((UNKNOWN,) * length)) if length is not None and length <= LONGEST_ARRAY else UNKNOWN
+
+
 def allocate(state: State, origin: Origin, held: Type) -> Value:
     """A new object on the heap. Past a few from one place, it is not tracked."""
     for number in range(_MOST_OBJECTS_PER_ALLOCATION):
@@ -182,6 +189,8 @@ def _updated(state: State, whole: Value, path: tuple[Key, ...], value: Value) ->
     if isinstance(key, Variable):
         record = held if type(held) is Record else Record(None, {})
         old = record.fields.get(key) or (_field(state, UNKNOWN, key) if path[1:] else UNKNOWN)
+        if path[1:] and old == UNKNOWN:
+            old = uninitialised(key.type)
         return whole.becomes(
             Record(record.type, {**record.fields, key: _updated(state, old, path[1:], value)}, record.closure)
         )

@@ -1,6 +1,6 @@
 """C++'s operators and conversions on partly known values."""
 
-from sycl_lint.analysis.doubts import NOT_FOLLOWED, doubted
+from sycl_lint.analysis.doubts import NOT_FOLLOWED, NOT_IN_TABLES, doubted, properties_of
 from sycl_lint.analysis.host.lattice import as_interval, lowest_index
 from sycl_lint.analysis.host.values import (
     UNKNOWN,
@@ -73,6 +73,11 @@ def binary(name: str, left: Value, right: Value, operands: Type) -> Value:
     result = combine(_binary_data(name, left, right, operands), left, right)
     if not result.about and not result.doubts:
         return result
+    if name == "min" and type(result.data) is int:
+        for number, other in ((left, right), (right, left)):
+            is_bound = type(other.data) is Interval and all(each.reason == NOT_IN_TABLES for each in other.doubts)
+            if number.data == result.data and is_bound:
+                return number.marked(other.about | properties_of(other.doubts))  # no answer can lower it
     if name in COMPARISONS:
         if type(result.data) is not Choices:
             return result

@@ -6,7 +6,7 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.machine import assume
 from sycl_lint.analysis.host.routes import either
 from sycl_lint.analysis.host.state import Activation, State
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value, mixture, parts
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture, parts
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import BOOL, VOID, Home, PointerType, RecordType, ReferenceType, without_reference
 from sycl_lint.ir.variables import Origin, Variable
@@ -30,6 +30,9 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
     if function.is_declared_noreturn:
         frame.thrown, state.condition = either(frame.thrown, state.condition), False
         return UNKNOWN
+
+    if (member := guesses.wrapped_member(function)) and operands and isinstance(function.result, RecordType):
+        return Value(Record(function.result, {member: operands[0]}))
 
     named = guesses.guess_from_name(function.name)
     guess = named or guesses.guess_from_signature(function)

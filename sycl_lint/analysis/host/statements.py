@@ -1,19 +1,18 @@
 """Declarations, scopes, jumps and exceptions."""
 
-from sycl_lint.analysis.doubts import MAY_THROW, RETRY, doubted
+from sycl_lint.analysis.doubts import EXPECTED_TO_THROW, MAY_THROW, RETRY, doubted
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.calls import RESULT, construct
+from sycl_lint.analysis.host.expected_throws import is_expected_to_throw
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.routes import either
 from sycl_lint.analysis.host.state import STALE, Escaped, State
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Sequence, Value
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import ArrayType, Home
+from sycl_lint.ir.types import Home
 from sycl_lint.ir.variables import Storage
 from sycl_lint.semantics import properties
-
-LONGEST_ARRAY = 32
 
 
 @runs(nodes.Block)
@@ -35,9 +34,7 @@ def _declare(declaration: nodes.Declare, state: State) -> None:
     elif initial:
         memory.declare(state, variable, evaluate(initial, state))
     else:
-        length = variable.type.length if type(variable.type) is ArrayType else None
-        is_short = length is not None and length <= LONGEST_ARRAY
-        memory.declare(state, variable, Value(Sequence((UNKNOWN,) * (length or 0))) if is_short else UNKNOWN)
+        memory.declare(state, variable, memory.uninitialised(variable.type))
     if variable.storage is Storage.STATIC and variable.is_const:
         state.frame.own.discard(variable)
 
@@ -103,8 +100,10 @@ def _try(statement: nodes.Try, state: State) -> None:
     is_retry = code.launches(code.outline(statement.body)) and any(
         code.launches(code.outline(handler)) for handler in statement.handlers
     )
-    if is_retry and state.condition is not False:
-        test = frame.machine.new_test(doubted(properties.ANY, RETRY), statement.origin)
+    is_probe = is_retry or is_expected_to_throw(statement)
+    if is_probe and state.condition is not False:
+        reason = RETRY if is_retry else EXPECTED_TO_THROW
+        test = frame.machine.new_test(doubted(properties.ANY, reason), statement.origin)
         state.condition, fallback = test.decide(fallback, False), test.decide(False, fallback)
     outer = frame.thrown, frame.touched, activation.tested, activation.tested_below
     frame.thrown, frame.touched, activation.tested, activation.tested_below = False, set(), 0, 0
@@ -115,7 +114,7 @@ def _try(statement: nodes.Try, state: State) -> None:
     activation.tested, activation.tested_below = activation.tested | outer[2], outer[3]
 
     start.condition = fallback
-    assume(start, doubted(0 if is_retry else tested, MAY_THROW), statement.origin)
+    assume(start, doubted(0 if is_probe else tested, MAY_THROW), statement.origin)
     start.condition = either(start.condition, thrown)
     for cell in (cell for cell in touched if cell.storage is not Storage.STATIC and memory.peek(start, cell)):
         memory.forget(start, Value(Pointer(cell)))

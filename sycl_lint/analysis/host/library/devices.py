@@ -14,6 +14,7 @@ from sycl_lint.analysis.host.values import (
     UNKNOWN,
     DeviceName,
     Handle,
+    Interval,
     Record,
     Sequence,
     Value,
@@ -33,7 +34,7 @@ _ASPECT = re.compile(r"aspect::(\w+)")
 
 
 def as_value(answer: Answer, result: Type) -> Value:
-    about, known = answer
+    about, known, least = answer
     if isinstance(known, frozenset):
         enumerators = result.enumerators if isinstance(result, IntegerType) else {}
         numbers = [number for number, name in enumerators.items() if devices.plain_name(name) in known]
@@ -43,7 +44,7 @@ def as_value(answer: Answer, result: Type) -> Value:
         return Value(Sequence(tuple(Value(each, about) for each in known)), about)
     elif known is not None:
         return Value(int(known), about)
-    return Value(doubts=doubted(about, doubts.NOT_IN_TABLES))
+    return _unanswered(about).becomes(None if least is None else Interval(least, INT.high))
 
 
 def _ask(invocation: Invocation, question: Question, subject: int | str | None = None) -> Value:
