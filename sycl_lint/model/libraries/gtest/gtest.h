@@ -39,6 +39,7 @@ template <class... T> Generator Combine(const T &...) {}
 Generator Bool();
 
 namespace internal {
+inline void caught_expected() {}
 /// As in GoogleTest, assigning to this lets a streamed message follow a `return`.
 struct Outcome {
   void operator=(const Message &) const;
@@ -82,7 +83,8 @@ int RUN_ALL_TESTS();
 #define ASSERT_FALSE(...) ASSERT_TRUE(!(__VA_ARGS__))
 #define EXPECT_NO_FATAL_FAILURE(statement) { statement; } EXPECT_TRUE(true)
 #define EXPECT_NO_THROW EXPECT_NO_FATAL_FAILURE
-#define EXPECT_THROW(statement, ...) try { statement; } catch (...) {} EXPECT_TRUE(true)
+#define EXPECT_THROW(statement, ...) \
+  try { statement; } catch (...) { ::testing::internal::caught_expected(); } EXPECT_TRUE(true)
 #define EXPECT_ANY_THROW EXPECT_THROW
 #define EXPECT_NEAR(...) EXPECT_TRUE(::testing::internal::holds(__VA_ARGS__))
 #define EXPECT_FLOAT_EQ EXPECT_NEAR
