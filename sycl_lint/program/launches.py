@@ -7,12 +7,14 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
+from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.host.routes import Condition
 from sycl_lint.analysis.host.state import Activation
-from sycl_lint.analysis.host.values import LocalMemory, Sequence, Shape, Source, Value, parts
+from sycl_lint.analysis.host.values import Interval, LocalMemory, Sequence, Shape, Source, Value, parts
 from sycl_lint.ir.functions import LaunchSite
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.kernels import Kernel
+from sycl_lint.semantics.properties import LOCAL_MEMORY
 from sycl_lint.targets.targets import Target
 
 
@@ -63,12 +65,9 @@ class Launch:
     @property
     def local_blocks(self) -> list[LocalBlock]:
         """Less those whose size depends on the device in a way that is not understood."""
-        blocks = (value.data for value in self.local_memory if type(value.data) is LocalMemory and not value.doubts)
+        blocks = (value.data for value in self.local_memory if type(value.data) is LocalMemory and _is_sure(value))
         return [
-            LocalBlock(
-                (block.element.bytes or 0) * prod(min(each.numbers, default=0) for each in block.extents), block.origin
-            )
-            for block in blocks
+            LocalBlock((block.element.bytes or 0) * prod(map(_fewest, block.extents)), block.origin) for block in blocks
         ]
 
     @cached_property
@@ -77,6 +76,19 @@ class Launch:
         if self.shape:
             extents = [self.shape.global_range, self.shape.local_range]
         return {source for value in extents + self.local_memory for part in parts(value) for source in part.sources}
+
+
+def _fewest(extent: Value) -> int:
+    return extent.data.floor or 0 if type(extent.data) is Interval else min(extent.numbers, default=0)
+
+
+def _is_sure(block: Value) -> bool:
+    """What is added to a constant cannot make it fit, unless it was worked out from the memory that there is."""
+    extents = block.data.extents if type(block.data) is LocalMemory else ()
+    is_only_added = all(type(each.data) is Interval for each in extents if each.doubts) and any(
+        each.doubts for each in extents
+    )
+    return not block.doubts or (is_only_added and not properties_of(block.doubts) & LOCAL_MEMORY)
 
 
 def _extents(whole: Value) -> tuple[Value, ...]:

@@ -131,7 +131,8 @@ def _covers_data(wide: Value, narrow: Value) -> bool:
     first = wide.data
     if type(first) is Interval:
         inner = as_interval(narrow)
-        return inner is not None and first.low <= inner.low and inner.high <= first.high
+        is_inside = inner is not None and first.low <= inner.low and inner.high <= first.high
+        return is_inside and (first.floor is None or first == inner)
     return first is None or first == narrow.data or first == _join_data(wide, narrow)
 
 

@@ -83,9 +83,12 @@ def _is_generic_over_callable(function: Function) -> bool:
 
 
 def _is_callable(declared: TemplateArgument) -> bool:
+    """Or it is a template that wraps one."""
     if not isinstance(declared, RecordType) or declared.home is Home.BUILTIN:
         return False
-    return declared.is_closure or any(m.is_call_operator for each in _with_bases(declared) for m in each.methods)
+    if declared.is_closure or any(method.is_call_operator for each in _with_bases(declared) for method in each.methods):
+        return True
+    return any(map(_is_callable, declared.arguments))
 
 
 def _template_arguments(function: Function) -> list[TemplateArgument]:

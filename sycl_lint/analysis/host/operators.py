@@ -1,5 +1,7 @@
 """C++'s operators and conversions on partly known values."""
 
+from dataclasses import replace
+
 from sycl_lint.analysis.doubts import NOT_FOLLOWED, NOT_IN_TABLES, doubted, properties_of
 from sycl_lint.analysis.host.lattice import as_interval, lowest_index
 from sycl_lint.analysis.host.values import (
@@ -16,11 +18,13 @@ from sycl_lint.analysis.host.values import (
     from_options,
 )
 from sycl_lint.ir.arithmetic import ARITHMETIC, COMPARISONS, compute, compute_real, rounded
-from sycl_lint.ir.types import BOOL, DIFFERENCE, FloatType, IntegerType, Type
+from sycl_lint.ir.types import BOOL, DIFFERENCE, SIZE, FloatType, IntegerType, Type
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.semantics import properties
 
 _EQUALITIES = ("==", "!=")
+_FLOORS = range(1 << 14, 1 << 31)
+"""A smaller one exhausts no local memory, and a larger one may be a negative number."""
 
 
 def convert(value: Value, to: Type) -> Value:
@@ -73,6 +77,8 @@ def binary(name: str, left: Value, right: Value, operands: Type) -> Value:
     result = combine(_binary_data(name, left, right, operands), left, right)
     if not result.about and not result.doubts:
         return result
+    if name == "*" and any(side.data == 0 and not side.depends_on_device for side in (left, right)):
+        return left if left.data == 0 and not left.depends_on_device else right
     if name == "min" and type(result.data) is int:
         for number, other in ((left, right), (right, left)):
             is_bound = type(other.data) is Interval and all(each.reason == NOT_IN_TABLES for each in other.doubts)
@@ -112,6 +118,10 @@ def _binary_data(name: str, left: Value, right: Value, operands: Type) -> Datum:
     if name in "&*" and 0 in (first, second):
         return 0
     one, other = as_interval(left), as_interval(right)
+    if name in ("+", "max") and operands is SIZE and (floor := _floor(name, left, right)):
+        whole = Interval(operands.low, operands.high)
+        bounds = _on_intervals(name, one, other, operands) if one and other else None
+        return bounds if type(bounds) is int else replace(bounds if type(bounds) is Interval else whole, floor=floor)
     if one is None and other is None:
         return None
     if name == "min" and any(side.data is None and side.depends_on_device for side in (left, right)):
@@ -122,6 +132,15 @@ def _binary_data(name: str, left: Value, right: Value, operands: Type) -> Datum:
     if name in COMPARISONS:
         return _compare_intervals(name, one or whole, other or whole)
     return _on_intervals(name, one or whole, other or whole, operands) if (one and other) or name == "min" else None
+
+
+def _floor(name: str, left: Value, right: Value) -> int | None:
+    floors = [
+        side.data.floor or 0 if type(side.data) is Interval else 0 if side.doubts else min(side.numbers, default=0)
+        for side in (left, right)
+    ]
+    floor = sum(floors) if name == "+" else max(floors)
+    return floor if floor in _FLOORS else None
 
 
 def _compare_intervals(name: str, one: Interval, other: Interval) -> int | None:

@@ -31,6 +31,8 @@ class Interval:
     high: int
     peak: int | None = None
     """The largest value that the code plainly gives it, as `min(n, 1024)` does. A bound alone is no such thing."""
+    floor: int | None = None
+    """The constant in a sum of sizes, such as `65536 + n`. It is no bound, since the sum may wrap."""
 
 
 @dataclass(frozen=True, slots=True)
