@@ -97,7 +97,7 @@ def wrapped_member(function: Function) -> Variable | None:
     constructors = ([without_reference(p.type) for p in m.parameters] for m in made.methods if m.is_constructor)
     words = [word for word in _words(function.name).split() if word != "make"]
     is_named_after = words and words == _words(made.name).split()[: len(words)]
-    return made.fields[0] if is_named_after and [given] in constructors else None
+    return made.fields[0] if is_named_after and any(each == [given] for each in constructors) else None
 
 
 def _words(name: str) -> str:

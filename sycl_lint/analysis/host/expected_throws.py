@@ -35,7 +35,7 @@ def _is_false(condition: nodes.Expression) -> bool:
     return isinstance(condition, nodes.Constant) and condition.value == 0
 
 
-def _name(node: nodes.Statement) -> str:
+def _name(node: object) -> str:
     """Of what it calls or sets."""
     if isinstance(node, nodes.Store) and isinstance(node.address, nodes.Address):
         return node.address.variable.name
