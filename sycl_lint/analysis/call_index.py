@@ -1,9 +1,7 @@
 """Who calls whom in one pass, before any guard is looked at."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import islice
 
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
@@ -18,15 +16,8 @@ class CallIndex:
         self.mentioners: dict[Function, list[Function]] = defaultdict(list)
         self.called: set[Function] = set()
         """By a call, not by a launch."""
-        self._indexed = set(self.functions)
-        self._add_uses(0)
-        while runners := self._runners_of_uncalled():
-            self._indexed.update(runners)
-            self.functions += runners
-            self._add_uses(len(self.functions) - len(runners))
-
-    def _add_uses(self, start: int) -> None:
-        for function in islice(self.functions, start, None):
+        seen = set(self.functions)
+        for function in self.functions:
             summary = function.summary
             kernels = [site.kernel for site in summary.launches if site.kernel]
             called = [site.callee for site in summary.calls if site.callee.home is not Home.BUILTIN]
@@ -34,22 +25,9 @@ class CallIndex:
             for users, used in ((self.callers, called + kernels), (self.mentioners, summary.mentions)):
                 for other in dict.fromkeys(used):
                     users[other].append(function)
-                    if other not in self._indexed and (other.is_relevant or other in kernels):
-                        self._indexed.add(other)
+                    if other not in seen and (other.is_relevant or other in kernels):
+                        seen.add(other)
                         self.functions.append(other)
-
-    def _runners_of_uncalled(self) -> list[Function]:
-        """Templates that have an uncalled method's class as an argument, as `for_each_type<Check>()` has.
-
-        They may call it with no word of their own text leading to it.
-        """
-        classes = {
-            function.owner
-            for function in self.functions
-            if (function.is_call_operator or function.is_static) and not (function.is_pattern or self.users(function))
-        }
-        others = (callee for callee in self.callers if classes and callee not in self._indexed)
-        return [callee for callee in others if not classes.isdisjoint(re.findall(r"\w+", callee.printed_arguments))]
 
     def users(self, function: Function) -> list[Function]:
         return self.callers.get(function, []) + self.mentioners.get(function, [])
