@@ -1,10 +1,27 @@
 """Who calls whom in one pass, before any guard is looked at."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import islice
 
+from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
+
+
+def _base_constructors(function: Function) -> list[Function]:
+    """Those that are inherited or implicit have no text, so only the body shows their calls."""
+    if not (function.is_constructor and function.record and function.record.bases) or function.is_pattern:
+        return []
+    callees = (each.callee for each in function.body.statements if isinstance(each, nodes.Call))
+    return [callee for callee in callees if callee.is_constructor and callee.home is not Home.BUILTIN]
+
+
+def _inherits(function: Function) -> bool:
+    """It stands for a relevant constructor of a base."""
+    is_inherited = function.is_constructor and function.name != function.owner
+    return is_inherited and any(each.is_relevant for each in _base_constructors(function))
 
 
 class CallIndex:
@@ -16,18 +33,39 @@ class CallIndex:
         self.mentioners: dict[Function, list[Function]] = defaultdict(list)
         self.called: set[Function] = set()
         """By a call, not by a launch."""
-        seen = set(self.functions)
-        for function in self.functions:
+        self._indexed = set(self.functions)
+        self._add_uses(0)
+        while runners := self._runners_of_uncalled():
+            self._indexed.update(runners)
+            self.functions += runners
+            self._add_uses(len(self.functions) - len(runners))
+
+    def _add_uses(self, start: int) -> None:
+        for function in islice(self.functions, start, None):
             summary = function.summary
             kernels = [site.kernel for site in summary.launches if site.kernel]
             called = [site.callee for site in summary.calls if site.callee.home is not Home.BUILTIN]
+            called += _base_constructors(function)
             self.called.update(called)
             for users, used in ((self.callers, called + kernels), (self.mentioners, summary.mentions)):
                 for other in dict.fromkeys(used):
                     users[other].append(function)
-                    if other not in seen and (other.is_relevant or other in kernels):
-                        seen.add(other)
+                    if other not in self._indexed and (other.is_relevant or other in kernels or _inherits(other)):
+                        self._indexed.add(other)
                         self.functions.append(other)
+
+    def _runners_of_uncalled(self) -> list[Function]:
+        """Templates that have an uncalled method's class as an argument, as `for_each_type<Check>()` has.
+
+        They may call it with no word of their own text leading to it.
+        """
+        classes = {
+            function.owner
+            for function in self.functions
+            if (function.is_call_operator or function.is_static) and not (function.is_pattern or self.users(function))
+        }
+        others = (callee for callee in self.callers if classes and callee not in self._indexed)
+        return [callee for callee in others if not classes.isdisjoint(re.findall(r"\w+", callee.printed_arguments))]
 
     def users(self, function: Function) -> list[Function]:
         return self.callers.get(function, []) + self.mentioners.get(function, [])

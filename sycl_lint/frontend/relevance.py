@@ -3,6 +3,7 @@
 Most of a unit is headers and device helpers. They are read only if something that matters calls them.
 """
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -13,7 +14,7 @@ from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.semantics.runtime import COMPAT_LAUNCH, LAUNCH_NAMES, POLICY_NAMES, QUERY_NAMES
 from sycl_lint.source.macros import definitions_in
-from sycl_lint.source.text import IDENTIFIER, Extent
+from sycl_lint.source.text import IDENTIFIER, Extent, SourceText
 from sycl_lint.targets.instructions import builtin_vendor
 
 _LINKS = (f"if_architecture_is{suffix}" for suffix in ("", "_lt", "_le", "_gt", "_ge", "_between"))
@@ -22,11 +23,21 @@ _SEEDS = frozenset(
     name.encode() for name in (*LAUNCH_NAMES, *POLICY_NAMES, *QUERY_NAMES, "get_device", *_LINKS, *_ATTRIBUTES)
 )
 _NO_WORDS = frozenset[bytes]()
+_INHERITED_CONSTRUCTORS = re.compile(rb"using\s[\w:\s]*?\b(\w+)\s*(?:<[^;]*>\s*)?::\s*\1\s*;")
+_DERIVED_CLASS = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?:([^;{]*)\{")
 
 
 @lru_cache(maxsize=1 << 15)
 def _words(extent: Extent) -> frozenset[bytes]:
     return frozenset(IDENTIFIER.findall(extent.code))
+
+
+@lru_cache(maxsize=4096)
+def _heirs(text: SourceText) -> list[tuple[bytes, frozenset[bytes]]]:
+    """Each class with the bases whose constructors it may inherit. Those have no declaration that names it."""
+    inherited = frozenset(_INHERITED_CONSTRUCTORS.findall(text.code))
+    heads = _DERIVED_CLASS.findall(text.code) if inherited else []
+    return [(name, inherited.intersection(IDENTIFIER.findall(bases))) for name, bases in heads]
 
 
 class Relevance:
@@ -41,6 +52,7 @@ class Relevance:
         for cursor in {libclang.location_of(cursor).raw: cursor for cursor in declarations}.values():
             words = self._words_of(cursor)
             pending.append((_name_in_use(cursor), words | _SEEDS if _has_annotation(cursor) else words))
+        pending += (heir for text in translation.homes for heir in _heirs(text))
         fresh = self._names
         while fresh:
             fresh = {name for name, words in pending if not words.isdisjoint(fresh)} - self._names
