@@ -43,7 +43,7 @@ def new_kernels(sandbox: Sandbox, *arguments: str) -> list[tuple[str, int]]:
         (
             FUNCTOR + function("each<32>(q, Fill<int>{p});"),
             FUNCTOR + function("each<32>(q, Fill<int>{p}); each<32>(q, Fill<char>{(char *)p});"),
-            2,
+            4,
         ),
     ],
     ids=["function", "lambda after", "lambda before", "instantiation", "functor"],

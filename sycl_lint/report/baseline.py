@@ -117,12 +117,14 @@ class Baseline:
         """A run over some files sees a template as written, where the whole run saw its instantiations."""
         if not key.kernel or "<>" not in key.kernel or templates_in(key.kernel) != [key.kernel]:
             return None
-        fitting = (
-            entry
-            for other, entry in self._entries.items()
-            if other._replace(kernel=key.kernel, kernel_path=key.kernel_path) == key
-            and key.kernel in templates_in(other.kernel or "")
-        )
+
+        def fits(other: BaselineKey) -> bool:
+            _, *wrappers = templates = templates_in(other.kernel or "")
+            if key.kernel in wrappers:  # its fault is on record at the call into the layer
+                return (other.rule, other.value, other.target) == (key.rule, key.value, key.target)
+            return key.kernel in templates and other._replace(kernel=key.kernel, kernel_path=key.kernel_path) == key
+
+        fitting = (entry for other, entry in self._entries.items() if fits(other))
         return max(fitting, default=None)
 
 
