@@ -194,3 +194,11 @@ def test_a_very_large_function_is_passed_over_unless_it_is_given_an_answer_of_th
     main = f"int main(int argc, char **) {{ sycl::queue q; {lanes} parse({given}); launch(q, {{64, 64}}); }}"
     sandbox.write("a.cpp", f"{INCLUDE}static {kernel_source(32)}{parser}\n{main}")
     assert sandbox.found() == expected
+
+
+def test_a_default_constructor_in_another_file_leads_to_its_launch(sandbox):
+    sandbox.write("kernel.cpp", INCLUDE + kernel_source(32))
+    head = f"{INCLUDE}void launch({PARAMETERS}); struct Warm {{ Warm(); }};\n"
+    sandbox.write("warm.cpp", head + "Warm::Warm() { sycl::queue q; launch(q, {64, 64}); }")
+    sandbox.write("main.cpp", head + "int main() { Warm warm; }")
+    assert sandbox.found() == [(RULE, 3, [AMD])]

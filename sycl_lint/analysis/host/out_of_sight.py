@@ -22,7 +22,7 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
         for position, value in enumerate(arguments)
     ]
     given = memory.reachable(state, operands)
-    if function.home is Home.PROJECT and not (function.is_constructor and not arguments):
+    if function.home is Home.PROJECT and not function.is_defaulted:
         elsewhere = frame.machine.out_of_sight.setdefault(function, Activation(function))
         path = state.copy() if given.depends_on_device else state
         assume(path, doubted(given.about, OTHER_FILE) | given.doubts, origin)
