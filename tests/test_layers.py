@@ -51,3 +51,9 @@ def test_notes_leave_out_the_layers_own_steps_and_lead_to_the_entry_point(sandbo
         ("teams.hpp", 8),
         *(("a.cpp", line) for line in (3, 4, 5, 6)),
     ]
+
+
+def test_an_installed_copy_of_the_model_is_not_taken_for_the_projects_library(sandbox):
+    sandbox.write("env/site-packages/sycl_lint/model/libraries/oneapi/dpl/execution", "#error a copy\n")
+    sandbox.write("a.cpp", (LAYERS / "onedpl-callable.cpp").read_text())
+    assert [rule for rule, _, _ in sandbox.found("a.cpp", targets=["intel_gpu_dg2_g10"])] == ["unsupported-aspect"]

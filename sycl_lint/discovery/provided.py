@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from sycl_lint.source.files import Sources
 
 _MODEL = os.path.join(os.path.dirname(os.path.dirname(__file__)), "model")
+_MODEL_IN_PACKAGE = os.path.join(os.sep, "sycl_lint", "model", "")
 _PLATFORM_HEADER = re.compile(
     r"(?:sys|linux|bits|asm|arpa|netinet)/.*"
     r"|(?:dirent|dlfcn|err|fcntl|getopt|libgen|malloc|omp|pthread|sched|strings|unistd|windows)\.h"
@@ -16,7 +17,8 @@ _IMPLEMENTATION_HEADER = re.compile(r"(?:sycl|CL/sycl|hipSYCL|AdaptiveCpp|syclco
 
 
 def is_in_model(path: str) -> bool:
-    return path.startswith(_MODEL + os.sep)
+    """Or in a copy of it, as a virtual environment or a build folder inside the project has."""
+    return _MODEL_IN_PACKAGE in path
 
 
 @cache
