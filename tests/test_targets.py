@@ -15,7 +15,7 @@ from sycl_lint.targets.targets import all_targets, matches_glob, resolve_intel_d
 seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (
     "sub_group_sizes max_work_group_size max_work_item_sizes max_group_counts local_memory_bytes "
-    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id"
+    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step"
 )
 
 
@@ -107,7 +107,7 @@ def test_globs_match_every_name_of_a_target_and_no_other():
 @pytest.mark.parametrize("table", VENDOR_TABLES)
 def test_every_value_has_a_source(table):
     for name, row in rows(table).items():
-        for key in ("identity", *(key for key in SOURCED.split() if row.get(key))):
+        for key in ("identity", *(key for key in SOURCED.split() if row.get(key) not in (None, {}))):
             assert row["source"].get(key) in load_table(table)["sources"], (name, key)
 
 
@@ -118,6 +118,18 @@ def test_generic_targets_have_every_size_of_their_devices():
     assert resolve_target("spir64").sub_group_sizes == union("intel", "cpu")
     assert resolve_target("spir64_gen").sub_group_sizes == union("intel")
     assert resolve_target("amdgcn-amd-amdhsa").sub_group_sizes == union("amd")
+
+
+@pytest.mark.parametrize(
+    ("names", "keeps_step"),
+    [
+        ("gfx90a gfx1100 gfx1300 amdgcn intel_gpu_skl intel_gpu_pvc spir64_gen sm_35 sm_50 sm_62", True),
+        ("sm_70 sm_73 sm_88 sm_90a sm_150", False),
+        ("nvptx64 spir64 spirv64 spir64_x86_64 x86_64 intel_cpu_spr native_cpu", None),
+    ],
+)
+def test_lock_step(names, keeps_step):
+    assert {resolve_target(name).keeps_step for name in names.split()} == {keeps_step}
 
 
 def test_targets_cross_processes_and_key_dictionaries():

@@ -27,6 +27,8 @@ class Target(NamedTuple):
     order_id: int | None
     """The value of the enumerator that `if_architecture_is` takes it for."""
     sub_group_sizes: tuple[int, ...] | None
+    keeps_step: bool | None
+    """The work-items of a sub-group run in lock step."""
     max_work_group_size: int | None
     max_work_item_sizes: Extents
     """In x, y, z order: x is SYCL's last dimension. None where only the work-group limit binds."""
@@ -85,6 +87,7 @@ def make_target(name: str, row: Table) -> Target:
         is_generic=row.get("family") == "generic",
         order_id=row.get("order_id"),
         sub_group_sizes=sizes,
+        keeps_step=row.get("keeps_step"),
         max_work_group_size=row.get("max_work_group_size"),
         max_work_item_sizes=tuple(row.get("max_work_item_sizes", _NO_LIMITS)),
         max_group_counts=tuple(row.get("max_group_counts", _NO_LIMITS)),
