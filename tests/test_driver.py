@@ -67,7 +67,9 @@ def analyse(unit, precompiled, buffers):
     finding = Finding("rule", span, seen, ("t",), 32, notes=(Note(None, "\udcff"),), fixits=(FixIt(span, "", True),))
     return UnitResult(
         findings=(finding,),
-        kernels=(KernelRecord(span, "k", ("t",), None, incomplete=Note(span, "why")),),
+        kernels=(
+            KernelRecord(span, "k", ("t",), None, incomplete=Note(span, "why"), is_run=True, not_run=Note(span, "how")),
+        ),
         graph=CallGraph((Edge(0, 1, span, "call", ("t",)),), (("f", 0),)),
         files=tuple(files),
         inactive=((span, ("t",)),),

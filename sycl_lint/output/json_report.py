@@ -4,7 +4,7 @@ from typing import Any
 
 from sycl_lint.diagnostics import Diagnostic, Span
 from sycl_lint.output.escaping import json_text
-from sycl_lint.report.contents import KernelRow, Report
+from sycl_lint.report.contents import IncompleteKernel, KernelRow, Report
 from sycl_lint.source.documents import relative_path
 
 VERSION = 1
@@ -14,10 +14,8 @@ def render(report: Report) -> str:
     document = {
         "version": VERSION,
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
-        "incomplete": [
-            {**_place(span), "name": name, "message": cause.message, "cause": _place(cause.span)}
-            for span, name, cause in report.incomplete
-        ],
+        "incomplete": [_incomplete(kernel) for kernel in report.incomplete],
+        "not_run": [_incomplete(kernel) for kernel in report.not_run],
         "doubtful": [
             {
                 **_place(span),
@@ -62,6 +60,11 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
             for fixit in diagnostic.fixits
         ],
     }
+
+
+def _incomplete(kernel: IncompleteKernel) -> dict[str, Any]:
+    span, name, cause = kernel
+    return {**_place(span), "name": name, "message": cause.message, "cause": _place(cause.span)}
 
 
 def _kernel(row: KernelRow) -> dict[str, Any]:

@@ -108,6 +108,10 @@ class KernelRecord(NamedTuple):
     uninstantiated: bool = False
     incomplete: Note | None = None
     """The first reason why Clang could not fully read its requirements or body."""
+    is_run: bool = False
+    """It shares memory or has a collective, and one work-group of it was run to the end."""
+    not_run: Note | None = None
+    """Where and why its run stopped, if it should have been run and could not be."""
 
 
 class UnitResult(NamedTuple):

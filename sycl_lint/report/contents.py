@@ -9,6 +9,8 @@ from sycl_lint.source.files import Sources
 
 
 class IncompleteKernel(NamedTuple):
+    """One that could not be read, or run, to its end."""
+
     span: Span
     name: str
     cause: Note
@@ -89,6 +91,8 @@ class Counts(NamedTuple):
     doubtful: int = 0
     files_unread: int = 0
     functions_over_budget: int = 0
+    kernels_run: int = 0
+    kernels_not_run: int = 0
 
 
 class Report(NamedTuple):
@@ -100,6 +104,7 @@ class Report(NamedTuple):
     targets: tuple[str, ...] = ()
     """Spelt as the user gave them. Empty if no file was analysed."""
     incomplete: tuple[IncompleteKernel, ...] = ()
+    not_run: tuple[IncompleteKernel, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     unread_files: tuple[str, ...] = ()
     """Those with kernels that are included only in `#if` branches that no target takes."""

@@ -44,7 +44,7 @@ def decide(
 
     shown = new_verdicts(active, known, judge)
     unsuppressed = {(each.fault, each.target_name) for each in active}
-    incomplete = tuple(kernels.incomplete())
+    incomplete, not_run = tuple(kernels.incomplete()), tuple(kernels.not_run())
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
     over_budget = tuple(sorted({span for result in scope.results for span in result.over_budget}))
     return Report(
@@ -60,9 +60,12 @@ def decide(
             doubtful=len(doubtful),
             files_unread=len(unread),
             functions_over_budget=len(over_budget),
+            kernels_run=kernels.run_count(),
+            kernels_not_run=len(not_run),
         ),
         targets=tuple(target.spelling for target in scope.targets.values()),
         incomplete=incomplete,
+        not_run=not_run,
         doubts=doubtful,
         unread_files=unread,
         over_budget=over_budget,

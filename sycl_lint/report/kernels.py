@@ -1,4 +1,4 @@
-"""The kernels of a run: how many there are, which were not fully read, and how each fares on each target."""
+"""The kernels of a run: how many there are, which were not fully read or run, and how each fares on each target."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -45,6 +45,20 @@ class Kernels:
             for _, record in records:
                 if record.incomplete and not record.uninstantiated:
                     yield IncompleteKernel(record.span, record.name, record.incomplete)
+                    break
+
+    def run_count(self) -> int:
+        """Those that were run to the end in every instantiation and on every target that called for it."""
+        return sum(
+            any(record.is_run for _, record in records) and not any(record.not_run for _, record in records)
+            for records in self._definitions
+        )
+
+    def not_run(self) -> Iterator[IncompleteKernel]:
+        for records in self._definitions:
+            for _, record in records:
+                if record.not_run:
+                    yield IncompleteKernel(record.span, record.name, record.not_run)
                     break
 
     def unanalysed_findings(self) -> Iterator[Finding]:
