@@ -9,7 +9,7 @@ from sycl_lint.diagnostics import FixIt, Note, Span
 
 
 class Alias(NamedTuple):
-    """Another rule and place that stand for a finding. Directives and version 1 baselines there cover it."""
+    """Another rule and place that stand for a finding. Directives and baseline entries there cover it."""
 
     rule: str
     span: Span

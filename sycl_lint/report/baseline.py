@@ -26,6 +26,8 @@ class Baseline:
         self._found: dict[BaselineKey, _Contexts] = {}
         self._found_places: dict[BaselineKey, _Contexts] = {}
         """What this run has for the entries from version 1."""
+        self._found_aliases: dict[BaselineKey, _Contexts] = {}
+        """What it has for the others under another rule, or at another place."""
         self._unchecked: set[BaselineKey] = set()
         self._real_path: Callable[[str], str] = cache(os.path.realpath)
         if not for_writing and not os.path.exists(path):
@@ -34,17 +36,28 @@ class Baseline:
         if not for_writing or (os.path.isfile(path) and os.path.getsize(path)):
             self._entries, self._spellings = read_baseline(path)
         self._paths_from_version_1 = {key.path for key in self._entries if key.is_from_version_1}
+        self._values_by_rule: dict[str, set[int | None]] = {}
+        for key in self._entries:
+            self._values_by_rule.setdefault(key.rule, set()).add(key.value)
+
+    def values_on_record(self, rule: str) -> Iterable[int | None]:
+        return self._values_by_rule.get(rule, ())
 
     def has_entries_for(self, paths: Iterable[str]) -> bool:
         return not self._spellings.keys().isdisjoint(map(self._real_path, paths))
 
     def observe(self, occurrence: Occurrence, keys: SourceKeys) -> None:
-        span, kernel = occurrence.span, occurrence.kernel
-        key = self._key_of_place(occurrence, keys)
-        home = self._real(kernel.source_file)
-        key = key._replace(kernel=kernel.name, kernel_path=None if home == key.path else home, cause=occurrence.cause)
-        contexts = [keys.context(span), *map(keys.kernel_context, kernel.places[:1])] if span else []
-        self._found.setdefault(key, {})[occurrence] = "-".join(contexts)
+        self._found.setdefault(self._key_of(occurrence, keys), {})[occurrence] = _context_of(occurrence, keys)
+
+    def observe_alias(self, alias: Occurrence, keys: SourceKeys, *, is_enabled: bool) -> None:
+        """Shows it a fault as an earlier release may have recorded it. A rewrite records only the present form."""
+        if (alias.span and self._real_path(alias.span.path)) not in self._spellings:
+            return
+        key = self._key_of(alias, keys)
+        if is_enabled:
+            self._found_aliases.setdefault(key, {})[alias] = _context_of(alias, keys)
+        else:
+            self._unchecked.add(key)
 
     def observe_place(self, place: Occurrence, keys: SourceKeys, *, is_enabled: bool) -> None:
         """Shows it a fault as version 1 knew it. One whose present rule is off has not gone."""
@@ -63,6 +76,16 @@ class Baseline:
     def known_places(self) -> set[Occurrence]:
         return self._known_among(self._found_places)
 
+    def known_aliases(self) -> set[Occurrence]:
+        """They get the copies of an entry that the faults under its own rule and place leave over."""
+        known = self.known()
+        for key, aliases in self._found_aliases.items():
+            own = self._found.get(key, {})
+            if (entry := self._entries.get(key) or self._entry_of_an_instantiation(key)) and entry.copies > len(own):
+                others = {alias: context for alias, context in aliases.items() if alias not in own}
+                known.update(_match(others, entry._replace(copies=entry.copies - len(own))))
+        return known
+
     def stale(self, was_checked: _KeyTest) -> list[StaleEntry]:
         return [
             StaleEntry(self.path, key, missing)
@@ -77,7 +100,7 @@ class Baseline:
             if not all(sources.is_file(path) for path in (key.path, key.kernel_path) if path):
                 return False
             if key in self._unchecked:
-                return True
+                return self._entries[key].copies > len(self._found.get(key, ()))
             # An entry from version 1 does not say whose kernels it covers.
             return not was_checked(key) and (
                 self._missing(key) > 0 or (key.is_from_version_1 and may_serve_others(key))
@@ -95,6 +118,11 @@ class Baseline:
         self._spellings.setdefault(self._real_path(path), path)
         return self._real_path(path)
 
+    def _key_of(self, occurrence: Occurrence, keys: SourceKeys) -> BaselineKey:
+        key, kernel = self._key_of_place(occurrence, keys), occurrence.kernel
+        home = self._real(kernel.source_file)
+        return key._replace(kernel=kernel.name, kernel_path=None if home == key.path else home, cause=occurrence.cause)
+
     def _key_of_place(self, occurrence: Occurrence, keys: SourceKeys) -> BaselineKey:
         rule, span, value, target, *_ = occurrence
         return BaselineKey(
@@ -103,7 +131,7 @@ class Baseline:
 
     def _missing(self, key: BaselineKey) -> int:
         found = self._found_places if key.is_from_version_1 else self._found
-        return self._entries[key].copies - len(found.get(key, ()))
+        return self._entries[key].copies - len({*found.get(key, ()), *self._found_aliases.get(key, ())})
 
     def _known_among(self, found: dict[BaselineKey, _Contexts]) -> set[Occurrence]:
         return {
@@ -126,6 +154,12 @@ class Baseline:
 
         fitting = (entry for other, entry in self._entries.items() if fits(other))
         return max(fitting, default=None)
+
+
+def _context_of(occurrence: Occurrence, keys: SourceKeys) -> str:
+    if not occurrence.span:
+        return ""
+    return "-".join((keys.context(occurrence.span), *map(keys.kernel_context, occurrence.kernel.places[:1])))
 
 
 def _match(contexts: _Contexts, entry: BaselineEntry) -> Iterable[Occurrence]:

@@ -24,11 +24,15 @@ class Baselines:
         self._in_use = dict.fromkeys(filter(None, map(baseline_for, (None, *sorted(checked_files)))))
         self._places: dict[Occurrence, set[Occurrence]] = {}
         """Of each occurrence: all that version 1 may have known it as."""
+        self._aliases: dict[Occurrence, set[Occurrence]] = {}
+        """Of each occurrence that has no entry of its own: the others that stand for it."""
 
     def observe(self, verdicts: Iterable[Verdict], placeless: Iterable[Occurrence]) -> None:
         for verdict in verdicts:
             occurrences = occurrences_of(verdict.finding, verdict.target_name)
-            places = set(map(occurrences[0].as_in_version_1, (None, *verdict.finding.aliases)))
+            aliases = self._aliases_of(verdict)
+            self._aliases.setdefault(occurrences[0], set()).update(aliases)
+            places = {each.as_in_version_1() for each in (occurrences[0], *aliases)}
             for occurrence in occurrences:
                 self._places.setdefault(occurrence, set()).update(places)
         self._places.update({occurrence: {occurrence} for occurrence in placeless})
@@ -36,10 +40,15 @@ class Baselines:
             if baseline := self._baseline_of(occurrence):
                 baseline.observe(occurrence, self._keys)
         self._observe_places({place for places in self._places.values() for place in places}, is_enabled=True)
+        # What has its own entry must not use up another's as well.
+        known = {occurrence for baseline in self._in_use for occurrence in baseline.known()}
+        self._aliases = {each: aliases for each, aliases in self._aliases.items() if each not in known}
+        self._observe_aliases({alias for aliases in self._aliases.values() for alias in aliases}, is_enabled=True)
 
     def observe_disabled(self, verdicts: Iterable[Verdict]) -> None:
-        places = {_occurrence(each).as_in_version_1(alias) for each in verdicts for alias in each.finding.aliases}
-        self._observe_places(places, is_enabled=False)
+        aliases = {alias for verdict in verdicts for alias in self._aliases_of(verdict)}
+        self._observe_places({alias.as_in_version_1() for alias in aliases}, is_enabled=False)
+        self._observe_aliases(aliases, is_enabled=False)
 
     def rewrite(self) -> WrittenBaseline:
         baseline = next(iter(self._in_use))
@@ -49,7 +58,9 @@ class Baselines:
     def known(self) -> set[Occurrence]:
         known_places = {place for baseline in self._in_use for place in baseline.known_places()}
         by_place = {each for each, places in self._places.items() if not places.isdisjoint(known_places)}
-        return by_place.union(*(baseline.known() for baseline in self._in_use))
+        known_aliases = {alias for baseline in self._in_use for alias in baseline.known_aliases()}
+        by_alias = {each for each, aliases in self._aliases.items() if not aliases.isdisjoint(known_aliases)}
+        return by_place.union(by_alias, *(baseline.known() for baseline in self._in_use))
 
     def stale(self) -> tuple[StaleEntry, ...]:
         return tuple(entry for baseline in self._in_use for entry in baseline.stale(self._was_checked))
@@ -58,6 +69,24 @@ class Baselines:
         if baseline := self._baseline_for(occurrence.span and occurrence.span.path):
             self._in_use[baseline] = None
         return baseline
+
+    def _aliases_of(self, verdict: Verdict) -> set[Occurrence]:
+        own, found = _occurrence(verdict), set()
+        for rule, span in verdict.finding.aliases:
+            # A fault in a layer or a foreign header is on record where it is shown, which is at the call.
+            for place in (span, own.span) if verdict.is_at_a_call else (span,):
+                alias = own._replace(rule=rule, span=place)
+                if rule == own.rule:
+                    found.add(alias)
+                elif baseline := self._baseline_of(alias):
+                    # Each rule has its own meaning for the value.
+                    found.update(alias._replace(value=value) for value in baseline.values_on_record(rule))
+        return found
+
+    def _observe_aliases(self, aliases: Iterable[Occurrence], *, is_enabled: bool) -> None:
+        for alias in aliases:
+            if baseline := self._baseline_of(alias):
+                baseline.observe_alias(alias, self._keys, is_enabled=is_enabled)
 
     def _observe_places(self, places: Iterable[Occurrence], *, is_enabled: bool) -> None:
         for place in places:

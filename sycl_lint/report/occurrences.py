@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.kernel_labels import KernelLabel, decode_label
-from sycl_lint.program.results import Alias, Finding
+from sycl_lint.program.results import Finding
 
 _BLIND_SPOT = "incomplete-analysis"
 _QUOTED = re.compile(r"(?<!\w)'([^']+)'")
@@ -21,10 +21,9 @@ class Occurrence(NamedTuple):
     kernel: KernelLabel = KernelLabel()
     cause: str = ""
 
-    def as_in_version_1(self, alias: Alias | None = None) -> "Occurrence":
+    def as_in_version_1(self) -> "Occurrence":
         """That version knew a fault by its place alone."""
-        rule, span = alias or (self.rule, self.span)
-        return Occurrence(rule, span, self.value, self.target)
+        return Occurrence(self.rule, self.span, self.value, self.target)
 
 
 def occurrence_of(finding: Finding, target: str | None) -> Occurrence:

@@ -28,6 +28,8 @@ class Verdict(NamedTuple):
     instead_of: str | None = None
     """The rule that would have reported it if the target could get there."""
     origin: Node | None = None
+    is_at_a_call: bool = False
+    """It is shown at a call into the layer or the foreign header that holds it."""
 
     @property
     def fault(self) -> Fault:
@@ -120,7 +122,14 @@ class Judge:
                 route = self._route(shown, node, still_open)
             if route is not None:
                 self._explained.add(key)
-            yield Verdict(shown, target, route or (), is_suppressed=route is None, origin=origin)
+            yield Verdict(
+                shown,
+                target,
+                route or (),
+                is_suppressed=route is None,
+                origin=origin,
+                is_at_a_call=shown is not finding,
+            )
 
     def _route(self, finding: Finding, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
         """The steps worth a note: the innermost few, and any careless call among careful ones.
