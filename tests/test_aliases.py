@@ -98,3 +98,10 @@ def test_a_directive_at_the_alias_covers_it_and_is_in_use(sandbox: Sandbox, comm
     sandbox.write("a.cpp", CODE.replace("ONE;", f"ONE; // {comment}", 1))
     sandbox.results_are(moved(sandbox))
     assert sandbox.found("-Wunused-suppression", *flags) == []
+
+
+def test_a_configuration_that_names_a_split_rule_covers_both_halves(sandbox: Sandbox) -> None:
+    sandbox.results_are(sandbox.finding("a.cpp", "ONE", rule="possibly-divergent-collective"))
+    assert sandbox.found("-Wall") == []
+    sandbox.write(".sycl-lint.toml", 'warnings = ["error=divergent-collective"]\n')
+    assert [each["severity"] for each in sandbox.report()["diagnostics"]] == ["error"]

@@ -3,7 +3,8 @@ import pytest
 from sycl_lint.config.warning_flags import check_warning_flags, severities
 from sycl_lint.errors import UsageError
 
-ON, EXTRA, OFF = "incorrect-sub-group-size", "divergent-collective", "guarded-sub-group-size"
+ON, EXTRA, OFF = "incorrect-sub-group-size", "possibly-divergent-collective", "guarded-sub-group-size"
+BEFORE_THE_SPLIT = "divergent-collective"
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,30 @@ def test_severity(flags: str, rule: str, expected: str | None) -> None:
     words = tuple(flags.format(rule).split())
     check_warning_flags(words)
     assert severities(words).get(rule) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("{old}", "warning"),
+        ("error={old}", "error"),
+        ("extra no-{old}", None),
+        ("no-{old} {old}", "warning"),
+        ("no-{old} {new}", "warning"),
+        ("no-{old} everything", "warning"),
+        ("{old} no-{new}", None),
+        ("error extra no-error={old}", "warning"),
+        ("no-error={old}", None),
+        ("error=all", None),
+    ],
+)
+def test_a_flag_covers_what_was_split_from_its_rule(flags: str, expected: str | None) -> None:
+    assert severities(tuple(flags.format(old=BEFORE_THE_SPLIT, new=EXTRA).split())).get(EXTRA) == expected
+
+
+def test_the_new_name_of_a_split_covers_only_itself() -> None:
+    assert set(severities(("no-everything", EXTRA))) == {EXTRA}
+    assert BEFORE_THE_SPLIT in severities((BEFORE_THE_SPLIT, f"no-{EXTRA}"))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ _FOLDER = os.path.dirname(TABLES_FOLDER)
 _PAGE_HEAD = r"# .*\n+(?P<summary>(?:.+\n)+)(?s:.*?)^Group: (?P<group>[\w-]+)\. Default: (?P<default>on|extra|off)\."
 _NEEDS = r"^Group: .* Needs: ([\w-]+)\."
 _PART_OF = r"^Group: .* Part of: ([\w-]+)\."
+_SPLIT_FROM = r"^Group: .* Split from: ([\w-]+)\."
 
 
 class Rule(NamedTuple):
@@ -27,6 +28,8 @@ class Rule(NamedTuple):
     """A costly analysis, which is run only for a rule that is on and names it."""
     part_of: str | None = None
     """A wider rule. The flags that turn that one down do the same to this one."""
+    split_from: str | None = None
+    """The rule that once reported these faults. Every flag that names that one does the same to this one."""
 
 
 @cache
@@ -42,13 +45,15 @@ def load_rule(name: str) -> Rule:
         page = file.read()
     head = re.match(_PAGE_HEAD, page, re.MULTILINE)
     assert head, f"rules/{name}.md needs a title, a summary and a 'Group: G. Default: D.' line"
-    needs = re.search(_NEEDS, page, re.MULTILINE)
-    part_of = re.search(_PART_OF, page, re.MULTILINE)
     group = None if head["group"] == "none" else head["group"]
     summary = " ".join(head["summary"].split())
-    return Rule(
-        name, summary, group, head["default"], page, needs[1] if needs else None, part_of[1] if part_of else None
-    )
+    needs, part_of, split_from = (_declared(pattern, page) for pattern in (_NEEDS, _PART_OF, _SPLIT_FROM))
+    return Rule(name, summary, group, head["default"], page, needs, part_of, split_from)
+
+
+def _declared(pattern: str, page: str) -> str | None:
+    found = re.search(pattern, page, re.MULTILINE)
+    return found[1] if found else None
 
 
 def all_rules() -> tuple[Rule, ...]:

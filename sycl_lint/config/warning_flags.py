@@ -29,6 +29,7 @@ def severities(flags: tuple[str, ...]) -> dict[str, Severity]:
 
     As in Clang, `error=RULE` and `no-error=RULE` outrank a plain `error` or `no-error` wherever that stands.
     `no-RULE` also covers the rules that are part of it, and a later group that lacks RULE does not bring them back.
+    A rule that was split from RULE is such a part, and the flags that turn RULE up cover it as well.
     """
     enabled = set(rule_groups()["all"])
     all_are_errors = False
@@ -40,6 +41,7 @@ def severities(flags: tuple[str, ...]) -> dict[str, Severity]:
             all_are_errors = not prefix
         named = (name,) if name in rule_names() else rule_groups().get(name, ())
         parts = [rule.name for rule in all_rules() if rule.part_of == name and prefix.startswith("no-")]
+        parts += (rule.name for rule in all_rules() if rule.split_from == name)
         if prefix == "no-":
             muted_with |= dict.fromkeys(parts, name)
         elif prefix != "no-error=":
