@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from sandbox import AMD, INCLUDE, Sandbox
+from sandbox import INCLUDE, Sandbox
 
 from sycl_lint.program.results import Alias, Finding
 
@@ -24,12 +24,12 @@ def moved(sandbox: Sandbox, rule: str = NEW, value: int | None = 16) -> Finding:
 
 def write_baseline(sandbox: Sandbox, *flags: str, version: int = 2) -> list[str]:
     """Returns the rules of its entries."""
-    sandbox.report("--write-baseline", "known.json", *flags, targets=[AMD])
+    sandbox.report("--write-baseline", "known.json", *flags)
     entries = json.loads(Path("known.json").read_text())["entries"]
     if version == 1:
         entries = [{key: value for key, value in entry.items() if key != "kernel"} for entry in entries]
         sandbox.write("known.json", json.dumps({"version": 1, "entries": entries}))
-    return [entry["rule"] for entry in entries]
+    return sorted({entry["rule"] for entry in entries})
 
 
 def record_old_fault(sandbox: Sandbox, version: int = 2) -> None:
@@ -38,8 +38,8 @@ def record_old_fault(sandbox: Sandbox, version: int = 2) -> None:
 
 
 def new_and_stale(sandbox: Sandbox, *flags: str) -> tuple[int, int]:
-    report = sandbox.report("--baseline", "known.json", *flags, targets=[AMD])
-    return len(report["diagnostics"]), len(report["stale_baseline_entries"])
+    report = sandbox.report("--baseline", "known.json", *flags)
+    return len(report["diagnostics"]), len({entry["text"] for entry in report["stale_baseline_entries"]})
 
 
 @each_version
