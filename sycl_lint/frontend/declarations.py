@@ -131,6 +131,8 @@ class Declarations:
         scope = libclang.semantic_parent(declaration)
         if declaration.kind == kinds.FIELD_DECL:
             variable.storage, variable.is_overlaid = Storage.MEMBER, _is_overlaid(declaration, scope)
+            variable.is_bit_field = variable.is_overlaid and bool(libclang.is_bit_field(declaration))
+            variable.offset = max(0, libclang.field_offset_in_bits(declaration)) // 8
         elif scope.kind in kinds.FUNCTIONS or scope.kind == kinds.FUNCTION_TEMPLATE:
             variable.storage = Storage.STATIC if libclang.has_global_storage(declaration) == 1 else Storage.AUTOMATIC
             return variable

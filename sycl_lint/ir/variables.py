@@ -35,6 +35,9 @@ class Variable:
     is_volatile: bool = False
     is_overlaid: bool = False
     """A bit-field, or a part of a union."""
+    is_bit_field: bool = False
+    offset: int = 0
+    """Of a field, in bytes."""
     local_memory_bytes: int | None = None
     """For a `work_group_static`."""
     initializer: Function | None = None

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import PointerType, ReferenceType
+from sycl_lint.ir.variables import Variable
 
+Node = nodes.Statement | nodes.Case
 _CHILDREN: dict[type, tuple[str, ...]] = {
     nodes.Member: ("owner",),
     nodes.Element: ("whole",),
@@ -39,17 +43,22 @@ _CHILDREN: dict[type, tuple[str, ...]] = {
 }
 
 
-def walk(root: nodes.Statement) -> Iterator[nodes.Statement | nodes.Case]:
+def children(node: Node) -> Iterator[Node]:
+    for name in _CHILDREN.get(type(node), ()):
+        child = getattr(node, name)
+        if type(child) is list:
+            yield from child
+        elif child is not None:
+            yield child
+
+
+def walk(root: nodes.Statement) -> Iterator[Node]:
     """Every node of a statement, parents first. The bodies of lambdas are functions of their own."""
-    pending: list[nodes.Statement | nodes.Case] = [root]
+    pending: list[Node] = [root]
     for current in pending:
         yield current
-        for name in _CHILDREN.get(type(current), ()):
-            child = getattr(current, name)
-            if type(child) is list:
-                pending += child
-            elif child is not None:
-                pending.append(child)
+        if type(current) in _CHILDREN:
+            pending += children(current)
 
 
 def is_plain(address: nodes.Expression) -> bool:
@@ -59,3 +68,32 @@ def is_plain(address: nodes.Expression) -> bool:
     if isinstance(address, nodes.Load):
         return is_plain(address.address)
     return isinstance(address, nodes.Address | nodes.Captured | nodes.This)
+
+
+def root_variable(address: nodes.Expression | None) -> Variable | None:
+    """The variable that an address is of, or is part of."""
+    while isinstance(address, nodes.Member | nodes.Element | nodes.Offset | nodes.Convert):
+        address = getattr(address, _CHILDREN[type(address)][0])
+    return address.variable if isinstance(address, nodes.Address | nodes.Captured) else None
+
+
+def changed_variables(root: nodes.Statement) -> set[Variable]:
+    """Those that it declares, stores to, or hands to a function that may."""
+    found: set[Variable | None] = set()
+    for node in walk(root):
+        if isinstance(node, nodes.Store | nodes.Update):
+            found.add(root_variable(node.address))
+        elif isinstance(node, nodes.Declare):
+            found.add(node.variable)
+        elif isinstance(node, nodes.Call):
+            found.add(None if node.callee.is_const else root_variable(node.receiver))
+            declared = [parameter.type for parameter in node.callee.parameters]
+            for position, argument in enumerate(node.arguments):
+                passed_as = declared[position] if position < len(declared) else None
+                if not (isinstance(passed_as, PointerType | ReferenceType) and passed_as.is_to_const):
+                    found.add(root_variable(argument))
+    return {variable for variable in found if variable}
+
+
+def captured_by(function: Function) -> list[Variable]:
+    return [*{node.variable: None for node in walk(function.body) if type(node) is nodes.Captured}]

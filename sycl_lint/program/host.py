@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.run import HostRun, run_host
 from sycl_lint.analysis.host.state import Activation, ReachedLaunch
+from sycl_lint.analysis.inputs.slices import Slicer
 from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.unit import ParsedUnit
@@ -51,6 +53,14 @@ class Host:
                 self.activations[activation.function].append(activation)
                 for each in activation.launches:
                     self.launches[each.site].append(HostLaunch(each, activation, targets, activation in run.for_others))
+
+    @cached_property
+    def slicer(self) -> Slicer:
+        callers: dict[Activation, tuple[Activation, Origin]] = {}
+        for caller in (activation for _, run in self.runs for activation in run.activations):
+            for callee, origin in caller.steps:
+                callers.setdefault(callee, (caller, origin))
+        return Slicer(callers)
 
     def _is_left_to_build(self, origin: Origin) -> bool:
         tested = self.program.choosing_macros(origin) - self._named_macros

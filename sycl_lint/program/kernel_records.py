@@ -18,7 +18,7 @@ def kernel_records(linker: Linker) -> list[KernelRecord]:
 
 
 def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
-    problem = problem_of(scene, kernel)
+    problem, failure = problem_of(scene, kernel), scene.work_groups.failures.get(kernel)
     record = KernelRecord(
         scene.program.span(kernel.callable.origin),
         _name(scene, kernel),
@@ -26,6 +26,8 @@ def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
         node,
         uninstantiated=kernel.function.is_pattern and not problem,
         incomplete=problem,
+        is_run=failure == "",
+        not_run=scene.program.note_at(kernel.callable.origin, failure) if failure else None,
     )
     emptied = [target for target in scene.targets if scene.is_emptied(kernel, target)]
     groups = ((emptied, True), ([target for target in scene.targets if target not in emptied], False))

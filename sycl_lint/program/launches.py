@@ -36,6 +36,7 @@ class Launch:
     arguments: list[Value]
     is_for_others: bool = False
     """It is what a call from another unit would lead to."""
+    host_site: LaunchSite | None = None
 
     @cached_property
     def shape(self) -> Shape | None:

@@ -13,10 +13,10 @@ from sycl_lint.ir.unit import Gaps, ParsedUnit, SizeProbe
 from sycl_lint.program import twins
 from sycl_lint.program.host import Host
 from sycl_lint.program.kernels import Kernel, find_kernels
-from sycl_lint.program.lanes import LaneObservations, observe_lanes
 from sycl_lint.program.launches import Launch
 from sycl_lint.program.layers import Layer
 from sycl_lint.program.sizes import RequiredSize, find_sizes, unevaluated_sizes
+from sycl_lint.program.work_groups import WorkGroups, run_work_groups
 from sycl_lint.targets.targets import Target
 
 
@@ -66,7 +66,9 @@ class Scene:
             found = (launch for each in on_host for launch in host.launches.get(each.runs_with or each, ()))
             for reached, caller, targets, is_for_others in found:
                 own = [target for target in targets if target in self.targets]
-                yield Launch(site, kernel, own, caller, reached.condition, reached.arguments, is_for_others)
+                yield Launch(
+                    site, kernel, own, caller, reached.condition, reached.arguments, is_for_others, reached.site
+                )
 
         for function in self.index.functions:
             for site in function.summary.launches:
@@ -146,5 +148,5 @@ class Scene:
         return unevaluated_sizes(self)
 
     @cached_property
-    def lane_observations(self) -> list[LaneObservations]:
-        return observe_lanes(self)
+    def work_groups(self) -> WorkGroups:
+        return run_work_groups(self)

@@ -31,10 +31,6 @@ class Group(Enum):
     HARDWARE_WIDTH = auto()
     """A compiler's own query for the size of a wave or warp."""
 
-    MAKE_INDEX = auto()
-    COMPONENT = auto()
-    """Of an id, item or range. A conversion to a number takes the only one."""
-
     BARRIER = auto()
     FENCE = auto()
     SHIFT_LEFT = auto()
@@ -42,6 +38,8 @@ class Group(Enum):
     PERMUTE_BY_XOR = auto()
     SELECT = auto()
     BROADCAST = auto()
+    LOGICAL_SHUFFLE = auto()
+    """That of a migration library, within parts of the sub-group whose size it is given."""
     ANY_OF = auto()
     ALL_OF = auto()
     NONE_OF = auto()
@@ -67,9 +65,6 @@ class Group(Enum):
     """A compound assignment, an increment or a decrement."""
 
     MASK_EXTRACT = auto()
-    MASK_INSERT = auto()
-    MASK_COUNT = auto()
-    MASK_OTHER = auto()
 
 
 class Scope(Enum):
@@ -84,6 +79,12 @@ _GROUPS = f"group,sub_group,{_PARTIAL_GROUPS}"
 _ITEMS = "nd_item,h_item"
 _ATOMICS = "sycl::atomic_ref,atomic"
 _UPDATES = ("add", "sub", "and", "or", "xor", "min", "max")
+LOGICAL_SHUFFLES = {
+    "select_from_sub_group": Group.SELECT,
+    "shift_sub_group_left": Group.SHIFT_LEFT,
+    "shift_sub_group_right": Group.SHIFT_RIGHT,
+    "permute_sub_group_by_xor": Group.PERMUTE_BY_XOR,
+}
 
 group_meaning = MeaningTable(
     {
@@ -104,14 +105,13 @@ group_meaning = MeaningTable(
         Group.GROUP_LINEAR_RANGE: f"sycl::{_GROUPS}::get_group_linear_range",
         Group.LEADER: f"sycl::{_GROUPS}::leader",
         Group.HARDWARE_WIDTH: "__builtin_amdgcn_wavefrontsize,__nvvm_read_ptx_sreg_warpsize",
-        Group.MAKE_INDEX: "sycl::id::id sycl::range::range",
-        Group.COMPONENT: "sycl::id,item,range::get,operator[],operator_T sycl::range::size",
         Group.BARRIER: "sycl::group_barrier sycl::nd_item,sub_group::barrier",
         Group.FENCE: "sycl::atomic_fence sycl::*::mem_fence",
         Group.SHIFT_LEFT: "sycl::shift_group_left sycl::sub_group::shuffle_down",
         Group.SHIFT_RIGHT: "sycl::shift_group_right sycl::sub_group::shuffle_up",
         Group.PERMUTE_BY_XOR: "sycl::permute_group_by_xor sycl::sub_group::shuffle_xor",
         Group.SELECT: "sycl::select_from_group sycl::sub_group::shuffle",
+        Group.LOGICAL_SHUFFLE: f"migration_model::{','.join(LOGICAL_SHUFFLES)}",
         Group.BROADCAST: "sycl::group_broadcast",
         Group.ANY_OF: "sycl::any_of_group",
         Group.ALL_OF: "sycl::all_of_group",
@@ -129,49 +129,33 @@ group_meaning = MeaningTable(
         Group.MAKE_ATOMIC: "sycl::atomic_ref::atomic_ref sycl::atomic::atomic",
         Group.ATOMIC_LOAD: f"{_ATOMICS}::load,operator_T sycl::atomic_load",
         Group.ATOMIC_STORE: f"{_ATOMICS}::store,operator= sycl::atomic_store",
-        Group.ATOMIC_EXCHANGE: f"{_ATOMICS}::exchange sycl::atomic_exchange",
+        Group.ATOMIC_EXCHANGE: f"{_ATOMICS}::exchange sycl,migration_model::atomic_exchange",
         Group.ATOMIC_COMPARE_EXCHANGE: f"""{_ATOMICS}::compare_exchange_weak,compare_exchange_strong
-            sycl::atomic_compare_exchange_strong""",
-        Group.ATOMIC_FETCH: " ".join(f"{_ATOMICS}::fetch_{each} sycl::atomic_fetch_{each}" for each in _UPDATES),
+            sycl,migration_model::atomic_compare_exchange_strong""",
+        Group.ATOMIC_FETCH: " ".join(
+            f"{_ATOMICS}::fetch_{each} sycl,migration_model::atomic_fetch_{each}" for each in _UPDATES
+        ),
         Group.ATOMIC_OPERATOR: " ".join(
             f"sycl::atomic_ref::operator{symbol}" for symbol in ("++", "--", "+=", "-=", "&=", "|=", "^=")
         ),
         Group.MASK_EXTRACT: "sycl::sub_group_mask::extract_bits",
-        Group.MASK_INSERT: "sycl::sub_group_mask::insert_bits",
-        Group.MASK_COUNT: "sycl::sub_group_mask::count",
-        Group.MASK_OTHER: "sycl::sub_group_mask::*",
     }
 )
 
 BY_DISTANCE = frozenset({Group.SHIFT_LEFT, Group.SHIFT_RIGHT, Group.PERMUTE_BY_XOR})
 BY_LANE = frozenset({Group.SELECT, Group.BROADCAST})
-SAME_FOR_ALL = frozenset(
-    {Group.BROADCAST, Group.ANY_OF, Group.ALL_OF, Group.NONE_OF, Group.BALLOT, Group.REDUCE}
-    | {Group.JOINT_ANY_OF, Group.JOINT_ALL_OF, Group.JOINT_NONE_OF, Group.JOINT_REDUCE}
+JOINT = frozenset(
+    {Group.JOINT_ANY_OF, Group.JOINT_ALL_OF, Group.JOINT_NONE_OF}
+    | {Group.JOINT_REDUCE, Group.JOINT_INCLUSIVE_SCAN, Group.JOINT_EXCLUSIVE_SCAN}
 )
-SCANS = frozenset({Group.INCLUSIVE_SCAN, Group.EXCLUSIVE_SCAN, Group.JOINT_INCLUSIVE_SCAN, Group.JOINT_EXCLUSIVE_SCAN})
-COLLECTIVES = BY_DISTANCE | BY_LANE | SAME_FOR_ALL | SCANS | {Group.BARRIER}
-ATOMIC_WRITES = frozenset(
-    {Group.ATOMIC_STORE, Group.ATOMIC_EXCHANGE, Group.ATOMIC_COMPARE_EXCHANGE}
-    | {Group.ATOMIC_FETCH, Group.ATOMIC_OPERATOR}
+COLLECTIVES = (BY_DISTANCE | BY_LANE | JOINT | {Group.BARRIER, Group.LOGICAL_SHUFFLE, Group.BALLOT}) | (
+    {Group.ANY_OF, Group.ALL_OF, Group.NONE_OF, Group.REDUCE, Group.INCLUSIVE_SCAN, Group.EXCLUSIVE_SCAN}
 )
-_MASKS = frozenset({Group.MASK_EXTRACT, Group.MASK_INSERT, Group.MASK_COUNT, Group.MASK_OTHER})
+GROUP_CLASSES = frozenset(
+    {"group", "sub_group", "nd_item", "root_group", "partial_group", "group_with_scratchpad", "device_event"}
+    | {"ballot_group", "fixed_size_group", "tangle_group", "opportunistic_group", "fragment", "chunk", "tangle"}
+)
 _SCOPES = {"sub_group": Scope.SUB_GROUP} | dict.fromkeys(("group", "nd_item", "h_item"), Scope.WORK_GROUP)
-
-_operator = MeaningTable(
-    {
-        symbol: f"sycl::operator{symbol} sycl::id,item,range::operator{symbol}"
-        for symbol in ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=")
-    }
-)
-
-
-def index_operator(callee: Function) -> str | None:
-    """The symbol of an operator on an id, item or range."""
-    symbol = _operator(callee)
-    if symbol and (callee.owner or any(each.class_name in ("id", "item", "range") for each in callee.parameters)):
-        return symbol
-    return None
 
 
 def scope_of(callee: Function) -> Scope:
@@ -182,7 +166,7 @@ def scope_of(callee: Function) -> Scope:
 
 def uses_sub_group(callee: Function) -> bool:
     meaning = group_meaning(callee)
-    return meaning is Group.GET_SUB_GROUP or meaning in _MASKS or (callee.is_sycl and callee.owner == "sub_group")
+    return meaning in (Group.GET_SUB_GROUP, Group.HARDWARE_WIDTH) or (callee.is_sycl and callee.owner == "sub_group")
 
 
 def is_collective(callee: Function) -> bool:

@@ -75,6 +75,8 @@ class Activation:
     steps: dict[tuple[Activation, Origin], Condition] = field(default_factory=dict)
     """The calls that it makes."""
     launches: list[ReachedLaunch] = field(default_factory=list)
+    integers: dict[Variable, int | None] = field(default_factory=dict)
+    """What each variable starts as, if that is always one known integer."""
     tested: int = 0
     """The device properties that it branches on."""
     tested_below: int = 0

@@ -10,7 +10,7 @@ from sycl_lint.analysis.host.routes import either
 from sycl_lint.analysis.host.state import STALE, Escaped, State
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import Home
+from sycl_lint.ir.types import Home, IntegerType
 from sycl_lint.ir.variables import Storage
 from sycl_lint.semantics import properties
 
@@ -32,7 +32,10 @@ def _declare(declaration: nodes.Declare, state: State) -> None:
     elif type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
         construct(initial, memory.declare(state, variable, UNKNOWN), state)
     elif initial:
-        memory.declare(state, variable, evaluate(initial, state))
+        value, integers = evaluate(initial, state), state.frame.activation.integers
+        known = value.data if type(value.data) is int and type(variable.type) is IntegerType else None
+        integers[variable] = known if integers.get(variable, known) == known else None
+        memory.declare(state, variable, value)
     else:
         memory.declare(state, variable, memory.uninitialised(variable.type))
     if variable.storage is Storage.STATIC and variable.is_const:

@@ -1,1 +1,1 @@
-"""What the work-items of a kernel do."""
+"""Runs one work-group of a kernel, all work-items at once, and records what they do."""

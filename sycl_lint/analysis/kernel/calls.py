@@ -1,102 +1,129 @@
-"""Calls: of the user's code, of SYCL, and of what is out of sight."""
+"""Calls of the user's functions, and of those whose bodies are out of sight."""
 
-from sycl_lint.analysis.kernel.activations import invoke
-from sycl_lint.analysis.kernel.frames import Frame, runs
-from sycl_lint.analysis.kernel.idioms import recognise
-from sycl_lint.analysis.kernel.state import State, part_address, within
-from sycl_lint.analysis.kernel.stubs import call_stub
-from sycl_lint.analysis.kernel.values import UNKNOWN, Pointer, Snapshot, Value, mixture, pointer_to
+from sycl_lint.analysis.kernel import memory, merging, races
+from sycl_lint.analysis.kernel.blocks import block_of
+from sycl_lint.analysis.kernel.events import CannotRun
+from sycl_lint.analysis.kernel.layout import held_as, leaves
+from sycl_lint.analysis.kernel.machine import Exit, Frame, Machine, evaluate, execute
+from sycl_lint.analysis.kernel.numbers import Number, mixture, token_of
+from sycl_lint.analysis.kernel.objects import NUMBERS, Cell, Datum, Pointer, held_in, numbers_in
+from sycl_lint.analysis.kernel.speculation import arrive, surely_here
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import Home, PointerType, ReferenceType, without_reference
-from sycl_lint.ir.variables import Storage, Variable
-from sycl_lint.semantics.standard import NEVER_RETURN, Standard, standard_meaning
+from sycl_lint.ir.types import VOID, ArrayType, Home, PointerType, ReferenceType, Type
+from sycl_lint.ir.variables import Variable
+
+_DEEPEST_CALL = 40
 
 
-@runs(nodes.Call)
-def _call(frame: Frame, call: nodes.Call, state: State) -> Value:
-    callee = call.callee
-    receiver = frame.run(call.receiver, state) if call.receiver else UNKNOWN
-    arguments = [frame.run(argument, state) for argument in call.arguments]
-    if not state.is_alive:
-        return UNKNOWN
-    if callee.is_declared_noreturn or (callee.home is Home.BUILTIN and callee.name in NEVER_RETURN):
-        frame.abort(state)
-        return UNKNOWN
-    if callee.home is Home.BUILTIN or not callee.summary.has_body:
-        return _call_unseen(frame, call, receiver, arguments, state)
-    if not callee.is_constructor or call.receiver:
-        return invoke(frame, state, callee, receiver, arguments)
-    built = frame.context.objects.setdefault(callee, Variable("", call.type, Storage.DYNAMIC))
-    state.write(built, UNKNOWN)
-    invoke(frame, state, callee, pointer_to(built), arguments)
-    return state.values.pop(built, UNKNOWN)
+def enter(
+    machine: Machine, function: Function, this: Datum | None, arguments: list[Datum], call: nodes.Call | None
+) -> Datum:
+    caller, entered = machine.frame, machine.here
+    if len(caller.calls) > _DEEPEST_CALL:
+        raise CannotRun(f"'{function.name}' is recursive")
+    machine.spend()
+    path = (*caller.calls, call) if call else caller.calls
+    frame = machine.frame = Frame(function, path, this, Cell(machine.steps - 1), Exit(next(machine.serials)))
+    for parameter, value in zip(function.parameters, arguments, strict=False):
+        frame.variables[parameter] = memory.new_cell(machine, value, parameter.type)
+    try:
+        execute(function.body, machine)
+    finally:
+        machine.frame = caller
+    if frame.gotos:
+        raise CannotRun("it has a goto into a branch or a loop")
+    arrive(machine, frame.returned, entered)
+    if function.is_constructor or function.result is VOID:
+        return 0
+    return memory.load(machine, Pointer(frame.result), function.result, None)
 
 
-@runs(nodes.IndirectCall)
-def _indirect_call(frame: Frame, call: nodes.IndirectCall, state: State) -> Value:
-    callee = frame.run(call.callee, state)
-    receiver = frame.run(call.receiver, state) if call.receiver else UNKNOWN
-    arguments = [frame.run(argument, state) for argument in call.arguments]
-    function = callee.shape
-    if isinstance(function, Function) and function.home is not Home.BUILTIN and function.summary.has_body:
-        return invoke(frame, state, function, receiver, arguments)
-    cause = mixture((callee, *arguments, *state.reachable(arguments).values()))
-    for argument in arguments:
-        state.forget(argument, cause)
-    return cause
+def declare(machine: Machine, variable: Variable, initial: nodes.Expression | None) -> Pointer:
+    """An object of a user's class is built in place."""
+    if type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
+        cell = construct(machine, initial)
+    else:
+        cell = memory.new_cell(machine, None if initial is None else evaluate(initial, machine), variable.type)
+    machine.frame.variables[variable] = cell
+    return Pointer(cell)
 
 
-def _call_unseen(frame: Frame, call: nodes.Call, receiver: Value, arguments: list[Value], state: State) -> Value:
-    callee = call.callee
-    if call.link:
-        if frame.context.takes_branch(call.link) and callee.callbacks:
-            _call_back(frame, call, callee.callbacks[0], arguments, UNKNOWN, state)
-        return UNKNOWN
-    operands = [state.load(receiver)] if call.receiver else []
-    outputs = []
-    for index, value in enumerate(arguments):
-        declared = callee.parameters[index].type if index < len(callee.parameters) else None
-        operands.append(state.load(value) if isinstance(declared, ReferenceType) else value)
-        if isinstance(declared, PointerType | ReferenceType) and not declared.is_to_const:
-            outputs.append(value)
-    result = call_stub(frame, call, operands, state)
-    if result is not None:
-        for address in outputs:
-            state.forget(address, mixture((result,)))
-        return Value(Snapshot(result)) if isinstance(call.type, ReferenceType) else result
-    meaning = standard_meaning(callee)
-    if meaning is Standard.ADDRESS_OF:
-        return arguments[0]
-    cause = mixture((*operands, *(state.load(each) for each in operands if isinstance(each.shape, Pointer))))
-    if callee.home is Home.BUILTIN:
-        for callback in callee.callbacks:
-            path = state.copy()  # it may not be called at all
-            cause = mixture((cause, _call_back(frame, call, callback, arguments, cause, path)))
-            state.become((state, path))
-    for address in outputs:
-        state.forget(address, cause)
-    if call.receiver and not callee.is_const and isinstance(receiver.shape, Pointer):
-        element = operands[-1].number
-        if meaning is Standard.AT and element is not None:
-            return part_address(receiver, element)
-        if not isinstance(call.type, ReferenceType) or len(arguments) > 0:
-            state.forget(receiver, cause)
-        if isinstance(call.type, ReferenceType):
-            return within(receiver)
-    if isinstance(call.type, ReferenceType):
-        return Value(Snapshot(cause)) if call.type.is_to_const else recognise.element(cause, operands)
-    return cause
+def bound(machine: Machine, value: Datum, parameter: Type) -> Datum:
+    """As an argument."""
+    return Pointer(memory.new_cell(machine, value, parameter.target)) if type(parameter) is ReferenceType else value
 
 
-def _call_back(
-    frame: Frame, call: nodes.Call, callback: Function, arguments: list[Value], given: Value, state: State
-) -> Value:
-    """Runs the user's callable, which a builtin was handed, on values that the builtin computes."""
-    if not callback.summary.has_body:
-        return UNKNOWN
-    receiver = UNKNOWN
-    for parameter, argument in zip(call.callee.parameters, arguments, strict=False):
-        if without_reference(parameter.type) is callback.record:
-            receiver = argument if isinstance(parameter.type, ReferenceType) else Value(Snapshot(argument))
-    return invoke(frame, state, callback, receiver, [given] * len(callback.parameters))
+def construct(machine: Machine, call: nodes.Call) -> Cell:
+    """The elements of an array are left unknown."""
+    arguments = [evaluate(argument, machine) for argument in call.arguments]
+    cell = memory.new_cell(machine, None, call.type)
+    leaves(call.type)
+    if not isinstance(call.type, ArrayType):
+        call_user(machine, call.callee, Pointer(cell), arguments, call)
+    return cell
+
+
+def call_user(
+    machine: Machine, function: Function, this: Datum | None, arguments: list[Datum], call: nodes.Call
+) -> Datum:
+    if function.is_declared_noreturn:
+        return abort(machine)
+    if machine.enters(function):
+        return enter(machine, function, this, arguments, call)
+    if function.is_defaulted:
+        return 0
+    races.meet(machine)
+    given = arguments if this is None else [this, *arguments]
+    declared = [
+        *([] if this is None else [ReferenceType(VOID, function.is_const)]),
+        *(p.type for p in function.parameters),
+    ]
+    return unknown_result(machine, function, given, declared, call.type, machine.noise())
+
+
+def unknown_result(
+    machine: Machine, function: Function, given: list[Datum], declared: list[Type], result: Type, seed: Number | None
+) -> Datum:
+    """Some function of what it is given, which may also be stored wherever the arguments allow."""
+    inputs = [number for value in given for number in _inputs(value)]
+    token = mixture(token_of(function.name) if seed is None else seed.bits, inputs)
+    for position, value in enumerate(given):
+        passed_as = declared[position] if position < len(declared) else VOID
+        if not (isinstance(passed_as, PointerType | ReferenceType) and passed_as.is_to_const):
+            lend(machine, value, token)
+        elif isinstance(value, Pointer) and isinstance(value.region, Cell):
+            for part in value.region.slots.values():
+                lend(machine, part, token)
+    if isinstance(result, PointerType | ReferenceType):
+        for value in given:
+            merging.lose(machine, value)
+    return memory.filled(result, token) if leaves(result) else machine.input(token, held_as(result))
+
+
+def _inputs(value: Datum) -> list[Number | int | float]:
+    if isinstance(value, Pointer) and isinstance(value.region, Cell):
+        return [value.offset, *(part for part in value.region.slots.values() if isinstance(part, NUMBERS))][:17]
+    return list(numbers_in(value))
+
+
+def lend(machine: Machine, value: Datum, cause: Number | None = None) -> None:
+    """Code that is not followed may have stored through the addresses in a value."""
+    pending, seen = [each for each in held_in(value) if isinstance(each, Pointer)], set()
+    for region, _ in pending:
+        if region not in seen:
+            seen.add(region)
+            if isinstance(region, Cell):
+                pending += (
+                    each for part in region.slots.values() for each in held_in(part) if isinstance(each, Pointer)
+                )
+                merging.forget(machine, region, cause)
+            else:
+                block_of(machine, region).blur()
+
+
+def abort(machine: Machine) -> Datum:
+    """A failed assertion says that the inputs cannot occur, so it is no way out for the work-items."""
+    if not machine.speculations and surely_here(machine):
+        machine.refuse()
+    return 0

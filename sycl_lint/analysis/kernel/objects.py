@@ -1,164 +1,119 @@
-"""Addresses, loads and stores, and the expressions that make objects."""
+"""What a work-item holds besides numbers. An address in global memory is simply an unknown number."""
 
-from sycl_lint.analysis.guesses import guess_from_name
-from sycl_lint.analysis.kernel.arithmetic import convert, offset, operate
-from sycl_lint.analysis.kernel.frames import Frame, runs
-from sycl_lint.analysis.kernel.idioms import recognise
-from sycl_lint.analysis.kernel.state import State, part_address
-from sycl_lint.analysis.kernel.values import (
-    MOST_NUMBERS,
-    UNKNOWN,
-    Key,
-    Parts,
-    Pointer,
-    Snapshot,
-    Value,
-    mixture,
-    part_of,
-    pointer_to,
-)
-from sycl_lint.ir import nodes
-from sycl_lint.ir.types import UNKNOWN_TYPE, ArrayType, Home, IntegerType, PointerType, RecordType
-from sycl_lint.ir.variables import Storage, Variable
-from sycl_lint.semantics.properties import SUB_GROUP_SIZE
+from __future__ import annotations
 
-_CAPTURED_THIS = Variable("this", UNKNOWN_TYPE)
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from sycl_lint.analysis.kernel.numbers import Number, Scalar
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Type
+from sycl_lint.ir.variables import Origin, Variable
+
+if TYPE_CHECKING:
+    from sycl_lint.analysis.kernel.machine import Active
 
 
-def _guessed(value: Value, name: str) -> Value:
-    """A value from out of sight may be the sub-group size."""
-    doubt = guess_from_name(name)
-    return value._replace(from_width=True) if doubt and doubt.properties & SUB_GROUP_SIZE else value
+class Cell:
+    """A private object, of which each work-item has its own."""
+
+    __slots__ = ("born", "owners", "sizes", "slots")
+
+    def __init__(self, born: int = -1, owners: Active | None = None) -> None:
+        self.slots: dict[int, Datum] = {}
+        """By byte offset. Where there is none, the value is unknown."""
+        self.sizes: dict[int, int] = {}
+        self.born = born
+        """The step at which it was made."""
+        self.owners = owners
+        """Only these work-items have a value in it, so a store by all of them need keep nothing."""
 
 
-@runs(nodes.Address)
-def _address(_frame: Frame, node: nodes.Address, _state: State) -> Value:
-    return pointer_to(node.variable) if node.variable.storage is Storage.AUTOMATIC else UNKNOWN
+@dataclass(frozen=True, eq=False, slots=True)
+class Allocation:
+    """Local memory, or the memory behind a `no_init` accessor."""
+
+    name: str
+    origin: Origin
+    element: Type
+    bytes: int | None
+    """None unless it is sure enough to hold an access against."""
+    is_local: bool = True
+    is_initialised: bool = False
+    extents: tuple[int, ...] = ()
+    is_from_host: bool = False
 
 
-@runs(nodes.Captured)
-def _captured(frame: Frame, node: nodes.Captured, state: State) -> Value:
-    closure = state.load(frame.receiver)
-    if isinstance(closure.shape, Parts) and node.variable in closure.shape.by_reference:
-        return part_of(closure, node.variable)
-    return part_address(frame.receiver, node.variable)
+class Pointer(NamedTuple):
+    region: Cell | Allocation
+    offset: Scalar = 0
+    """In bytes."""
 
 
-@runs(nodes.This)
-def _this(frame: Frame, _node: nodes.This, state: State) -> Value:
-    return part_of(state.load(frame.receiver), _CAPTURED_THIS) if frame.function.is_lambda else frame.receiver
+class Alternative(NamedTuple):
+    """One of two addresses."""
+
+    test: Number
+    if_true: Datum
+    if_false: Datum
+    depth: int
 
 
-@runs(nodes.Member)
-def _member(frame: Frame, node: nodes.Member, state: State) -> Value:
-    owner = frame.run(node.owner, state)
-    if node.field.is_overlaid:
-        return offset(owner, UNKNOWN)
-    return part_address(owner, node.field)
+class View(NamedTuple):
+    """An accessor, or what is left of one after some subscripts."""
+
+    start: Datum
+    element: Type
+    extents: tuple[Scalar, ...]
 
 
-@runs(nodes.Element)
-def _element(frame: Frame, node: nodes.Element, state: State) -> Value:
-    whole = frame.run(node.whole, state)
-    # A snapshot of one element could not be moved to the next.
-    return mixture((whole,)) if isinstance(whole.shape, Snapshot) else part_address(whole, node.index)
+class Closure(NamedTuple):
+    captured: dict[Variable, Datum]
+    """The address of each variable: of the closure's own copy, unless it is captured by reference."""
+    this: Datum | None
+
+    def address_of(self, variable: Variable) -> Datum | None:
+        """A closure that the host made has the variables of the host's pass, which only match by name."""
+        if variable in self.captured:
+            return self.captured[variable]
+        named = [address for each, address in self.captured.items() if each.name == variable.name]
+        return named[0] if len(named) == 1 else None
 
 
-@runs(nodes.Temporary)
-def _temporary(frame: Frame, node: nodes.Temporary, state: State) -> Value:
-    value, held = frame.run(node.value, state), node.variable.type
-    if isinstance(held, ArrayType) or (isinstance(held, RecordType) and held.home is not Home.BUILTIN):
-        state.write(node.variable, value)
-        return pointer_to(node.variable)
-    return Value(Snapshot(value))
+class Bundle(NamedTuple):
+    """The value of a class or an array."""
+
+    parts: dict[int, tuple[int, Datum]]
+    """By byte offset, with its size."""
+
+    @property
+    def values(self) -> list[Datum]:
+        return [value for _, value in self.parts.values()]
 
 
-@runs(nodes.FunctionAddress)
-def _function(_frame: Frame, node: nodes.FunctionAddress, _state: State) -> Value:
-    return Value(node.function)
+Datum: TypeAlias = Scalar | Pointer | Alternative | View | Closure | Bundle | Function
+NUMBERS = (int, float, Number)
 
 
-@runs(nodes.Load)
-def _load(frame: Frame, node: nodes.Load, state: State) -> Value:
-    source = node.address
-    if isinstance(source, nodes.Address) and source.variable.storage is Storage.AUTOMATIC:
-        return state.read(source.variable)
-    address = frame.run(source, state)
-    value = state.load(address)
-    if isinstance(node.type, IntegerType) and value == UNKNOWN:
-        if isinstance(source, nodes.Member):
-            return _guessed(value, source.field.name)
-        if isinstance(source, nodes.Address | nodes.Captured):
-            return _guessed(value, source.variable.name)
-    return value
+def bundle_of(values: list[Datum], size: int) -> Bundle:
+    return Bundle({index * size: (size, value) for index, value in enumerate(values)})
 
 
-def _write(frame: Frame, state: State, address: Value, value: Value) -> None:
-    if isinstance(address.shape, Pointer):
-        state.store(address, value)
-    else:
-        recognise.shared_store(frame, state, address, value)
+def held_in(value: Datum) -> Iterator[Scalar | Pointer]:
+    """Its numbers and addresses. Of a closure, the addresses of what it captures."""
+    if isinstance(value, Number | int | float | Pointer):
+        yield value
+    elif isinstance(value, View):
+        yield from held_in(value.start)
+    elif isinstance(value, Alternative):
+        yield from (*held_in(value.if_true), *held_in(value.if_false))
+    elif isinstance(value, Closure):
+        parts = [*value.captured.values(), *([] if value.this is None else [value.this])]
+        yield from (each for part in parts for each in held_in(part))
+    elif isinstance(value, Bundle):
+        yield from (each for part in value.values for each in held_in(part))
 
 
-@runs(nodes.Store)
-def _store(frame: Frame, node: nodes.Store, state: State) -> Value:
-    value = frame.run(node.value, state)
-    address = frame.run(node.address, state)
-    _write(frame, state, address, value)
-    return address if isinstance(address.shape, Pointer) else Value(Snapshot(value))
-
-
-@runs(nodes.Update)
-def _update(frame: Frame, node: nodes.Update, state: State) -> Value:
-    operand = frame.run(node.operand, state)
-    address = frame.run(node.address, state)
-    old = state.load(address)
-    if isinstance(node.type, PointerType):
-        new = offset(old, operand if node.operator == "+" else operand.shaped(None))
-    else:
-        left = convert(frame, state, old, node.type, node.computed_as)
-        result = operate(frame, state, node.operator, left, operand, node.computed_as, node.origin)
-        new = convert(frame, state, result, node.computed_as, node.type)
-    _write(frame, state, address, new)
-    return old if node.gives_old_value else address
-
-
-@runs(nodes.Declare)
-def _declare(frame: Frame, node: nodes.Declare, state: State) -> None:
-    value = frame.run(node.value, state) if node.value else UNKNOWN
-    if node.variable.storage is Storage.AUTOMATIC:
-        state.write(node.variable, recognise.declaration(frame, state, node.variable, value))
-
-
-@runs(nodes.Aggregate)
-def _aggregate(frame: Frame, node: nodes.Aggregate, state: State) -> Value:
-    items = [frame.run(item, state) for item in node.items]
-    if node.fields and not any(field.is_overlaid for field in node.fields):
-        return Value(Parts(tuple(zip(node.fields, items, strict=True))))
-    if isinstance(node.type, ArrayType) and 0 < len(items) <= MOST_NUMBERS:
-        return Value(Parts(tuple(enumerate(items))))
-    return mixture(items)
-
-
-@runs(nodes.Lambda)
-def _lambda(frame: Frame, node: nodes.Lambda, state: State) -> Value:
-    captures: list[tuple[Key, Value]] = [
-        (variable, frame.run(value, state)) for variable, value in zip(node.captured, node.values, strict=True)
-    ]
-    if node.this:
-        captures.append((_CAPTURED_THIS, frame.run(node.this, state)))
-    return Value(Parts(tuple(captures), node.by_reference))
-
-
-@runs(nodes.New, nodes.Submission)
-def _host_only(_frame: Frame, _node: nodes.New | nodes.Submission, _state: State) -> None:
-    return None
-
-
-@runs(nodes.Opaque)
-def _opaque(frame: Frame, node: nodes.Opaque, state: State) -> Value:
-    operands = [frame.run(operand, state) for operand in node.operands]
-    cause = mixture((*operands, *state.reachable(operands).values()))
-    for operand in operands:
-        state.forget(operand, cause)
-    return _guessed(cause, node.unresolved) if node.unresolved else cause
+def numbers_in(value: Datum) -> Iterator[Scalar]:
+    return (each.offset if isinstance(each, Pointer) else each for each in held_in(value))

@@ -1,0 +1,241 @@
+"""Chooses the values that a kernel is run with.
+
+A sample is no evidence of a fault, since callers keep promises that the code does not state. So the first trial has
+the friendliest samples, and a fault stands only if no other trial gets to its place without it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum, auto
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+from sycl_lint.analysis.host.values import UNKNOWN, Record, Sequence, Shape, Value
+from sycl_lint.analysis.inputs.arguments import ArgumentBuilder
+from sycl_lint.analysis.inputs.sampling import HostMachine, Outcome, Symbol, run_slice
+from sycl_lint.analysis.inputs.slices import Slice
+from sycl_lint.analysis.kernel.events import CannotRun
+from sycl_lint.analysis.kernel.objects import Bundle, Datum
+from sycl_lint.analysis.kernel.run import Arguments
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home, RecordType, class_name, without_reference
+from sycl_lint.semantics.runtime import INDEX_TYPES
+
+MOST_WORK_ITEMS = 1024
+_FRIENDLIEST = 1024
+_OTHER_SIZES = (4096, 256, 64, 32, 16, 8, 4, 2, 1, 16384)
+"""For a host that refuses the friendliest."""
+_WORK_GROUP_EDGES = (256, 16, 8, 4)
+_OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8)
+_SMALL_SIZES = (1, 4, 16, 64, 256)
+_REMAINDERS = (64, 16, 4, 1)
+"""What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
+_MOST_SYMBOLS_PROBED = 24
+_ITEMS_OF_A_RANGE = 64
+
+
+class Variation(Enum):
+    UNEQUAL = auto()
+    """Large samples that differ from each other."""
+    SMALL = auto()
+    WORK_GROUP = auto()
+    """Another work-group, where the code does not state one."""
+
+
+class Choice(NamedTuple):
+    size: int
+    """The sample of every symbol that has none of its own."""
+    own: Mapping[Symbol, int]
+    guessed_shape: tuple[int, ...] = ()
+
+
+class Trial(NamedTuple):
+    arguments: Arguments
+    local_range: tuple[int, ...]
+    group_range: tuple[int, ...]
+    group_id: tuple[int, ...]
+
+
+class _Sampled(NamedTuple):
+    machine: HostMachine
+    global_range: tuple[int | None, ...]
+    local_range: tuple[int | None, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.machine.outcome
+
+    @property
+    def objections(self) -> int:
+        size = prod(each or 1 for each in self.local_range if each != 0) * (0 not in self.local_range)
+        return self.outcome.failed_tests + 2 * (not 0 < size <= MOST_WORK_ITEMS) + (0 in self.global_range)
+
+
+class Trials:
+    def __init__(
+        self, kernel: Function, host_code: Slice | None, known: list[Value], required: tuple[int, ...]
+    ) -> None:
+        self._kernel, self._host_code, self._known, self._required = kernel, host_code, known, required
+        index = without_reference(kernel.parameters[0].type) if kernel.parameters else None
+        stated = index.arguments[:1] if isinstance(index, RecordType) and index.name in INDEX_TYPES else []
+        self._dimensions = next((each for each in stated if isinstance(each, int)), len(required) or 1)
+        self._has_work_groups = not index or class_name(index) not in ("id", "item")
+        self._shape = next((each.data for each in known if type(each.data) is Shape), None)
+        self._pins: dict[Symbol, int] = {}
+        self._edges: list[Symbol] = []
+        """The symbols that the work-group grows with."""
+        self._base = self._friendliest()
+
+    def main(self) -> Iterator[tuple[Trial, Callable[[Variation], Iterator[Trial]]]]:
+        """Each with the trials that its faults are held against."""
+        first = self._trial(self._base)
+        yield first, lambda variation: self._varied(self._base, variation, False)
+        if ragged := self._ragged():
+            yield self._trial(ragged, True), lambda variation: self._varied(ragged, variation, True)
+        elif prod(first.group_range) > 1 and self._shape and None not in _known_extents(self._shape.global_range):
+            yield self._trial(self._base, True), lambda variation: self._varied(self._base, variation, True)
+
+    def _friendliest(self) -> Choice:
+        choice = Choice(_FRIENDLIEST, {})
+        sampled = self._sample(choice)
+        if sampled.outcome.pins:
+            self._pins = sampled.outcome.pins
+            sampled = self._sample(choice)
+        if self._sample(Choice(2 * choice.size, {})).local_range != sampled.local_range:
+            self._edges = self._steering(choice, lambda each: each.local_range)
+        edges = [dict.fromkeys(self._edges, edge) for edge in _WORK_GROUP_EDGES] if self._edges else [{}]
+        best, fewest = choice, None
+        for candidate in (Choice(size, own) for size in (_FRIENDLIEST, *_OTHER_SIZES) for own in edges):
+            tried = sampled if candidate == choice else self._sample(candidate)
+            if fewest is None or tried.objections < fewest:
+                best, fewest = candidate, tried.objections
+            if not fewest or not tried.outcome.symbols:
+                break
+        larger = best._replace(size=4 * best.size)  # so that a loop over tiles still has several rounds
+        is_wide = prod(each or 1 for each in self._sample(best).local_range) * 2 >= best.size == _FRIENDLIEST
+        return larger if is_wide and self._sample(larger).objections == fewest else best
+
+    def _steering(self, choice: Choice, measure: Callable[[_Sampled], object]) -> list[Symbol]:
+        """The symbols that some measure changes with."""
+        sampled = self._sample(choice)
+        free = [each for each in sampled.outcome.symbols if each not in self._pins and each not in choice.own]
+        doubled = {each: Choice(choice.size, {**choice.own, each: 2 * choice.size}) for each in free}
+        return [
+            each for each in free[:_MOST_SYMBOLS_PROBED] if measure(self._sample(doubled[each])) != measure(sampled)
+        ]
+
+    def _ragged(self) -> Choice | None:
+        """A host that rounds a size up to whole work-groups expects sizes that need it."""
+        base = self._base
+        even = self._sample(base)
+        for symbol in self._steering(base, lambda each: each.global_range) if self._has_work_groups else ():
+            for remainder in _REMAINDERS:
+                one, other = (base._replace(own={**base.own, symbol: base.size + remainder + more}) for more in (0, 1))
+                tried = self._sample(one)
+                is_rounded = even.global_range != tried.global_range == self._sample(other).global_range
+                if is_rounded and tried.objections <= even.objections and tried.local_range == even.local_range:
+                    return one
+        return None
+
+    def _varied(self, choice: Choice, variation: Variation, is_last: bool) -> Iterator[Trial]:
+        sampled = self._sample(choice)
+        self._arguments(sampled)  # it adds the symbols that only the kernel has
+        free = [each for each in sampled.outcome.symbols if each not in self._pins and each not in choice.own]
+        others: list[Choice] = []
+        if variation is Variation.WORK_GROUP:
+            others = [choice._replace(own={**choice.own, **dict.fromkeys(self._edges, e)}) for e in _OTHER_EDGES]
+            others = others if self._edges else []
+            if None in sampled.local_range:
+                others += (choice._replace(guessed_shape=each) for each in _other_shapes(self._dimensions))
+        elif free and variation is Variation.SMALL:
+            others = [choice._replace(size=size) for size in _SMALL_SIZES]
+        elif free:
+            orders = (free, free[::-1]) if len(free) > 1 else (free,)
+            spread = ({symbol: choice.size * (2 + rank % 8) for rank, symbol in enumerate(each)} for each in orders)
+            others = [choice._replace(own={**choice.own, **each}) for each in spread]
+        accepted = (each for each in others if self._sample(each).objections <= sampled.objections)
+        return (self._trial(each, is_last) for each in accepted)
+
+    def _sample(self, choice: Choice) -> _Sampled:
+        host_code = self._host_code
+        function = host_code.function if host_code else self._kernel
+        machine = HostMachine(function, lambda symbol: self._pins.get(symbol, choice.own.get(symbol, choice.size)))
+        numbers: list[Datum] = []
+        if host_code:
+            run_slice(host_code, machine)
+            given = zip(machine.outcome.arguments, host_code.launch.argument_types, strict=True)
+            ranges = (value for value, declared in given if class_name(declared) in ("nd_range", "range"))
+            numbers = next((each.values for each in ranges if isinstance(each, Bundle)), [])
+        count = len(_known_extents(self._shape.local_range)) if self._shape else len(numbers) // 2
+        count = (count if self._has_work_groups else 0) or self._dimensions
+        extents = [each if isinstance(each, int) else None for each in (*numbers, *[None] * 2 * count)]
+        whole, local = extents[:count], extents[count : 2 * count]
+        if len(self._required) == count:
+            local = [*self._required]
+        if self._shape:
+            whole, local = _overlaid(whole, self._shape.global_range), _overlaid(local, self._shape.local_range)
+        return _Sampled(machine, tuple(whole), tuple(local))
+
+    @cached_property
+    def _trusts_sizes(self) -> bool:
+        """Local sizes that follow from the work-group alone. Any other may be tied to an index by the caller."""
+        outcome = self._sample(self._base).outcome
+        others = [self._sample(self._base._replace(size=size)).outcome for size in (2 * self._base.size + 1, 3)]
+        return not outcome.has_guessed_branch and all(each.local_extents == outcome.local_extents for each in others)
+
+    def _arguments(self, sampled: _Sampled) -> Arguments:
+        kernel, builder = self._kernel, ArgumentBuilder(sampled.machine, self._trusts_sizes)
+        types = self._host_code.launch.argument_types if self._host_code else []
+        given = [*zip(sampled.outcome.arguments, types, strict=True)]
+        if kernel.owner:
+            objects = [value for value, held in given if isinstance(held, RecordType) and held.home is not Home.BUILTIN]
+            records = [each for each in self._known if type(each.data) is Record]
+            return Arguments(builder.callable(kernel, objects[-1] if objects else None, (UNKNOWN, *records)[-1]))
+        parameters = [each for each in kernel.parameters if each.class_name not in INDEX_TYPES]
+        first = len(given) - len(parameters)
+        return Arguments(
+            None,
+            tuple(
+                builder.build(each.type, given[at][0] if first >= 0 else None, UNKNOWN, (each.name,))
+                for at, each in enumerate(parameters, first)
+            ),
+        )
+
+    def _trial(self, choice: Choice, is_last: bool = False) -> Trial:
+        sampled = self._sample(choice)
+        count = len(sampled.local_range)
+        if self._has_work_groups:
+            room = max(1, _WORK_GROUP_EDGES[0] // prod(each or 1 for each in sampled.local_range))
+            last_unknown = max((axis for axis, each in enumerate(sampled.local_range) if each is None), default=0)
+            guess = choice.guessed_shape or tuple(room if axis == last_unknown else 1 for axis in range(count))
+            local = tuple(
+                other if each is None else each for each, other in zip(sampled.local_range, guess, strict=False)
+            )
+        else:
+            local = (*[1] * (count - 1), min(_ITEMS_OF_A_RANGE, sampled.global_range[-1] or _ITEMS_OF_A_RANGE))
+        if not 0 < prod(local) <= MOST_WORK_ITEMS or min(local) < 0:
+            raise CannotRun(f"its work-group has {prod(local)} work-items")
+        groups = tuple(
+            max(1, -(-(whole or 4 * edge) // edge)) for whole, edge in zip(sampled.global_range, local, strict=False)
+        )
+        return Trial(self._arguments(sampled), local, groups, tuple(each - 1 if is_last else 0 for each in groups))
+
+
+def _known_extents(extents: Value) -> list[int | None]:
+    items = extents.data.items if type(extents.data) is Sequence else ()
+    return [each.data if type(each.data) is int else None for each in items]
+
+
+def _overlaid(sampled: list[int | None], known: Value) -> list[int | None]:
+    stated = _known_extents(known)
+    if len(stated) != len(sampled):
+        return sampled
+    return [one if other is None else other for one, other in zip(sampled, stated, strict=True)]
+
+
+def _other_shapes(dimensions: int) -> list[tuple[int, ...]]:
+    rows = [(*[1] * (dimensions - 1), edge) for edge in _OTHER_EDGES]
+    squares = [(*[1] * (dimensions - 2), edge, edge) for edge in (8, 16, 32)]
+    return rows if dimensions == 1 else [*rows, *squares, (_WORK_GROUP_EDGES[0], *[1] * (dimensions - 1))]

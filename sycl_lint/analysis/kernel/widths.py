@@ -1,0 +1,131 @@
+"""Compares a run with one at a width where the kernel works, to tell a wrong result from one that rightly differs.
+
+One sum for each sub-group differs with the width, but at every width it has each work-item's value just once.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from sycl_lint.analysis.kernel.events import Assumption, Handover, Site, Trace, Undefined
+from sycl_lint.analysis.kernel.numbers import Array, spread_over, wrapped
+from sycl_lint.ir.variables import Origin
+
+
+def missing_lanes(run: Trace, wider: Trace) -> Iterator[Assumption]:
+    """The last lanes of a tree of shuffles read past the end at every width, but nothing uses what they get."""
+    flawed = {(each.site.origin, each.is_everywhere) for each in wider.flaws_in_results(Undefined.MISSING_LANE)}
+    places = {origin for origin, _ in flawed}
+    for flaw in run.flaws_in_results(Undefined.MISSING_LANE):
+        origin = flaw.site.origin
+        if origin not in places or (flaw.is_everywhere and (origin, True) not in flawed):
+            witness = f"work-item {flaw.work_item} reads lane {flaw.number} in '{flaw.name}'"
+            yield Assumption(flaw.site, wider.width, witness, flaw.result)
+
+
+def miscounted(run: Trace, reference: Trace) -> Iterator[Assumption]:
+    """Values are lost, counted twice or misplaced, as they are not in the reference."""
+    if reference.flaws_in_results(Undefined.MISSING_LANE) or _results(run) == _results(reference):
+        return
+    for site, handover in run.handovers.items():
+        if other := reference.handovers.get(site):
+            witness = _miscount(handover, other) or _misplacement(handover, other, run.work_items)
+            if witness:
+                cut = next((each for each in handover.cuts if each.width == reference.width), None)
+                place = site._replace(origin=cut.origin) if cut else handover.exchange or site
+                yield Assumption(place, reference.width, witness, site)
+                return
+    for site, (cut, work_item, source) in run.crossings.items():
+        if cut.width == reference.width:
+            witness = f"work-item {work_item} gets the value of work-item {source}, which is not among its {cut.width}"
+            yield Assumption(site, reference.width, witness, None)
+            return
+    for site, rounds in run.walks.items():
+        if witness := _uneven_walk(rounds, reference.walks.get(site, []), run.width, reference.width):
+            yield Assumption(site._replace(origin=rounds[0][2]), reference.width, witness, site)
+            return
+
+
+def _results(run: Trace) -> dict[Site, dict[int, int]]:
+    found: dict[Site, dict[int, int]] = {}
+    for site, handover in run.handovers.items():
+        if handover.is_result:
+            bits = spread_over(handover.value.bits, run.work_items)[handover.work_items].tolist()
+            held = found[site] = {}
+            for address, token in zip(handover.addresses.tolist(), bits, strict=True):
+                if handover.operation == "+":
+                    held[address] = wrapped(held.get(address, 0) + token)
+                else:
+                    held[address] = (min if handover.operation == "min" else max)(held.get(address, token), token)
+    return found
+
+
+def _shares(handover: Handover) -> list[int]:
+    """For each value that is kept, the work-items that went into it."""
+    if handover.value.sources is None:
+        return []
+    sources = handover.value.sources[handover.work_items].tolist()
+    if handover.operation == "+":
+        return list(sources)
+    return [each for _, each in dict.fromkeys(zip(handover.addresses.tolist(), sources, strict=True))]
+
+
+def _repeated(shares: list[int]) -> int:
+    seen = twice = 0
+    for each in shares:
+        seen, twice = seen | each, twice | seen & each
+    return twice
+
+
+def _lowest(work_items: int) -> int:
+    return (work_items & -work_items).bit_length() - 1
+
+
+def _miscount(handover: Handover, reference: Handover) -> str:
+    shares, expected = _shares(handover), _shares(reference)
+    if not shares or not expected or reference.took_part & ~reduce(or_, expected):
+        return ""
+    if lost := handover.took_part & reference.took_part & ~reduce(or_, shares):
+        return f"the value of work-item {_lowest(lost)} is left out"
+    if not _repeated(expected) and (twice := _repeated(shares)) and handover.operation not in ("min", "max", "|", "&"):
+        return f"the value of work-item {_lowest(twice)} is counted twice"
+    return ""
+
+
+def _is_dense(addresses: Array) -> bool:
+    gaps = np.diff(np.sort(addresses - addresses[0]))
+    return len(gaps) > 1 and gaps[0] > 0 and bool((gaps == gaps[0]).all())
+
+
+def _misplacement(handover: Handover, reference: Handover, size: int) -> str:
+    """Every work-item has a place of its own in the reference."""
+    addresses = handover.addresses
+    if not handover.is_result or handover.operation or not np.array_equal(handover.work_items, reference.work_items):
+        return ""
+    if len(np.unique(reference.addresses)) < len(addresses) or len(addresses) < 2:
+        return ""
+    order = np.argsort(addresses, kind="stable")
+    bits = spread_over(handover.value.bits, size)[handover.work_items][order]
+    clashes = np.flatnonzero((np.diff(addresses[order]) == 0) & (np.diff(bits) != 0))
+    if len(clashes):
+        one, other = handover.work_items[order[clashes[0] : clashes[0] + 2]]
+        return f"work-items {one} and {other} store to one element"
+    return "elements are skipped" if _is_dense(reference.addresses) and not _is_dense(addresses) else ""
+
+
+_Rounds = list[tuple[Array, Array, Origin]]
+
+
+def _uneven_walk(rounds: _Rounds, reference: _Rounds, width: int, reference_width: int) -> str:
+    """A loop shares an array out among the lanes."""
+    if len(rounds) < 2 or len(reference) < 2 or np.array_equal(rounds[0][1], reference[0][1]):
+        return ""
+    own, expected = (
+        np.concatenate([addresses[work_items < lanes] for work_items, addresses, _ in each])
+        for each, lanes in ((rounds, width), (reference, reference_width))
+    )
+    if len(own) < 2 or len(expected) <= reference_width or not _is_dense(expected) or _is_dense(own):
+        return ""
+    return "this loop takes elements twice" if len(np.unique(own)) < len(own) else "this loop skips elements"

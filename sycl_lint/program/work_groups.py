@@ -1,0 +1,128 @@
+"""Picks the kernels whose work-items share something, and has one work-group of each launch run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from sycl_lint.analysis.host.values import parts
+from sycl_lint.analysis.kernel.events import CannotRun, Evidence
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.walk import captured_by, walk
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.launches import Launch
+from sycl_lint.program.widths import possible_widths
+from sycl_lint.semantics.architectures import is_taken
+from sycl_lint.semantics.device_library import (
+    allocates_local_memory,
+    holds_local_memory,
+    makes_blank_accessor,
+    reads_writable_accessor,
+    uses_accessor,
+)
+from sycl_lint.semantics.groups import is_collective, uses_sub_group
+from sycl_lint.targets.targets import Target
+
+if TYPE_CHECKING:
+    from sycl_lint.analysis.study import Study
+    from sycl_lint.program.scene import Scene
+
+_MOST_LAUNCHES = 3
+"""Of one kernel on one target, with different constants."""
+_USUAL_WIDTH = 32
+
+
+class Run(NamedTuple):
+    kernel: Kernel
+    target: Target
+    width: int
+    evidence: Evidence
+
+
+@dataclass
+class WorkGroups:
+    runs: list[Run] = field(default_factory=list)
+    failures: dict[Kernel, str] = field(default_factory=dict)
+    """For each kernel that was picked, why it was not run to the end; "" if it was."""
+
+
+def run_work_groups(scene: Scene) -> WorkGroups:
+    found = WorkGroups()
+    for kernel in scene.kernels.values() if "lanes" in scene.unit.needs else ():
+        if not kernel.function.is_pattern and _shares_something(scene, kernel):
+            try:
+                runs = list(_runs(scene, kernel))
+            except CannotRun as reason:
+                found.failures[kernel] = str(reason)
+                continue
+            found.runs += runs
+            if runs:
+                found.failures[kernel] = next((run.evidence.failure for run in runs if run.evidence.failure), "")
+    if found.failures:
+        from sycl_lint.analysis.kernel.layout import forget_layouts
+
+        forget_layouts()
+    return found
+
+
+def _shares_something(scene: Scene, kernel: Kernel) -> bool:
+    callees = {site.callee for _, site in kernel.calls}
+    if any(is_collective(each) or uses_sub_group(each) or allocates_local_memory(each) for each in callees):
+        return True
+    if any(launch.local_memory for launch in scene.launches_of[kernel]):
+        return True
+    if not any(map(uses_accessor, callees)):
+        return False
+    function = kernel.function
+    if any(map(holds_local_memory, (function.record, *(each.type for each in captured_by(function))))):
+        return True
+    launchers = {launch.caller.function for launch in scene.launches_of[kernel] if launch.caller}
+    return any(map(_makes_blank_accessor, launchers)) and any(
+        reads_writable_accessor(node) for function in kernel.functions for node in walk(function.body)
+    )
+
+
+def _makes_blank_accessor(function: Function) -> bool:
+    return any(type(node) is nodes.Call and makes_blank_accessor(node) for node in walk(function.body))
+
+
+def _runs(scene: Scene, kernel: Kernel) -> Iterator[Run]:
+    uses_lanes = any(uses_sub_group(site.callee) for _, site in kernel.calls)
+    studies: dict[object, Study] = {}
+    for target in (each for each in scene.targets if not scene.is_emptied(kernel, each)):
+        widths = possible_widths(kernel, target)
+        if not (target.sub_group_sizes or uses_lanes):
+            widths = [_USUAL_WIDTH]
+        branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
+        for constants, launch in _launches(scene, kernel, target) if widths else ():
+            if (constants, branches) not in studies:
+                studies[constants, branches] = _study(scene, kernel, launch, uses_lanes, target)
+            study = studies[constants, branches]
+            yield from (Run(kernel, target, each, study.at(each, bool(kernel.required_widths))) for each in widths)
+
+
+def _launches(scene: Scene, kernel: Kernel, target: Target) -> list[tuple[object, Launch | None]]:
+    """Those that differ in shape come first. A kernel whose launch is out of sight is run with guesses."""
+    by_shape: dict[object, dict[object, Launch]] = {}
+    for launch in (each for each in scene.launches_of[kernel] if target in each.targets):
+        constants = tuple(
+            part.data if type(part.data) is int else None for each in launch.arguments for part in parts(each)
+        )
+        shape = launch.site, tuple(each.data if type(each.data) is int else None for each in launch.local_extents)
+        by_shape.setdefault(shape, {}).setdefault((launch.site, constants), launch)
+    firsts: list[tuple[object, Launch | None]] = [next(iter(each.items())) for each in by_shape.values()]
+    return firsts[:_MOST_LAUNCHES] if kernel.sites else [(None, None)]
+
+
+def _study(scene: Scene, kernel: Kernel, launch: Launch | None, uses_lanes: bool, target: Target) -> Study:
+    # Most units have no such kernel, and need not wait for NumPy.
+    from sycl_lint.analysis.inputs.trials import Trials
+    from sycl_lint.analysis.study import Study
+
+    host_code = scene.host_side.slicer.slice_for(launch.caller, launch.host_site) if launch and launch.caller else None
+    required = kernel.required("work_group_size", launch.site if launch else None)
+    trials = Trials(kernel.function, host_code, launch.arguments if launch else [], required.values if required else ())
+    return Study(kernel.function, trials, uses_lanes, partial(is_taken, target=target))

@@ -1,0 +1,242 @@
+"""SYCL and the standard library as kernels use them, besides groups: accessors, pointers, vectors and mathematics."""
+
+from enum import Enum, auto
+
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import (
+    SIZE,
+    VOID,
+    ArrayType,
+    Home,
+    IntegerType,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    TemplateArgument,
+    Type,
+    class_name,
+    float_type,
+    integer_type,
+)
+from sycl_lint.ir.walk import Node, walk
+from sycl_lint.semantics.table import MeaningTable
+
+_ACCESSORS = "accessor,local_accessor,accessor_base,subscript"
+_POINTERS = "multi_ptr,annotated_ptr"
+_MOST_SIZES = 16
+_LOCAL_TARGET = 2016
+_DISCARDING_MODES = (1027, 1028)
+"""The model's `target::local`, and its `access_mode::discard_write` and `discard_read_write`."""
+
+
+class Library(Enum):
+    SUBSCRIPT = auto()
+    FIRST_ELEMENT = auto()
+    """The address of an accessor's first element, as a pointer or a reference."""
+    PAST_LAST_ELEMENT = auto()
+    ASSIGN_ONLY_ELEMENT = auto()
+    ELEMENT_COUNT = auto()
+    EXTENTS = auto()
+    MAKE_ACCESSOR = auto()
+    STATIC_OBJECT = auto()
+    """The object that a `work_group_static` holds."""
+    ASSIGN_STATIC_OBJECT = auto()
+    GROUP_LOCAL_MEMORY = auto()
+    SCRATCH_MEMORY = auto()
+    AS_POINTER = auto()
+    """It gives the address that its operand stands for."""
+
+    ASSEMBLE = auto()
+    """A constructor or a conversion that only rearranges its operands."""
+    ASSIGN = auto()
+    AT = auto()
+    NAMED_ELEMENT = auto()
+    DATA = auto()
+    LENGTH = auto()
+    VECTOR_LOAD = auto()
+    VECTOR_STORE = auto()
+    OPERATOR = auto()
+    FUNCTION_OBJECT = auto()
+    MAKE_GRID = auto()
+    """A `dim3`, whose order is the reverse of a range's."""
+
+    MINIMUM = auto()
+    MAXIMUM = auto()
+    CLAMP = auto()
+    PRODUCT = auto()
+    MULTIPLY_ADD = auto()
+    ON_CONSTANTS = auto()
+    """Python can work it out for known operands."""
+    LIMIT = auto()
+    SWAP = auto()
+    ADDRESS_OF = auto()
+    COPY_BYTES = auto()
+    NO_EFFECT = auto()
+
+
+_SYMBOLS = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
+_OTHER_SYMBOLS = ("==", "!=", "<", "<=", ">", ">=", "++", "--", "~", "!")
+_OPERATORS = ",".join(f"operator{each}" for each in (*_SYMBOLS, *(f"{each}=" for each in _SYMBOLS), *_OTHER_SYMBOLS))
+_NUMBERS = "half,bfloat16"
+_VECTORS = "vec,marray,id,range"
+OPERATIONS = {
+    **{"plus": "+", "multiplies": "*", "minimum": "min", "maximum": "max", "minus": "-"},
+    **{"bit_and": "&", "bit_or": "|", "bit_xor": "^", "logical_and": "&", "logical_or": "|"},
+    **{"less": "<", "greater": ">"},
+}
+"""The function objects, by class."""
+ELEMENT_NAMES = {
+    **{name: index for names in ("xyzw", "rgba") for index, name in enumerate(names)},
+    **{f"s{digit}": int(digit, 16) for digit in "0123456789ABCDEF"},
+}
+_ON_CONSTANTS = "ceil,ceilf,floor,floorf,sqrt,sqrtf,log2,log2f,pow,powf,abs,fabs,popcount"
+
+library_meaning = MeaningTable(
+    {
+        Library.SUBSCRIPT: f"sycl::{_ACCESSORS}::operator[]",
+        Library.FIRST_ELEMENT: f"""sycl::{_ACCESSORS}::get_pointer,get_multi_ptr,begin,cbegin,operator_T
+            sycl::work_group_memory::get_multi_ptr,operator_T,operator&""",
+        Library.PAST_LAST_ELEMENT: f"sycl::{_ACCESSORS}::end,cend",
+        Library.ASSIGN_ONLY_ELEMENT: f"sycl::{_ACCESSORS},work_group_memory::operator=",
+        Library.ELEMENT_COUNT: f"sycl::{_ACCESSORS}::size,get_count",
+        Library.EXTENTS: f"sycl::{_ACCESSORS}::get_range",
+        Library.MAKE_ACCESSOR: """sycl::accessor::accessor sycl::local_accessor::local_accessor
+            sycl::work_group_memory::work_group_memory sycl::buffer::get_access""",
+        Library.STATIC_OBJECT: "sycl::work_group_static::operator_T,operator&",
+        Library.ASSIGN_STATIC_OBJECT: "sycl::work_group_static::operator=",
+        Library.GROUP_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite",
+        Library.SCRATCH_MEMORY: "sycl::get_work_group_scratch_memory",
+        Library.AS_POINTER: f"""sycl::{_POINTERS}::operator_T,operator*,operator->,get,get_raw,get_decorated
+            sycl::multi_ptr::multi_ptr sycl::annotated_ptr::annotated_ptr
+            sycl::address_space_cast,make_ptr,static_address_cast,dynamic_address_cast __builtin_assume_aligned""",
+        Library.ASSEMBLE: f"""sycl::vec::vec,convert sycl::marray::marray sycl::id::id sycl::range::range
+            sycl::half::half sycl::bfloat16::bfloat16 sycl::{_NUMBERS},{_VECTORS},item::operator_T
+            sycl::nd_range::nd_range sycl::sub_group_mask::sub_group_mask std::pair::pair std::make_pair""",
+        Library.ASSIGN: f"sycl::vec,marray,{_NUMBERS}::operator=",
+        Library.AT: f"sycl::{_VECTORS},item::operator[],get std::array::operator[],at",
+        Library.NAMED_ELEMENT: f"sycl::vec_elements::{','.join(ELEMENT_NAMES)}",
+        Library.DATA: "std::array::data,begin,front sycl::marray::begin",
+        Library.LENGTH: "std::array::size sycl::range,vec,marray::size",
+        Library.VECTOR_LOAD: "sycl::vec::load",
+        Library.VECTOR_STORE: "sycl::vec::store",
+        Library.OPERATOR: f"""sycl::{_OPERATORS} sycl::{_NUMBERS},{_VECTORS},sub_group_mask::{_OPERATORS}
+            sycl::{_POINTERS}::operator+,operator-,operator+=,operator-=,operator++,operator--""",
+        Library.FUNCTION_OBJECT: f"sycl,std::{','.join(OPERATIONS)}::operator()",
+        Library.MAKE_GRID: "migration_model::dim3::dim3,operator_T migration_model::operator*",
+        Library.MINIMUM: "sycl,std,migration_model::min,fmin fminf,fmin",
+        Library.MAXIMUM: "sycl,std,migration_model::max,fmax fmaxf,fmax",
+        Library.CLAMP: "sycl,std,migration_model::clamp",
+        Library.PRODUCT: "sycl::mul24",
+        Library.MULTIPLY_ADD: "sycl::mad24,mad,fma std::fma fmaf,fma",
+        Library.ON_CONSTANTS: f"sycl,std::{_ON_CONSTANTS} {_ON_CONSTANTS} sycl::clz,ctz",
+        Library.LIMIT: "std::numeric_limits::max,lowest,infinity __builtin_inff,__builtin_inf,__builtin_huge_valf",
+        Library.SWAP: "std::swap",
+        Library.ADDRESS_OF: "std::addressof",
+        Library.COPY_BYTES: "memcpy,__builtin_memcpy std::memcpy",
+        Library.NO_EFFECT: """printf,__builtin_assume,__builtin_prefetch sycl::printf,prefetch,joint_prefetch
+            sycl::multi_ptr::prefetch""",
+    }
+)
+
+
+def _first_type(record: RecordType) -> Type:
+    return record.arguments[0] if record.arguments and isinstance(record.arguments[0], Type) else VOID
+
+
+def components_of(record: RecordType) -> tuple[Type, int] | None:
+    """The element type and the length of a builtin class that is an array. An `nd_range` is its two ranges."""
+    if record.home is not Home.BUILTIN:
+        return None
+    counts = [each for each in record.arguments if isinstance(each, int)] if record.name in _ARRAYS else []
+    if not counts:
+        return None
+    if record.name in ("vec", "marray", "array"):
+        return _first_type(record), counts[0]
+    return SIZE, counts[0] * (2 if record.name == "nd_range" else 1)
+
+
+_ARRAYS = ("vec", "marray", "array", "id", "range", "item", "nd_range")
+
+
+def scalar_behind(record: RecordType) -> Type | None:
+    if record.sycl_name in _NUMBERS.split(","):
+        return float_type(2)
+    if record.sycl_name in _POINTERS.split(","):
+        return PointerType(_first_type(record))
+    return integer_type(64, False) if record.sycl_name == "sub_group_mask" else None
+
+
+def accessed_by(declared: Type) -> tuple[Type, int] | None:
+    """The element type and the dimensions of an accessor."""
+    if not isinstance(declared, RecordType) or declared.sycl_name not in (
+        "accessor",
+        "local_accessor",
+        "work_group_memory",
+    ):
+        return None
+    dimensions = declared.arguments[1] if len(declared.arguments) > 1 else 0
+    return _first_type(declared), dimensions if isinstance(dimensions, int) else 0
+
+
+def is_local_memory(declared: Type) -> bool:
+    if not isinstance(declared, RecordType):
+        return False
+    is_old_form = declared.sycl_name == "accessor" and declared.arguments[3:4] == [_LOCAL_TARGET]
+    return is_old_form or declared.sycl_name in ("local_accessor", "work_group_memory")
+
+
+def _access_mode(declared: Type | None) -> TemplateArgument:
+    is_accessor = isinstance(declared, RecordType) and declared.sycl_name == "accessor"
+    return (
+        declared.arguments[2] if is_accessor and isinstance(declared, RecordType) and declared.arguments[2:] else None
+    )
+
+
+def makes_blank_accessor(call: nodes.Call) -> bool:
+    """By its access mode, or with the property `no_init`."""
+    if library_meaning(call.callee) is not Library.MAKE_ACCESSOR or is_local_memory(call.type):
+        return False
+    inner = (node for argument in call.arguments for node in walk(argument))
+    held = (node.variable.type if isinstance(node, nodes.Address) else getattr(node, "type", VOID) for node in inner)
+    return _access_mode(call.type) in _DISCARDING_MODES or any(class_name(each) == "no_init" for each in held)
+
+
+def reads_writable_accessor(node: Node) -> bool:
+    call = node.address if isinstance(node, nodes.Load | nodes.Update) else None
+    if not (isinstance(call, nodes.Call) and library_meaning(call.callee) is Library.SUBSCRIPT):
+        return False
+    return not (isinstance(call.type, ReferenceType) and call.type.is_to_const)
+
+
+def allocates_local_memory(callee: Function) -> bool:
+    return library_meaning(callee) in (Library.GROUP_LOCAL_MEMORY, Library.SCRATCH_MEMORY) or (
+        callee.is_sycl and callee.owner in ("work_group_memory", "work_group_static")
+    )
+
+
+def uses_accessor(callee: Function) -> bool:
+    return callee.is_sycl and callee.owner in _ACCESSORS.split(",")
+
+
+def holds_local_memory(declared: Type | None) -> bool:
+    if not isinstance(declared, RecordType) or declared.home is Home.BUILTIN:
+        return declared is not None and is_local_memory(declared)
+    return any(map(holds_local_memory, (*declared.bases, *(field.type for field in declared.fields))))
+
+
+def can_be_size(declared: Type) -> bool:
+    return (
+        isinstance(declared, IntegerType) and declared.bits >= 16 and not (declared.sycl_name or declared.enumerators)
+    )
+
+
+def can_hold_sizes(declared: Type) -> bool:
+    """An array or a class that a launch's numbers may be worked out in."""
+    if isinstance(declared, ArrayType):
+        return (declared.length or 0) <= _MOST_SIZES
+    if not isinstance(declared, RecordType):
+        return False
+    return (
+        declared.home is not Home.BUILTIN or declared.name in (*_ARRAYS, "dim3", "pair") or bool(accessed_by(declared))
+    )
