@@ -7,15 +7,14 @@ from typing import TypeVar
 
 from sycl_lint.analysis.inputs.trials import Trial, Trials, Variation
 from sycl_lint.analysis.kernel import widths
-from sycl_lint.analysis.kernel.events import Assumption, Evidence, Flaw, Trace, Undefined
+from sycl_lint.analysis.kernel.events import WARP, WIDTHS, Assumption, Divergence, Evidence, Flaw, Trace, Undefined
 from sycl_lint.analysis.kernel.machine import Geometry
 from sycl_lint.analysis.kernel.run import run_work_group
 from sycl_lint.ir.functions import Function, Link
 from sycl_lint.ir.variables import Origin
 
 STEPS_PER_LAUNCH = 400_000
-_WARP = 32
-_REFERENCE_WIDTHS = (_WARP, 64, 16, 8)
+_REFERENCE_WIDTHS = (WARP, 64, 16, 8)
 _OF_SIZES = (Variation.UNEQUAL, Variation.WORK_GROUP)
 """A small sample is left out where a fault needs a loop's second round, or a second sub-group."""
 
@@ -62,7 +61,7 @@ class Study:
         self, kernel: Function, trials: Trials, uses_lanes: bool, takes_branch: Callable[[Link], bool]
     ) -> None:
         self._kernel, self._uses_lanes, self._takes_branch = kernel, uses_lanes, takes_branch
-        self._steps = 0
+        self._trials, self._steps = trials, 0
         self._series = [_Series(self, *each) for each in trials.main()]
         self._evidence: dict[tuple[int, bool], Evidence] = {}
 
@@ -78,7 +77,7 @@ class Study:
 
     def at(self, width: int, is_required: bool) -> Evidence:
         """A kernel that never asks about its sub-group does the same at every width."""
-        key = (width, is_required) if self._uses_lanes else (_WARP, False)
+        key = (width, is_required) if self._uses_lanes else (WARP, False)
         if key not in self._evidence:
             evidence = self._evidence[key] = Evidence(self._uses_lanes, self._series[0].run(key[0]).failure)
             for series in self._series:
@@ -87,6 +86,9 @@ class Study:
             if self.is_spent:
                 evidence.failure = evidence.failure or "it takes more steps than its budget"
         return self._evidence[key]
+
+    def possible_divergences(self, width: int) -> list[Divergence]:
+        return [*self.run(self._trials.without_samples(), width).divergences.values()]
 
     def _gather(self, evidence: Evidence, series: _Series, width: int, is_required: bool) -> None:
         confirmed, everything = series.confirmed, tuple(Variation)
@@ -98,7 +100,6 @@ class Study:
             lambda run: run(width).flaws_by_place(Undefined.NEVER_STORED), width, everything
         )
         evidence.divergences += confirmed(lambda run: run(width).witnessed_divergences(), width, _OF_SIZES)
-        evidence.possible_divergences += series.run(width).divergences.values()
         if self._uses_lanes:
             evidence.absent_lanes |= {
                 each.site.origin for each in series.run(width).flaws_in_results(Undefined.ABSENT_LANE)
@@ -114,20 +115,20 @@ def _assumptions(run: Callable[[int], Trace], width: int, is_required: bool) -> 
     """A kernel that requires its width is held only against a warp's, which code keeps from its CUDA past."""
     own = run(width)
     found: list[Assumption] = []
-    if own.flaws_in_results(Undefined.MISSING_LANE):
-        for wider in (each for each in _REFERENCE_WIDTHS if each > width):
-            found = found or list(widths.missing_lanes(own, run(wider)))
+    if unexplained := {each.site.origin for each in own.flaws_in_results(Undefined.MISSING_LANE)}:
+        for wider in (each for each in WIDTHS if each > width):
+            found += widths.missing_lanes(own, run(wider)) if unexplained - {each.site.origin for each in found} else ()
     elif not own.failure and (own.handovers or own.walks):
-        suspected = own.cut_widths | {_WARP} if not is_required else {_WARP}
+        suspected = own.cut_widths | {WARP} if not is_required else {WARP}
         for other in (each for each in _REFERENCE_WIDTHS if each != width and each in suspected):
             found = found or ([] if run(other).failure else list(widths.miscounted(own, run(other))))
-    return {(each.site.origin,): each for each in found}
+    return {(each.site.origin,): each for each in reversed(found)}
 
 
 def _narrow_masks(run: Callable[[int], Trace], width: int) -> list[Flaw]:
     kinds = Undefined.SHIFT, Undefined.LOST_BITS
-    own = run(width).flaws_by_place(*kinds) if width > _WARP else {}
-    unless = run(_WARP).flaws_by_place(*kinds) if own else {}
+    own = run(width).flaws_by_place(*kinds) if width > WARP else {}
+    unless = run(WARP).flaws_by_place(*kinds) if own else {}
     is_in_halves = run(width).reads_upper_lanes
     return [
         each for at, each in own.items() if at not in unless and not (is_in_halves and each.kind is Undefined.LOST_BITS)

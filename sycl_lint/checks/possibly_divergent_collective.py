@@ -29,4 +29,6 @@ def check(scene: Scene) -> Iterator[Anchored]:
 
 def _unproven(run: Run) -> Iterator[tuple[Origin, Divergence]]:
     reported = {each.parting for _, each in witnessed(run)}
-    return ((each.site.origin, each) for each in run.evidence.possible_divergences if each.parting not in reported)
+    return (
+        (each.site.origin, each) for each in run.study.possible_divergences(run.width) if each.parting not in reported
+    )

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.analysis.host.values import parts
-from sycl_lint.analysis.kernel.events import CannotRun, Evidence
+from sycl_lint.analysis.kernel.events import WARP, CannotRun, Evidence
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.walk import captured_by, walk
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _MOST_LAUNCHES = 3
 """Of one kernel on one target, with different constants."""
-_USUAL_WIDTH = 32
+_ANALYSES = frozenset({"lanes", "collectives"})
 
 
 class Run(NamedTuple):
@@ -40,6 +40,7 @@ class Run(NamedTuple):
     target: Target
     width: int
     evidence: Evidence
+    study: Study
 
 
 @dataclass
@@ -51,7 +52,7 @@ class WorkGroups:
 
 def run_work_groups(scene: Scene) -> WorkGroups:
     found = WorkGroups()
-    for kernel in scene.kernels.values() if "lanes" in scene.unit.needs else ():
+    for kernel in scene.kernels.values() if not _ANALYSES.isdisjoint(scene.unit.needs) else ():
         if not kernel.function.is_pattern and _shares_something(scene, kernel):
             try:
                 runs = list(_runs(scene, kernel))
@@ -95,13 +96,15 @@ def _runs(scene: Scene, kernel: Kernel) -> Iterator[Run]:
     for target in (each for each in scene.targets if not scene.is_emptied(kernel, each)):
         widths = possible_widths(kernel, target)
         if not (target.sub_group_sizes or uses_lanes):
-            widths = [_USUAL_WIDTH]
+            widths = [WARP]
         branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
         for constants, launch in _launches(scene, kernel, target) if widths else ():
             if (constants, branches) not in studies:
                 studies[constants, branches] = _study(scene, kernel, launch, uses_lanes, target)
             study = studies[constants, branches]
-            yield from (Run(kernel, target, each, study.at(each, bool(kernel.required_widths))) for each in widths)
+            yield from (
+                Run(kernel, target, each, study.at(each, bool(kernel.required_widths)), study) for each in widths
+            )
 
 
 def _launches(scene: Scene, kernel: Kernel, target: Target) -> list[tuple[object, Launch | None]]:

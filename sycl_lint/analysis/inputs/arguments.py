@@ -22,9 +22,9 @@ _LONGEST_ARRAY = 16
 
 
 class ArgumentBuilder:
-    def __init__(self, machine: HostMachine, trusts_sizes: bool) -> None:
+    def __init__(self, machine: HostMachine, trusts_sizes: bool, uses_samples: bool) -> None:
         """`trusts_sizes`: a local size that was worked out from samples is one that the program can have."""
-        self._machine, self._trusts_sizes = machine, trusts_sizes
+        self._machine, self._trusts_sizes, self._uses_samples = machine, trusts_sizes, uses_samples
         self._allocations: dict[Allocation, View] = {}
 
     def callable(self, kernel: Function, sampled: Datum | None, known: Value) -> Datum | None:
@@ -69,7 +69,7 @@ class ArgumentBuilder:
             return known.data
         if type(known.data) is values.Real and isinstance(declared, FloatType):
             return known.data.number
-        if isinstance(declared, IntegerType) and can_be_size(declared):
+        if self._uses_samples and isinstance(declared, IntegerType) and can_be_size(declared):
             if sampled is None:
                 return self._machine.sample(path, declared, known)
             if isinstance(sampled, int) and _allows(known, sampled):

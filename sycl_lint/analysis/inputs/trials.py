@@ -97,6 +97,9 @@ class Trials:
         elif prod(first.group_range) > 1 and self._shape and None not in _known_extents(self._shape.global_range):
             yield self._trial(self._base, True), lambda variation: self._varied(self._base, variation, True)
 
+    def without_samples(self) -> Trial:
+        return self._trial(self._base)._replace(arguments=self._arguments(self._sample(self._base), False))
+
     def _friendliest(self) -> Choice:
         choice = Choice(_FRIENDLIEST, {})
         sampled = self._sample(choice)
@@ -185,8 +188,8 @@ class Trials:
         others = [self._sample(self._base._replace(size=size)).outcome for size in (2 * self._base.size + 1, 3)]
         return not outcome.has_guessed_branch and all(each.local_extents == outcome.local_extents for each in others)
 
-    def _arguments(self, sampled: _Sampled) -> Arguments:
-        kernel, builder = self._kernel, ArgumentBuilder(sampled.machine, self._trusts_sizes)
+    def _arguments(self, sampled: _Sampled, uses_samples: bool = True) -> Arguments:
+        kernel, builder = self._kernel, ArgumentBuilder(sampled.machine, self._trusts_sizes, uses_samples)
         types = self._host_code.launch.argument_types if self._host_code else []
         given = [*zip(sampled.outcome.arguments, types, strict=True)]
         if kernel.owner:

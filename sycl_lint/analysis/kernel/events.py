@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # the rules import this module, and NumPy waits until a kerne
     from sycl_lint.analysis.kernel.objects import Allocation
 
 WIDTHS = (8, 16, 32, 64)
+WARP = 32
 NO_STEP = 1
 """As the number of work-items that keep step."""
 
@@ -123,6 +124,19 @@ class Handover(NamedTuple):
     """The last such operation."""
 
 
+@dataclass(eq=False, slots=True)
+class LoopRun:
+    origin: Origin
+
+
+class Walk(NamedTuple):
+    """A global access in the first run of a loop."""
+
+    loop: LoopRun
+    rounds: list[tuple[Array, Array]]
+    """The work-items and their addresses."""
+
+
 class Uncollected(NamedTuple):
     """Each sub-group has stored its result, and only as many are read as one sub-group has lanes."""
 
@@ -142,10 +156,9 @@ class Trace:
     divergences: dict[Origin, Divergence] = field(default_factory=dict)
     handovers: dict[Site, Handover] = field(default_factory=dict)
     uncollected: list[Uncollected] = field(default_factory=list)
-    walks: dict[Site, list[tuple[Array, Array, Origin]]] = field(default_factory=dict)
-    """For a global access in a loop: the work-items and their addresses in each round, and the loop."""
-    crossings: dict[Site, tuple[Cut, int, int]] = field(default_factory=dict)
-    """A shuffle's lane is counted within a part of the sub-group: who asks, and the one of another part who gives."""
+    walks: dict[Site, Walk] = field(default_factory=dict)
+    suspicions: dict[Site, Assumption] = field(default_factory=dict)
+    """Lanes that are named as if the width were another. That is a fault if the results then differ."""
     cut_widths: set[int] = field(default_factory=set)
     """The widths that ids were divided by."""
     visited: set[Origin] = field(default_factory=set)
@@ -190,7 +203,6 @@ class Evidence:
     overruns: list[Overrun] = field(default_factory=list)
     blank_reads: list[Flaw] = field(default_factory=list)
     divergences: list[Divergence] = field(default_factory=list)
-    possible_divergences: list[Divergence] = field(default_factory=list)
     absent_lanes: set[Origin] = field(default_factory=set)
     """The shuffles that read a lane which has not come to them, for a result."""
     uncollected: list[Uncollected] = field(default_factory=list)

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from sycl_lint.analysis.kernel import arithmetic, calls, lane_masks, memory, merging, races
+from sycl_lint.analysis.kernel import arithmetic, calls, handovers, lane_masks, memory, merging, races
 from sycl_lint.analysis.kernel.events import WIDTHS, CannotRun
 from sycl_lint.analysis.kernel.layout import held_as, leaves, placed, size_of
 from sycl_lint.analysis.kernel.library.vectors import assembled
 from sycl_lint.analysis.kernel.machine import Machine, evaluate, execute, runs
-from sycl_lint.analysis.kernel.numbers import Cut, Number, Scalar, as_number, mixture, token_of
+from sycl_lint.analysis.kernel.numbers import Cut, Hint, Number, Sample, Scalar, as_number, mix, mixture, token_of
 from sycl_lint.analysis.kernel.objects import NUMBERS, Allocation, Alternative, Bundle, Closure, Datum, Pointer
 from sycl_lint.analysis.kernel.speculation import fork
 from sycl_lint.ir import nodes
@@ -184,10 +184,18 @@ def _binary(binary: nodes.Binary, machine: Machine) -> Datum:
         is_decided = name in ("==", "!=") and not any(isinstance(each, Alternative | Number) for each in (left, right))
         return int(name == "!=") if is_decided else machine.noise()
     one, other = merging.as_scalar(machine, left), merging.as_scalar(machine, right)
+    if machine.watches_lanes and name in COMPARISONS and _may_ask_for_width(binary, one, other):
+        return Number(mix(token_of(name), as_number(other).bits), True, hint=Hint.WIDTH_TEST)
     if type(operands) is PointerType and name == "-":
         difference = arithmetic.binary("-", one, other, DIFFERENCE)
         return arithmetic.binary("/", difference, size_of(operands.target), DIFFERENCE)
     return _compute(machine, name, one, other, operands, binary.origin)
+
+
+def _may_ask_for_width(comparison: nodes.Binary, left: Scalar, right: Scalar) -> bool:
+    """The host may have handed the kernel its device's width."""
+    constant = comparison.right.operand if type(comparison.right) is nodes.Convert else comparison.right
+    return type(left) is Sample and type(constant) is nodes.Constant and right in WIDTHS
 
 
 def _compute(machine: Machine, name: str, left: Scalar, right: Scalar, operands: Type, origin: Origin) -> Scalar:
@@ -195,6 +203,8 @@ def _compute(machine: Machine, name: str, left: Scalar, right: Scalar, operands:
     if machine.watches_lanes and isinstance(result, Number):
         if name in ("<<", ">>") and isinstance(operands, IntegerType):
             result = lane_masks.shifted(machine, name, as_number(left), as_number(right), result, operands, origin)
+        if name == "==" and type(right) is int and isinstance(left, Number) and left.unknown is False:
+            handovers.note_last_lane(machine, left, right, origin)
         if type(right) is int and result.unknown is False and not result.hint and (name, right) in _CUTS:
             result.hint = Cut(_CUTS[name, right], origin)
             machine.trace.cut_widths.add(result.hint.width)

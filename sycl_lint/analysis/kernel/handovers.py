@@ -3,7 +3,7 @@
 import numpy as np
 
 from sycl_lint.analysis.kernel.blocks import Block, Partials
-from sycl_lint.analysis.kernel.events import Handover, Uncollected, Undefined
+from sycl_lint.analysis.kernel.events import WARP, WIDTHS, Assumption, Handover, Uncollected, Undefined, Walk
 from sycl_lint.analysis.kernel.machine import Machine
 from sycl_lint.analysis.kernel.numbers import Array, Cut, Number, all_flaws, spread_over
 from sycl_lint.analysis.kernel.speculation import is_unbounded
@@ -31,7 +31,7 @@ def note_result(machine: Machine, address: Number, value: Number, origin: Origin
 def _reach_result(machine: Machine, flaws: Array, origin: Origin, is_sure: bool) -> None:
     found = flaws[machine.here.indices]
     for number in np.unique(found[found > 0]):
-        flaw = machine.trace.flaws[number - 1]
+        flaw = machine.trace.flaws[number // 2 - 1]
         if not flaw.result and (is_sure or flaw.kind is not Undefined.NEVER_STORED):
             flaw.result = machine.site(origin)
 
@@ -47,19 +47,33 @@ def _hand_over(
     hint: object,
 ) -> None:
     site = machine.site(origin)
-    if site not in machine.trace.handovers:
+    if site not in machine.trace.handovers and not machine.may_be_for_other_width:
         cuts = tuple(each for each in (machine.here.cut, hint) if isinstance(each, Cut))
         machine.trace.handovers[site] = Handover(
             work_items, addresses, value, operation, is_result, machine.took_part, cuts, machine.last_exchange
         )
 
 
+def suspect(machine: Machine, origin: Origin, width: int, witness: str) -> None:
+    if not machine.may_be_for_other_width:
+        site = machine.site(origin)
+        machine.trace.visited.add(origin)
+        machine.trace.cut_widths.add(width)
+        machine.trace.suspicions.setdefault(site, Assumption(site, width, witness, None))
+
+
+def note_last_lane(machine: Machine, tested: Number, lane: int, origin: Origin) -> None:
+    """Some id is compared with a constant."""
+    is_other_end = lane + 1 >= WARP and lane + 1 in WIDTHS and lane + 1 != machine.width
+    if is_other_end and not tested.hint and np.array_equal(tested.bits, machine.ids % machine.width):
+        suspect(machine, origin, lane + 1, f"lane {lane} is not the last")
+
+
 def note_walk(machine: Machine, address: Number, origin: Origin) -> None:
     if machine.loops and not isinstance(address.bits, int):
-        rounds = machine.trace.walks.setdefault(machine.site(origin), [])
-        if len(rounds) < _MOST_ROUNDS_OF_A_WALK:
-            work_items = machine.here.indices
-            rounds.append((work_items, address.bits[work_items], machine.loops[-1]))
+        walk = machine.trace.walks.setdefault(machine.site(origin), Walk(machine.loops[-1], []))
+        if walk.loop is machine.loops[-1] and len(walk.rounds) < _MOST_ROUNDS_OF_A_WALK:
+            walk.rounds.append((machine.here.indices, address.bits[machine.here.indices]))
 
 
 def note_store(

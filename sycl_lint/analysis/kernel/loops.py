@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sycl_lint.analysis.kernel import memory, merging, races
-from sycl_lint.analysis.kernel.events import CannotRun
+from sycl_lint.analysis.kernel.events import CannotRun, LoopRun
 from sycl_lint.analysis.kernel.layout import size_of
 from sycl_lint.analysis.kernel.machine import Exit, Machine, evaluate, execute, runs
 from sycl_lint.analysis.kernel.numbers import Number, mix
@@ -43,7 +43,7 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
     )
     allowance, epochs = (machine.budget - machine.steps) // _SHARE_OF_BUDGET, machine.sub_group_epochs
     frame.breaks.append(done)
-    machine.loops.append(loop.origin)
+    machine.loops.append(LoopRun(loop.origin))
     rounds, is_open_ended = 0, False
     while machine.active:
         machine.spend()

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from sycl_lint.analysis.kernel.events import CannotRun, Flaw, Site, Trace
-from sycl_lint.analysis.kernel.numbers import Array, Bits, Cut, Mask, Number, mix
+from sycl_lint.analysis.kernel.events import CannotRun, Flaw, LoopRun, Site, Trace, Undefined
+from sycl_lint.analysis.kernel.numbers import Array, Bits, Cut, Hint, Mask, Number, mix
 from sycl_lint.analysis.kernel.objects import Allocation, Cell, Datum
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, Link
@@ -90,7 +90,7 @@ class Machine:
         self.context: tuple[int, ...] = ()
         """The outcomes that are supposed for unknown tests on which all agree."""
         self.jumps: list[Exit] = []
-        self.loops: list[Origin] = []
+        self.loops: list[LoopRun] = []
         self.skipped_arms = 0
 
         self.blocks: dict[Allocation, Block] = {}
@@ -119,9 +119,15 @@ class Machine:
         return Number(mix(self.ids, next(self.serials)), True)
 
     def flaw(self, flaw: Flaw, where: Mask) -> Array:
+        if self.may_be_for_other_width:
+            return where * 0
         self.trace.flaws.append(flaw)
         flaw.work_item = int(where.argmax())
-        return where * len(self.trace.flaws)
+        return where * (2 * len(self.trace.flaws) + (flaw.kind in (Undefined.SHIFT, Undefined.LOST_BITS)))
+
+    @property
+    def may_be_for_other_width(self) -> bool:
+        return any(each.test.hint is Hint.WIDTH_TEST for each in self.speculations)
 
     def spend(self) -> None:
         if self.steps > self.budget:

@@ -9,7 +9,17 @@ import numpy as np
 from sycl_lint.analysis.kernel import arithmetic, handovers, local_memory, merging
 from sycl_lint.analysis.kernel.layout import held_as, leaves, placed, size_of
 from sycl_lint.analysis.kernel.machine import Machine
-from sycl_lint.analysis.kernel.numbers import Cut, Number, Scalar, as_number, mix, mixture, spread_over, wrapped
+from sycl_lint.analysis.kernel.numbers import (
+    Cut,
+    Number,
+    Scalar,
+    as_number,
+    lasting,
+    mix,
+    mixture,
+    spread_over,
+    wrapped,
+)
 from sycl_lint.analysis.kernel.objects import NUMBERS, Allocation, Alternative, Bundle, Cell, Datum, Pointer
 from sycl_lint.analysis.kernel.speculation import fork
 from sycl_lint.ir.types import DIFFERENCE, FloatType, Type
@@ -144,7 +154,7 @@ def store(machine: Machine, address: Datum, value: Datum, declared: Type, origin
     is_flawed = all(isinstance(part, Number) and part.flaws is not None for part in value.values)
     for offset, (size, part) in value.parts.items():
         if is_result and not is_flawed and isinstance(part, Number):  # a part that nobody sets may be padding
-            part = Number(part.bits, part.unknown, None, part.sources)
+            part = Number(part.bits, part.unknown, lasting(part.flaws), part.sources)
         _store_scalar(machine, moved(machine, address, offset), part, size, origin)
 
 

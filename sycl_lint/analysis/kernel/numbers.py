@@ -46,6 +46,8 @@ class Hint(Enum):
     """It has a bit for each of 64 lanes."""
     FLAG = auto()
     """An unknown truth that sets no bound on any index."""
+    WIDTH_TEST = auto()
+    """An unknown truth that may tell which width the kernel runs with."""
 
 
 class Number:
@@ -63,7 +65,10 @@ class Number:
         self.unknown = unknown
         """Where the bits are a token."""
         self.flaws = flaws
-        """For each work-item, the number of an undefined value that went into it, or 0."""
+        """For each work-item, twice the number of an undefined value that went into it, or 0.
+
+        One more if that is a fault whatever the data, as a lane mask that is too narrow is.
+        """
         self.sources = sources
         """For each work-item, a bit for each one whose value came into it through a sub-group operation."""
         self.hint = hint
@@ -115,6 +120,10 @@ def all_flaws(one: Array | None, other: Array | None) -> Array | None:
     return other if one is None else one if other is None else np.where(one != 0, one, other)
 
 
+def lasting(flaws: Array | None) -> Array | None:
+    return None if flaws is None else flaws * (flaws & 1)
+
+
 def all_sources(one: Array | None, other: Array | None) -> Array | None:
     return other if one is None else one if other is None or other is one else one | other
 
@@ -154,6 +163,7 @@ def blend(test: Number, if_true: Scalar, if_false: Scalar) -> Scalar:
     else:
         bits = mix(mix(test.bits, one.bits), two.bits)
     flaws = None if one.flaws is None or two.flaws is None else np.where(two.flaws != 0, one.flaws, 0)
+    flaws = all_flaws(flaws, all_flaws(lasting(one.flaws), lasting(two.flaws)))
     sources = all_sources(test.sources, all_sources(one.sources, two.sources))
     is_mask = one.hint is Hint.LANE_MASK or two.hint is Hint.LANE_MASK
     return Number(bits, True, all_flaws(test.flaws, flaws), sources, Hint.LANE_MASK if is_mask else None)

@@ -11,7 +11,6 @@ import numpy as np
 
 from sycl_lint.analysis.kernel.events import Assumption, Handover, Site, Trace, Undefined
 from sycl_lint.analysis.kernel.numbers import Array, spread_over, wrapped
-from sycl_lint.ir.variables import Origin
 
 
 def missing_lanes(run: Trace, wider: Trace) -> Iterator[Assumption]:
@@ -31,21 +30,17 @@ def miscounted(run: Trace, reference: Trace) -> Iterator[Assumption]:
         return
     for site, handover in run.handovers.items():
         if other := reference.handovers.get(site):
-            witness = _miscount(handover, other) or _misplacement(handover, other, run.work_items)
-            if witness:
-                cut = next((each for each in handover.cuts if each.width == reference.width), None)
+            cut = next((each for each in handover.cuts if each.width == reference.width), None)
+            if witness := _miscount(handover, other, run) or _misplacement(handover, other, run.work_items, bool(cut)):
                 place = site._replace(origin=cut.origin) if cut else handover.exchange or site
                 yield Assumption(place, reference.width, witness, site)
                 return
-    for site, (cut, work_item, source) in run.crossings.items():
-        if cut.width == reference.width:
-            witness = f"work-item {work_item} gets the value of work-item {source}, which is not among its {cut.width}"
-            yield Assumption(site, reference.width, witness, None)
+    for site, walk in run.walks.items():
+        expected = reference.walks.get(site)
+        if expected and (witness := _uneven_walk(walk.rounds, expected.rounds, run.width, reference.width)):
+            yield Assumption(site._replace(origin=walk.loop.origin), reference.width, witness, site)
             return
-    for site, rounds in run.walks.items():
-        if witness := _uneven_walk(rounds, reference.walks.get(site, []), run.width, reference.width):
-            yield Assumption(site._replace(origin=rounds[0][2]), reference.width, witness, site)
-            return
+    yield from [each for each in run.suspicions.values() if each.width == reference.width][:1]
 
 
 def _results(run: Trace) -> dict[Site, dict[int, int]]:
@@ -83,11 +78,13 @@ def _lowest(work_items: int) -> int:
     return (work_items & -work_items).bit_length() - 1
 
 
-def _miscount(handover: Handover, reference: Handover) -> str:
+def _miscount(handover: Handover, reference: Handover, run: Trace) -> str:
     shares, expected = _shares(handover), _shares(reference)
     if not shares or not expected or reference.took_part & ~reduce(or_, expected):
         return ""
-    if lost := handover.took_part & reference.took_part & ~reduce(or_, shares):
+    kept = reduce(or_, shares)
+    elsewhere = (reduce(or_, _shares(each), 0) for each in run.handovers.values())
+    if lost := handover.took_part & reference.took_part & ~reduce(or_, (e for e in elsewhere if not e & kept), kept):
         return f"the value of work-item {_lowest(lost)} is left out"
     if not _repeated(expected) and (twice := _repeated(shares)) and handover.operation not in ("min", "max", "|", "&"):
         return f"the value of work-item {_lowest(twice)} is counted twice"
@@ -99,12 +96,13 @@ def _is_dense(addresses: Array) -> bool:
     return len(gaps) > 1 and gaps[0] > 0 and bool((gaps == gaps[0]).all())
 
 
-def _misplacement(handover: Handover, reference: Handover, size: int) -> str:
-    """Every work-item has a place of its own in the reference."""
+def _misplacement(handover: Handover, reference: Handover, size: int, is_cut: bool) -> str:
+    """Each store has a place of its own in the reference. Those of leaders may be fewer or more, unless ids are cut."""
     addresses = handover.addresses
-    if not handover.is_result or handover.operation or not np.array_equal(handover.work_items, reference.work_items):
+    is_alike = np.array_equal(handover.work_items, reference.work_items) or (is_cut and _shares(handover))
+    if not handover.is_result or handover.operation or not is_alike:
         return ""
-    if len(np.unique(reference.addresses)) < len(addresses) or len(addresses) < 2:
+    if len(np.unique(reference.addresses)) < len(reference.addresses) or len(addresses) < 2:
         return ""
     order = np.argsort(addresses, kind="stable")
     bits = spread_over(handover.value.bits, size)[handover.work_items][order]
@@ -112,10 +110,11 @@ def _misplacement(handover: Handover, reference: Handover, size: int) -> str:
     if len(clashes):
         one, other = handover.work_items[order[clashes[0] : clashes[0] + 2]]
         return f"work-items {one} and {other} store to one element"
-    return "elements are skipped" if _is_dense(reference.addresses) and not _is_dense(addresses) else ""
+    is_sparser = not _is_dense(addresses) or (is_cut and len(addresses) < len(reference.addresses))
+    return "elements are skipped" if _is_dense(reference.addresses) and is_sparser else ""
 
 
-_Rounds = list[tuple[Array, Array, Origin]]
+_Rounds = list[tuple[Array, Array]]
 
 
 def _uneven_walk(rounds: _Rounds, reference: _Rounds, width: int, reference_width: int) -> str:
@@ -123,7 +122,7 @@ def _uneven_walk(rounds: _Rounds, reference: _Rounds, width: int, reference_widt
     if len(rounds) < 2 or len(reference) < 2 or np.array_equal(rounds[0][1], reference[0][1]):
         return ""
     own, expected = (
-        np.concatenate([addresses[work_items < lanes] for work_items, addresses, _ in each])
+        np.concatenate([addresses[work_items < lanes] for work_items, addresses in each])
         for each, lanes in ((rounds, width), (reference, reference_width))
     )
     if len(own) < 2 or len(expected) <= reference_width or not _is_dense(expected) or _is_dense(own):

@@ -120,7 +120,7 @@ def _ballot(invocation: Invocation) -> Datum | None:
     bits = arithmetic.binary("*", tested, Number(np.left_shift(1, machine.ids % machine.width)), SIZE)
     mask = _combined(invocation, bits, "+", Group.REDUCE)
     return Number(
-        mask.bits, mask.unknown, mask.flaws, None, Hint.LANE_MASK if machine.size > 32 < machine.width else None
+        mask.bits, mask.unknown, mask.flaws, mask.sources, Hint.LANE_MASK if machine.size > 32 < machine.width else None
     )
 
 

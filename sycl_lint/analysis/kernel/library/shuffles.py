@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from sycl_lint.analysis.kernel import merging
-from sycl_lint.analysis.kernel.events import Flaw, Undefined
-from sycl_lint.analysis.kernel.lane_masks import WORD_BITS
+from sycl_lint.analysis.kernel import handovers, merging
+from sycl_lint.analysis.kernel.events import WARP, Flaw, Undefined
 from sycl_lint.analysis.kernel.library.invocation import Invocation, models
 from sycl_lint.analysis.kernel.library.meetings import contributed, meet, own_bits
 from sycl_lint.analysis.kernel.library.vectors import each_part
@@ -52,12 +51,13 @@ def _shuffle(invocation: Invocation) -> Datum | None:
 
 def _note_crossing(invocation: Invocation, operand: Number, wanted: Array) -> None:
     machine, cut = invocation.machine, operand.hint
-    if isinstance(cut, Cut) and cut.width == WORD_BITS < machine.width and operand.unknown is False:
+    if isinstance(cut, Cut) and cut.width == WARP < machine.width and operand.unknown is False:
         crosses = machine.here.mask & (wanted // cut.width != machine.ids % machine.width // cut.width)
         if crosses.any() and wanted[machine.here.mask].max() < cut.width:
             first = int(crosses.argmax())
             source = first // machine.width * machine.width + int(wanted[first])
-            machine.trace.crossings.setdefault(machine.site(invocation.origin), (cut, first, source))
+            witness = f"work-item {first} gets the value of work-item {source}, which is not among its {cut.width}"
+            handovers.suspect(machine, invocation.origin, cut.width, witness)
 
 
 def _index(invocation: Invocation) -> Scalar:

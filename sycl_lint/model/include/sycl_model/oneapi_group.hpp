@@ -23,7 +23,8 @@ struct sub_group_mask {
   std::uint32_t count() const, size() const;
   id<1> find_low() const, find_high() const;
   template <class T> void insert_bits(const T &bits, id<1> position = 0);
-  template <class T> void extract_bits(T &bits, id<1> position = 0) const;
+  template <class T> void extract_bits(T &bits) const;
+  template <class T> void extract_bits(T &bits, id<1> position) const;
   void set(), set(id<1>, bool = true), reset(), reset(id<1>), reset_low(), reset_high(), flip(), flip(id<1>);
 
   bool operator==(const sub_group_mask &) const, operator!=(const sub_group_mask &) const;
