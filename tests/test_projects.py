@@ -109,7 +109,7 @@ def test_a_header_of_the_project_may_be_named_like_one_of_sycl(sandbox: Sandbox,
     assert sandbox.found("src", *flags) == [(RULE, 3, [AMD])]
 
 
-def test_divergence_is_only_worked_out_where_its_rule_is_on(sandbox: Sandbox) -> None:
+def test_possible_divergence_is_only_worked_out_where_its_rule_is_on(sandbox: Sandbox) -> None:
     sandbox.write("a.cpp", INCLUDE + '#include "new/k.hpp"\n')
     sandbox.write("b.cpp", INCLUDE)
     sandbox.write("new/k.hpp", "")
@@ -125,10 +125,10 @@ def test_divergence_is_only_worked_out_where_its_rule_is_on(sandbox: Sandbox) ->
 
 
 def test_a_cached_result_without_divergence_does_not_serve_a_run_with_it(sandbox: Sandbox) -> None:
-    body = "if (i.get_local_id(0) == 0) sycl::group_barrier(i.get_group());"
+    body = "extern int *p; if (p[i.get_local_id(0)]) sycl::group_barrier(i.get_group());"
     sandbox.write("k.cpp", function("f", f"q.parallel_for(r, [=](sycl::nd_item<1> i) {{ {body} }});"))
     assert sandbox.found() == []
-    assert [rule for rule, _, _ in sandbox.found("-Wextra")] == ["divergent-collective"]
+    assert [rule for rule, _, _ in sandbox.found("-Wextra")] == ["possibly-divergent-collective"]
 
 
 @pytest.mark.parametrize("hook", [[], ["--hook"]])

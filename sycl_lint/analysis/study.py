@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import TypeVar
 
 from sycl_lint.analysis.inputs.trials import Trial, Trials, Variation
 from sycl_lint.analysis.kernel import widths
-from sycl_lint.analysis.kernel.events import WARP, WIDTHS, Assumption, Divergence, Evidence, Flaw, Trace, Undefined
+from sycl_lint.analysis.kernel.events import (
+    OVER_BUDGET,
+    WARP,
+    WIDTHS,
+    Assumption,
+    Budget,
+    Divergence,
+    Evidence,
+    Flaw,
+    Race,
+    Trace,
+    Undefined,
+)
 from sycl_lint.analysis.kernel.machine import Geometry
 from sycl_lint.analysis.kernel.run import run_work_group
 from sycl_lint.ir.functions import Function, Link
 from sycl_lint.ir.variables import Origin
 
-STEPS_PER_LAUNCH = 400_000
-_REFERENCE_WIDTHS = (WARP, 64, 16, 8)
 _OF_SIZES = (Variation.UNEQUAL, Variation.WORK_GROUP)
 """A small sample is left out where a fault needs a loop's second round, or a second sub-group."""
 
 _Event = TypeVar("_Event")
+_Runs = Callable[[int], Trace]
+"""Those of one trial, by width."""
 
 
 class _Series:
@@ -29,62 +42,76 @@ class _Series:
         self._trials: dict[Variation | None, list[Trial]] = {None: [trial]}
         self._traces: dict[tuple[Variation | None, int, int], Trace] = {}
 
-    def run(self, width: int, variation: Variation | None = None, number: int = 0) -> Trace:
+    def run(self, width: int) -> Trace:
+        return self._run(None, 0, width)
+
+    def _run(self, variation: Variation | None, number: int, width: int) -> Trace:
         key = variation, number, width
         if key not in self._traces:
             self._traces[key] = self._study.run(self._trials[variation][number], width)
         return self._traces[key]
 
+    def _others(self, variations: tuple[Variation, ...]) -> Iterator[_Runs]:
+        for variation in variations:
+            if variation not in self._trials:
+                self._trials[variation] = list(self._varied(variation))
+            yield from (partial(self._run, variation, number) for number in range(len(self._trials[variation])))
+
     def confirmed(
         self,
-        events: Callable[[Callable[[int], Trace]], dict[tuple[Origin, ...], _Event]],
+        events: Callable[[_Runs], dict[tuple[Origin, ...], _Event]],
         width: int,
         variations: tuple[Variation, ...],
+        narrowed: Callable[[_Event, _Event, Trace], _Event] = lambda own, other, run: own,
     ) -> list[_Event]:
         """Events are keyed by their places. What could not be checked within the budget is dropped."""
         standing = events(self.run)
-        for variation in variations:
-            if standing and variation not in self._trials:
-                self._trials[variation] = list(self._varied(variation))
-            for number in range(len(self._trials.get(variation, ()))):
-                if not standing or self._study.is_spent:
-                    return []
-                run = self.run(width, variation, number)
-                if not run.is_rejected:
-                    there = events(lambda each: self.run(each, variation, number))  # noqa: B023  (it is called at once)
-                    standing = {at: each for at, each in standing.items() if at in there or not run.visited >= set(at)}
+        for runs in self._others(variations) if standing else ():
+            if not standing or self._study.budget.is_spent:
+                return []
+            if not (run := runs(width)).is_rejected:
+                there = events(runs)
+                kept = {at: each for at, each in standing.items() if at in there or not run.visited >= set(at)}
+                standing = {at: narrowed(each, there[at], run) if at in there else each for at, each in kept.items()}
         return list(standing.values())
 
 
 class Study:
     def __init__(
-        self, kernel: Function, trials: Trials, uses_lanes: bool, takes_branch: Callable[[Link], bool]
+        self, kernel: Function, trials: Trials, uses_lanes: bool, takes_branch: Callable[[Link], bool], budget: Budget
     ) -> None:
         self._kernel, self._uses_lanes, self._takes_branch = kernel, uses_lanes, takes_branch
-        self._trials, self._steps = trials, 0
-        self._series = [_Series(self, *each) for each in trials.main()]
+        self._trials, self.budget = trials, budget
+        self._first = _Series(self, *trials.first_group())
         self._evidence: dict[tuple[int, bool], Evidence] = {}
-
-    @property
-    def is_spent(self) -> bool:
-        return self._steps > STEPS_PER_LAUNCH
 
     def run(self, trial: Trial, width: int) -> Trace:
         geometry = Geometry(trial.local_range, trial.group_range, trial.group_id, width)
         trace = run_work_group(self._kernel, trial.arguments, geometry, self._uses_lanes, self._takes_branch)
-        self._steps += trace.steps
+        self.budget.spent += trace.steps
         return trace
+
+    @cached_property
+    def _last(self) -> _Series | None:
+        found = self._trials.last_group()
+        return _Series(self, *found) if found else None
+
+    def _series(self, width: int) -> Iterator[_Series]:
+        """The last work-group is worth a run only if the first has tested where it is."""
+        if not self.budget.is_spent:
+            yield self._first
+            if self._first.run(width).has_bounds_test and not self.budget.is_spent and self._last:
+                yield self._last
 
     def at(self, width: int, is_required: bool) -> Evidence:
         """A kernel that never asks about its sub-group does the same at every width."""
         key = (width, is_required) if self._uses_lanes else (WARP, False)
         if key not in self._evidence:
-            evidence = self._evidence[key] = Evidence(self._uses_lanes, self._series[0].run(key[0]).failure)
-            for series in self._series:
+            evidence = self._evidence[key] = Evidence(self._uses_lanes, "")
+            for series in self._series(key[0]):
                 if not series.run(key[0]).is_rejected:
                     self._gather(evidence, series, *key)
-            if self.is_spent:
-                evidence.failure = evidence.failure or "it takes more steps than its budget"
+            evidence.failure = OVER_BUDGET if self.budget.is_spent else self._first.run(key[0]).failure
         return self._evidence[key]
 
     def possible_divergences(self, width: int) -> list[Divergence]:
@@ -92,7 +119,7 @@ class Study:
 
     def _gather(self, evidence: Evidence, series: _Series, width: int, is_required: bool) -> None:
         confirmed, everything = series.confirmed, tuple(Variation)
-        evidence.races += confirmed(lambda run: run(width).races, width, _OF_SIZES)
+        evidence.races += confirmed(lambda run: run(width).races, width, _OF_SIZES, _in_both)
         evidence.overruns += confirmed(
             lambda run: {(at,): each for at, each in run(width).overruns.items()}, width, everything
         )
@@ -104,14 +131,18 @@ class Study:
             evidence.absent_lanes |= {
                 each.site.origin for each in series.run(width).flaws_in_results(Undefined.ABSENT_LANE)
             }
-            evidence.uncollected += series.run(width).uncollected
+            evidence.uncollected += confirmed(
+                lambda run: {(each.read.origin,): each for each in run(width).uncollected},
+                width,
+                (Variation.WORK_GROUP,),
+            )
             evidence.assumptions += confirmed(
                 lambda run: _assumptions(run, width, is_required), width, (Variation.UNEQUAL,)
             )
             evidence.narrow_masks += _narrow_masks(series.run, width)
 
 
-def _assumptions(run: Callable[[int], Trace], width: int, is_required: bool) -> dict[tuple[Origin, ...], Assumption]:
+def _assumptions(run: _Runs, width: int, is_required: bool) -> dict[tuple[Origin, ...], Assumption]:
     """A kernel that requires its width is held only against a warp's, which code keeps from its CUDA past."""
     own = run(width)
     found: list[Assumption] = []
@@ -119,13 +150,16 @@ def _assumptions(run: Callable[[int], Trace], width: int, is_required: bool) -> 
         for wider in (each for each in WIDTHS if each > width):
             found += widths.missing_lanes(own, run(wider)) if unexplained - {each.site.origin for each in found} else ()
     elif not own.failure and (own.handovers or own.walks):
-        suspected = own.cut_widths | {WARP} if not is_required else {WARP}
-        for other in (each for each in _REFERENCE_WIDTHS if each != width and each in suspected):
+        suspected = [WARP] if is_required else [min(own.work_items, WARP), WARP, *sorted(own.cut_widths, reverse=True)]
+        for other in (each for each in dict.fromkeys(suspected) if each != width and each in WIDTHS):
             found = found or ([] if run(other).failure else list(widths.miscounted(own, run(other))))
-    return {(each.site.origin,): each for each in reversed(found)}
+    by_place: dict[tuple[Origin, ...], Assumption] = {}
+    for each in found:
+        by_place.setdefault((each.site.origin,), each)
+    return by_place
 
 
-def _narrow_masks(run: Callable[[int], Trace], width: int) -> list[Flaw]:
+def _narrow_masks(run: _Runs, width: int) -> list[Flaw]:
     kinds = Undefined.SHIFT, Undefined.LOST_BITS
     own = run(width).flaws_by_place(*kinds) if width > WARP else {}
     unless = run(WARP).flaws_by_place(*kinds) if own else {}
@@ -133,3 +167,8 @@ def _narrow_masks(run: Callable[[int], Trace], width: int) -> list[Flaw]:
     return [
         each for at, each in own.items() if at not in unless and not (is_in_halves and each.kind is Undefined.LOST_BITS)
     ]
+
+
+def _in_both(own: dict[int, Race], other: dict[int, Race], run: Trace) -> dict[int, Race]:
+    """Lock step that cures a race in another trial may cure it, unless all of that work-group keeps step."""
+    return {step: race for step, race in own.items() if step in other or step >= run.work_items}

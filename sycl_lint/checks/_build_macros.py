@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 from sycl_lint.ir.variables import Origin
@@ -20,6 +20,7 @@ _PREDEFINED = re.compile(
 _GIVEN_A_VALUE = re.compile(rb"#\s*define\s+(\w+)|\b(\w+)\s*=(?!=)")
 _CONSTANT = re.compile(rb"\bconst(?:expr)?\b[^;=(){}]*?\b(\w+)\s*=([^;]*);")
 _CHOICES: WeakKeyDictionary[Scene, dict[bytes, set[str]]] = WeakKeyDictionary()
+_BEHIND: WeakKeyDictionary[Scene, dict[Origin, list[str]]] = WeakKeyDictionary()
 
 
 def undefined_among(scene: Scene, tested: Iterable[str]) -> list[str]:
@@ -29,6 +30,13 @@ def undefined_among(scene: Scene, tested: Iterable[str]) -> list[str]:
 
 def undefined_behind(scene: Scene, origin: Origin) -> list[str]:
     """Those that would give an expression another value, through the macros and constants that it names."""
+    known = _BEHIND.setdefault(scene, {})
+    if origin not in known:
+        known[origin] = _undefined_behind(scene, origin)
+    return known[origin]
+
+
+def _undefined_behind(scene: Scene, origin: Origin) -> list[str]:
     extent = scene.program.extent(origin)
     if not extent:
         return []
@@ -36,13 +44,18 @@ def undefined_behind(scene: Scene, origin: Origin) -> list[str]:
         _CHOICES[scene] = _choices(scene)
     found = set(undefined_among(scene, scene.program.choosing_macros(origin)))
     if choices := _CHOICES[scene]:
-        constants = dict(_CONSTANT.findall(extent.text.code, 0, extent.start))
+        constants = {name: value for end, name, value in _constants(extent.text.code) if end <= extent.start}
         words = list(dict.fromkeys(IDENTIFIER.findall(extent.code)))
         for word in words:
             named = {each for macro in scene.program.macros.named(word.decode()) for each in macro.words}
             words += named.union(IDENTIFIER.findall(constants.get(word, b""))).difference(words)
             found |= choices.get(word, set())
     return sorted(found)
+
+
+@lru_cache(maxsize=16)
+def _constants(code: bytes) -> list[tuple[int, bytes, bytes]]:
+    return [(each.end(), each[1], each[2]) for each in _CONSTANT.finditer(code)]
 
 
 def _choices(scene: Scene) -> dict[bytes, set[str]]:

@@ -34,7 +34,8 @@ def _assumptions(run: Run) -> Iterator[tuple[Origin, Assumption]]:
     evidence = run.evidence
     if has_memory_fault(evidence) or evidence.narrow_masks:
         return
-    yield from ((each.site.origin, each) for each in evidence.assumptions if not evidence.uncollected)
+    firsts = {each.site.function: each for each in reversed(evidence.assumptions) if not evidence.uncollected}
+    yield from ((each.site.origin, each) for each in firsts.values())
     for store, read, count in evidence.uncollected:
         lanes = next(each for each in (2 * run.width, 4 * run.width, 8 * run.width) if count * run.width <= each * each)
         witness = f"{count} sub-groups store a result and only {run.width} are read here"

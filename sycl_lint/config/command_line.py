@@ -19,7 +19,7 @@ compiler flags, as in Clang:
 
 warning flags, as in Clang:
   -WRULE  -Wno-RULE  -Werror  -Werror=RULE  -Wno-error=RULE  -w
-  RULE may be a group: all, extra, everything, sub-group, architecture, limits
+  RULE may be a group: all, extra, everything, sub-group, architecture, limits, memory
 
 exit status: 0 no errors, 1 errors, 2 bad usage or a file that could not be analysed
 

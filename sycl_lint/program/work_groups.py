@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.analysis.host.values import parts
-from sycl_lint.analysis.kernel.events import WARP, CannotRun, Evidence
+from sycl_lint.analysis.kernel.events import WARP, Budget, CannotRun, Evidence
+from sycl_lint.diagnostics import Span
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.walk import captured_by, walk
@@ -52,16 +54,15 @@ class WorkGroups:
 
 def run_work_groups(scene: Scene) -> WorkGroups:
     found = WorkGroups()
+    budgets: dict[Span, Budget] = defaultdict(Budget)
     for kernel in scene.kernels.values() if not _ANALYSES.isdisjoint(scene.unit.needs) else ():
         if not kernel.function.is_pattern and _shares_something(scene, kernel):
             try:
-                runs = list(_runs(scene, kernel))
+                for run in _runs(scene, kernel, budgets[scene.program.span(kernel.callable.origin)]):
+                    found.runs.append(run)
+                    found.failures[kernel] = found.failures.get(kernel) or run.evidence.failure
             except CannotRun as reason:
                 found.failures[kernel] = str(reason)
-                continue
-            found.runs += runs
-            if runs:
-                found.failures[kernel] = next((run.evidence.failure for run in runs if run.evidence.failure), "")
     if found.failures:
         from sycl_lint.analysis.kernel.layout import forget_layouts
 
@@ -90,7 +91,7 @@ def _makes_blank_accessor(function: Function) -> bool:
     return any(type(node) is nodes.Call and makes_blank_accessor(node) for node in walk(function.body))
 
 
-def _runs(scene: Scene, kernel: Kernel) -> Iterator[Run]:
+def _runs(scene: Scene, kernel: Kernel, budget: Budget) -> Iterator[Run]:
     uses_lanes = any(uses_sub_group(site.callee) for _, site in kernel.calls)
     studies: dict[object, Study] = {}
     for target in (each for each in scene.targets if not scene.is_emptied(kernel, each)):
@@ -98,9 +99,14 @@ def _runs(scene: Scene, kernel: Kernel) -> Iterator[Run]:
         if not (target.sub_group_sizes or uses_lanes):
             widths = [WARP]
         branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
-        for constants, launch in _launches(scene, kernel, target) if widths else ():
+        launches = _launches(scene, kernel, target) if widths else []
+        for constants, launch in launches:
             if (constants, branches) not in studies:
-                studies[constants, branches] = _study(scene, kernel, launch, uses_lanes, target)
+                if not budget.allows_another_launch and not studies:
+                    raise CannotRun("its other instantiations have spent the budget")
+                if not budget.allows_another_launch and launch is not launches[0][1]:
+                    continue
+                studies[constants, branches] = _study(scene, kernel, launch, uses_lanes, target, budget)
             study = studies[constants, branches]
             yield from (
                 Run(kernel, target, each, study.at(each, bool(kernel.required_widths)), study) for each in widths
@@ -120,12 +126,16 @@ def _launches(scene: Scene, kernel: Kernel, target: Target) -> list[tuple[object
     return firsts[:_MOST_LAUNCHES] if kernel.sites else [(None, None)]
 
 
-def _study(scene: Scene, kernel: Kernel, launch: Launch | None, uses_lanes: bool, target: Target) -> Study:
+def _study(
+    scene: Scene, kernel: Kernel, launch: Launch | None, uses_lanes: bool, target: Target, budget: Budget
+) -> Study:
     # Most units have no such kernel, and need not wait for NumPy.
     from sycl_lint.analysis.inputs.trials import Trials
     from sycl_lint.analysis.study import Study
 
     host_code = scene.host_side.slicer.slice_for(launch.caller, launch.host_site) if launch and launch.caller else None
     required = kernel.required("work_group_size", launch.site if launch else None)
-    trials = Trials(kernel.function, host_code, launch.arguments if launch else [], required.values if required else ())
-    return Study(kernel.function, trials, uses_lanes, partial(is_taken, target=target))
+    trials = Trials(
+        kernel.function, host_code, launch.arguments if launch else [], required.values if required else (), budget
+    )
+    return Study(kernel.function, trials, uses_lanes, partial(is_taken, target=target), budget)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -60,6 +61,7 @@ class Slicer:
     def __init__(self, callers: Mapping[Activation, tuple[Activation, Origin]]) -> None:
         self._callers = callers
         self._parents: dict[Function, dict[Node, Node]] = {}
+        self._calls: dict[Function, dict[Origin, list[nodes.Call | nodes.IndirectCall]]] = {}
         self._steps: dict[Node, list[Step]] = {}
 
     def slice_for(self, activation: Activation, site: LaunchSite | None) -> Slice | None:
@@ -86,8 +88,12 @@ class Slicer:
         return self._parents[function]
 
     def _call_at(self, function: Function, origin: Origin, callee: Function) -> Node | None:
-        calls = (each for each in self._parents_in(function) if isinstance(each, nodes.Call | nodes.IndirectCall))
-        there = [each for each in calls if each.origin == origin]
+        if function not in self._calls:
+            self._calls[function] = defaultdict(list)
+            for node in self._parents_in(function):
+                if isinstance(node, nodes.Call | nodes.IndirectCall):
+                    self._calls[function][node.origin].append(node)
+        there = self._calls[function][origin]
         return next((each for each in there if each.callee is callee), next(iter(there), None))
 
     def _steps_before(self, function: Function, target: Node) -> list[Step]:

@@ -7,8 +7,9 @@ the friendliest samples, and a fault stands only if no other trial gets to its p
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from sycl_lint.analysis.host.values import UNKNOWN, Record, Sequence, Shape, Val
 from sycl_lint.analysis.inputs.arguments import ArgumentBuilder
 from sycl_lint.analysis.inputs.sampling import HostMachine, Outcome, Symbol, run_slice
 from sycl_lint.analysis.inputs.slices import Slice
-from sycl_lint.analysis.kernel.events import CannotRun
+from sycl_lint.analysis.kernel.events import Budget, CannotRun
 from sycl_lint.analysis.kernel.objects import Bundle, Datum
 from sycl_lint.analysis.kernel.run import Arguments
 from sycl_lint.ir.functions import Function
@@ -33,7 +34,10 @@ _SMALL_SIZES = (1, 4, 16, 64, 256)
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
 _MOST_SYMBOLS_PROBED = 24
+_MOST_TOWERING = 3
+"""A symbol that is far above the others keeps their quotient from being a handful."""
 _ITEMS_OF_A_RANGE = 64
+_MOST_GROUPS = 1 << 31
 
 
 class Variation(Enum):
@@ -58,6 +62,10 @@ class Trial(NamedTuple):
     group_id: tuple[int, ...]
 
 
+Varied = Callable[[Variation], Iterator[Trial]]
+"""Gives the trials that the faults of one are held against."""
+
+
 class _Sampled(NamedTuple):
     machine: HostMachine
     global_range: tuple[int | None, ...]
@@ -75,7 +83,7 @@ class _Sampled(NamedTuple):
 
 class Trials:
     def __init__(
-        self, kernel: Function, host_code: Slice | None, known: list[Value], required: tuple[int, ...]
+        self, kernel: Function, host_code: Slice | None, known: list[Value], required: tuple[int, ...], budget: Budget
     ) -> None:
         self._kernel, self._host_code, self._known, self._required = kernel, host_code, known, required
         index = without_reference(kernel.parameters[0].type) if kernel.parameters else None
@@ -83,19 +91,21 @@ class Trials:
         self._dimensions = next((each for each in stated if isinstance(each, int)), len(required) or 1)
         self._has_work_groups = not index or class_name(index) not in ("id", "item")
         self._shape = next((each.data for each in known if type(each.data) is Shape), None)
+        self._budget = budget
+        self._sampled: dict[object, _Sampled] = {}
         self._pins: dict[Symbol, int] = {}
         self._edges: list[Symbol] = []
         """The symbols that the work-group grows with."""
         self._base = self._friendliest()
 
-    def main(self) -> Iterator[tuple[Trial, Callable[[Variation], Iterator[Trial]]]]:
-        """Each with the trials that its faults are held against."""
-        first = self._trial(self._base)
-        yield first, lambda variation: self._varied(self._base, variation, False)
-        if ragged := self._ragged():
-            yield self._trial(ragged, True), lambda variation: self._varied(ragged, variation, True)
-        elif prod(first.group_range) > 1 and self._shape and None not in _known_extents(self._shape.global_range):
-            yield self._trial(self._base, True), lambda variation: self._varied(self._base, variation, True)
+    def first_group(self) -> tuple[Trial, Varied]:
+        return self._trial(self._base), partial(self._varied, self._base, False)
+
+    def last_group(self) -> tuple[Trial, Varied] | None:
+        """None unless the host's code shows what it is left with."""
+        is_stated = self._shape and None not in _known_extents(self._shape.global_range)
+        choice = self._base if is_stated else self._ragged()
+        return (self._trial(choice, True), partial(self._varied, choice, True)) if choice else None
 
     def without_samples(self) -> Trial:
         return self._trial(self._base)._replace(arguments=self._arguments(self._sample(self._base), False))
@@ -103,6 +113,8 @@ class Trials:
     def _friendliest(self) -> Choice:
         choice = Choice(_FRIENDLIEST, {})
         sampled = self._sample(choice)
+        if not sampled.outcome.symbols:
+            return choice
         if sampled.outcome.pins:
             self._pins = sampled.outcome.pins
             sampled = self._sample(choice)
@@ -114,7 +126,7 @@ class Trials:
             tried = sampled if candidate == choice else self._sample(candidate)
             if fewest is None or tried.objections < fewest:
                 best, fewest = candidate, tried.objections
-            if not fewest or not tried.outcome.symbols:
+            if not fewest:
                 break
         larger = best._replace(size=4 * best.size)  # so that a loop over tiles still has several rounds
         is_wide = prod(each or 1 for each in self._sample(best).local_range) * 2 >= best.size == _FRIENDLIEST
@@ -142,26 +154,49 @@ class Trials:
                     return one
         return None
 
-    def _varied(self, choice: Choice, variation: Variation, is_last: bool) -> Iterator[Trial]:
+    def _varied(self, choice: Choice, is_last: bool, variation: Variation) -> Iterator[Trial]:
         sampled = self._sample(choice)
         self._arguments(sampled)  # it adds the symbols that only the kernel has
         free = [each for each in sampled.outcome.symbols if each not in self._pins and each not in choice.own]
         others: list[Choice] = []
         if variation is Variation.WORK_GROUP:
-            others = [choice._replace(own={**choice.own, **dict.fromkeys(self._edges, e)}) for e in _OTHER_EDGES]
-            others = others if self._edges else []
-            if None in sampled.local_range:
-                others += (choice._replace(guessed_shape=each) for each in _other_shapes(self._dimensions))
+            others = self._other_work_groups(choice)
         elif free and variation is Variation.SMALL:
             others = [choice._replace(size=size) for size in _SMALL_SIZES]
         elif free:
             orders = (free, free[::-1]) if len(free) > 1 else (free,)
             spread = ({symbol: choice.size * (2 + rank % 8) for rank, symbol in enumerate(each)} for each in orders)
-            others = [choice._replace(own={**choice.own, **each}) for each in spread]
+            towering = ({symbol: choice.size * _FRIENDLIEST} for symbol in free[:_MOST_TOWERING] if len(free) > 1)
+            others = [choice._replace(own={**choice.own, **each}) for each in (*spread, *towering)]
         accepted = (each for each in others if self._sample(each).objections <= sampled.objections)
-        return (self._trial(each, is_last) for each in accepted)
+        for each in accepted:
+            with suppress(CannotRun):  # a guessed edge beside a stated one may be too much
+                yield self._trial(each, is_last)
+
+    def _other_work_groups(self, choice: Choice) -> list[Choice]:
+        """None if the code states it, or lets it grow to a cap."""
+        sampled = self._sample(choice)
+        changes = [dict.fromkeys(self._edges, edge) for edge in _OTHER_EDGES if self._edges]
+        in_ratio = self._steering(choice, lambda each: each.local_range)
+        changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
+        others = [choice._replace(own={**choice.own, **each}) for each in changes]
+        by_shape = {self._sample(each).local_range: each for each in others}
+        is_guessed = None in sampled.local_range or (sampled.outcome.has_guessed_branch and None in self._stated_shape)
+        shapes = _other_shapes(len(sampled.local_range)) if is_guessed and self._has_work_groups else []
+        return [*by_shape.values(), *(choice._replace(guessed_shape=each) for each in shapes)]
+
+    @property
+    def _stated_shape(self) -> list[int | None]:
+        return [*self._required] or (_known_extents(self._shape.local_range) if self._shape else [None])
 
     def _sample(self, choice: Choice) -> _Sampled:
+        key = choice.size, *choice.own.items(), bool(self._pins)
+        if key not in self._sampled:
+            self._sampled[key] = self._run_host(choice)
+            self._budget.spent += self._sampled[key].machine.steps
+        return self._sampled[key]
+
+    def _run_host(self, choice: Choice) -> _Sampled:
         host_code = self._host_code
         function = host_code.function if host_code else self._kernel
         machine = HostMachine(function, lambda symbol: self._pins.get(symbol, choice.own.get(symbol, choice.size)))
@@ -213,15 +248,15 @@ class Trials:
             room = max(1, _WORK_GROUP_EDGES[0] // prod(each or 1 for each in sampled.local_range))
             last_unknown = max((axis for axis, each in enumerate(sampled.local_range) if each is None), default=0)
             guess = choice.guessed_shape or tuple(room if axis == last_unknown else 1 for axis in range(count))
-            local = tuple(
-                other if each is None else each for each, other in zip(sampled.local_range, guess, strict=False)
-            )
+            kept = (*self._stated_shape, *[None] * count) if choice.guessed_shape else sampled.local_range
+            local = tuple(other if each is None else each for each, other in zip(kept, guess, strict=False))
         else:
             local = (*[1] * (count - 1), min(_ITEMS_OF_A_RANGE, sampled.global_range[-1] or _ITEMS_OF_A_RANGE))
         if not 0 < prod(local) <= MOST_WORK_ITEMS or min(local) < 0:
             raise CannotRun(f"its work-group has {prod(local)} work-items")
         groups = tuple(
-            max(1, -(-(whole or 4 * edge) // edge)) for whole, edge in zip(sampled.global_range, local, strict=False)
+            min(_MOST_GROUPS, max(1, -(-(whole or 4 * edge) // edge)))
+            for whole, edge in zip(sampled.global_range, local, strict=False)
         )
         return Trial(self._arguments(sampled), local, groups, tuple(each - 1 if is_last else 0 for each in groups))
 

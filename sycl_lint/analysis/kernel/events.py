@@ -20,6 +20,25 @@ NO_STEP = 1
 """As the number of work-items that keep step."""
 
 
+_STEPS_FOR_LAUNCHES, _STEPS_PER_KERNEL = 60_000, 400_000
+OVER_BUDGET = "it takes more steps than its budget"
+
+
+@dataclass(slots=True)
+class Budget:
+    """For all the runs of a kernel as it is written, in one file."""
+
+    spent: int = 0
+
+    @property
+    def allows_another_launch(self) -> bool:
+        return self.spent < _STEPS_FOR_LAUNCHES
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent > _STEPS_PER_KERNEL
+
+
 class CannotRun(Exception):
     """The kernel does something that the executor does not follow. The text says what."""
 
@@ -120,6 +139,7 @@ class Handover(NamedTuple):
     took_part: int
     """A bit for each work-item that had made a sub-group operation by then."""
     cuts: tuple[Cut, ...]
+    is_in_loop: bool
     exchange: Site | None
     """The last such operation."""
 
@@ -165,6 +185,8 @@ class Trace:
     """The local accesses and collectives that were run."""
     reads_upper_lanes: bool = False
     """The upper half of a lane mask is used somewhere."""
+    has_bounds_test: bool = False
+    """It compares an id with a bound that a later work-group may pass."""
     steps: int = 0
     failure: str = ""
     """Why it was not run to the end."""

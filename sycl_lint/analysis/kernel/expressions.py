@@ -184,12 +184,23 @@ def _binary(binary: nodes.Binary, machine: Machine) -> Datum:
         is_decided = name in ("==", "!=") and not any(isinstance(each, Alternative | Number) for each in (left, right))
         return int(name == "!=") if is_decided else machine.noise()
     one, other = merging.as_scalar(machine, left), merging.as_scalar(machine, right)
-    if machine.watches_lanes and name in COMPARISONS and _may_ask_for_width(binary, one, other):
-        return Number(mix(token_of(name), as_number(other).bits), True, hint=Hint.WIDTH_TEST)
+    if name in COMPARISONS:
+        if machine.watches_lanes and _may_ask_for_width(binary, one, other):
+            return Number(mix(token_of(name), as_number(other).bits), True, hint=Hint.WIDTH_TEST)
+        machine.trace.has_bounds_test = machine.trace.has_bounds_test or _is_bounds_test(machine, one, other)
     if type(operands) is PointerType and name == "-":
         difference = arithmetic.binary("-", one, other, DIFFERENCE)
         return arithmetic.binary("/", difference, size_of(operands.target), DIFFERENCE)
     return _compute(machine, name, one, other, operands, binary.origin)
+
+
+def _is_bounds_test(machine: Machine, one: Scalar, other: Scalar) -> bool:
+    index, bound = (other, one) if isinstance(other, Number) else (one, other)
+    if not isinstance(bound, int) or (isinstance(index, Number) and index.unknown is not False):
+        return False
+    if isinstance(index, Number):
+        return bound > max(machine.geometry.local_range)
+    return index == 0 < bound and bound + 1 in machine.geometry.group_range
 
 
 def _may_ask_for_width(comparison: nodes.Binary, left: Scalar, right: Scalar) -> bool:

@@ -50,7 +50,15 @@ def _hand_over(
     if site not in machine.trace.handovers and not machine.may_be_for_other_width:
         cuts = tuple(each for each in (machine.here.cut, hint) if isinstance(each, Cut))
         machine.trace.handovers[site] = Handover(
-            work_items, addresses, value, operation, is_result, machine.took_part, cuts, machine.last_exchange
+            work_items,
+            addresses,
+            value,
+            operation,
+            is_result,
+            machine.took_part,
+            cuts,
+            bool(machine.loops),
+            machine.last_exchange,
         )
 
 

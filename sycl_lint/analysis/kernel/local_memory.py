@@ -31,6 +31,7 @@ class _Reach(NamedTuple):
 
 def _reach(machine: Machine, allocation: Allocation, offset: Number, size: int, origin: Origin, verb: str) -> _Reach:
     machine.steps += _STEPS_PER_ACCESS
+    machine.local_accesses += 1
     machine.trace.visited.add(origin)
     block, work_items = block_of(machine, allocation), machine.here.indices
     if offset.unknown is not False:

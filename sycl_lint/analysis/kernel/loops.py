@@ -20,6 +20,7 @@ from sycl_lint.semantics.groups import is_collective
 _FEWEST_ROUNDS = 2
 _SHARE_OF_BUDGET = 12
 """A loop may go on for this part of the steps that are left."""
+_STEPS_OF_A_READING_LOOP = 400
 _ROUNDS_OF_A_TREE = 11
 """A loop with a collective gets as many, if they are short, since a reduction over 1,024 work-items needs them."""
 
@@ -30,6 +31,8 @@ class _Start(NamedTuple):
     skipped_arms: int
     barriers: int
     atomic_reads: int
+    global_loads: int
+    local_accesses: int
     stores: dict[object, int]
 
 
@@ -39,7 +42,14 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
     done = Exit(next(machine.serials))
     stores: dict[object, int] = {block: block.stores for block in machine.blocks.values()}
     start = _Start(
-        machine.steps, len(machine.journal), machine.skipped_arms, machine.barriers, machine.atomic_reads, stores
+        machine.steps,
+        len(machine.journal),
+        machine.skipped_arms,
+        machine.barriers,
+        machine.atomic_reads,
+        machine.global_loads,
+        machine.local_accesses,
+        stores,
     )
     allowance, epochs = (machine.budget - machine.steps) // _SHARE_OF_BUDGET, machine.sub_group_epochs
     frame.breaks.append(done)
@@ -60,6 +70,7 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
             machine.barriers > start.barriers or machine.sub_group_epochs is not epochs
         ) and spent < 3 * allowance
         is_long = spent > allowance and not (is_tree and rounds < _ROUNDS_OF_A_TREE)
+        is_long = is_long or (spent > _STEPS_OF_A_READING_LOOP and not is_tree and _only_reads(machine, start))
         is_endless = is_open_ended and any(each.until is done for each in machine.speculations)
         if rounds >= _FEWEST_ROUNDS and (is_long or is_endless):
             _cut_short(machine, loop, start, is_endless)
@@ -71,6 +82,11 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
     machine.loops.pop()
     frame.breaks.pop()
     arrive(machine, done, entered)
+
+
+def _only_reads(machine: Machine, start: _Start) -> bool:
+    """It takes in global data, so what it works out is unknown anyway, and it shares nothing."""
+    return machine.global_loads > start.global_loads and machine.local_accesses == start.local_accesses
 
 
 def _is_unknown(machine: Machine, test: object) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from sycl_lint.analysis.kernel.events import CannotRun, Flaw, LoopRun, Site, Trace, Undefined
+from sycl_lint.analysis.kernel.events import OVER_BUDGET, CannotRun, Flaw, LoopRun, Site, Trace, Undefined
 from sycl_lint.analysis.kernel.numbers import Array, Bits, Cut, Hint, Mask, Number, mix
 from sycl_lint.analysis.kernel.objects import Allocation, Cell, Datum
 from sycl_lint.ir import nodes
@@ -100,7 +100,7 @@ class Machine:
         self.statics: dict[Hashable, Datum] = {}
         self.sub_group_epochs = np.zeros(self.size, np.int64)
         """How often each work-item has met its sub-group."""
-        self.barriers = self.atomic_reads = 0
+        self.barriers = self.atomic_reads = self.global_loads = self.local_accesses = 0
         self.watches_lanes = False
         self.took_part = 0
         self.last_exchange: Site | None = None
@@ -131,7 +131,7 @@ class Machine:
 
     def spend(self) -> None:
         if self.steps > self.budget:
-            raise CannotRun("it takes more steps than its budget")
+            raise CannotRun(OVER_BUDGET)
 
     # What host code does otherwise
 

@@ -89,6 +89,7 @@ def load(machine: Machine, address: Datum, declared: Type, origin: Origin) -> Da
 
 def _load_scalar(machine: Machine, address: Datum, declared: Type, size: int, origin: Origin) -> Datum:
     if not isinstance(address, Pointer):
+        machine.global_loads += 1
         place = as_number(merging.as_scalar(machine, address))
         if machine.watches_lanes:
             handovers.note_walk(machine, place, origin)

@@ -31,7 +31,7 @@ def miscounted(run: Trace, reference: Trace) -> Iterator[Assumption]:
     for site, handover in run.handovers.items():
         if other := reference.handovers.get(site):
             cut = next((each for each in handover.cuts if each.width == reference.width), None)
-            if witness := _miscount(handover, other, run) or _misplacement(handover, other, run.work_items, bool(cut)):
+            if witness := _miscount(handover, other, run) or _misplacement(handover, other, reference, bool(cut)):
                 place = site._replace(origin=cut.origin) if cut else handover.exchange or site
                 yield Assumption(place, reference.width, witness, site)
                 return
@@ -84,7 +84,8 @@ def _miscount(handover: Handover, reference: Handover, run: Trace) -> str:
         return ""
     kept = reduce(or_, shares)
     elsewhere = (reduce(or_, _shares(each), 0) for each in run.handovers.values())
-    if lost := handover.took_part & reference.took_part & ~reduce(or_, (e for e in elsewhere if not e & kept), kept):
+    rest = (each for each in elsewhere if not (handover.is_result and each & kept))  # a result may come in parts
+    if lost := handover.took_part & reference.took_part & ~reduce(or_, rest, kept):
         return f"the value of work-item {_lowest(lost)} is left out"
     if not _repeated(expected) and (twice := _repeated(shares)) and handover.operation not in ("min", "max", "|", "&"):
         return f"the value of work-item {_lowest(twice)} is counted twice"
@@ -96,7 +97,7 @@ def _is_dense(addresses: Array) -> bool:
     return len(gaps) > 1 and gaps[0] > 0 and bool((gaps == gaps[0]).all())
 
 
-def _misplacement(handover: Handover, reference: Handover, size: int, is_cut: bool) -> str:
+def _misplacement(handover: Handover, reference: Handover, its_run: Trace, is_cut: bool) -> str:
     """Each store has a place of its own in the reference. Those of leaders may be fewer or more, unless ids are cut."""
     addresses = handover.addresses
     is_alike = np.array_equal(handover.work_items, reference.work_items) or (is_cut and _shares(handover))
@@ -105,11 +106,13 @@ def _misplacement(handover: Handover, reference: Handover, size: int, is_cut: bo
     if len(np.unique(reference.addresses)) < len(reference.addresses) or len(addresses) < 2:
         return ""
     order = np.argsort(addresses, kind="stable")
-    bits = spread_over(handover.value.bits, size)[handover.work_items][order]
+    bits = spread_over(handover.value.bits, its_run.work_items)[handover.work_items][order]
     clashes = np.flatnonzero((np.diff(addresses[order]) == 0) & (np.diff(bits) != 0))
     if len(clashes):
         one, other = handover.work_items[order[clashes[0] : clashes[0] + 2]]
         return f"work-items {one} and {other} store to one element"
+    if handover.is_in_loop or its_run.work_items <= its_run.width:  # later rounds or rows may fill the gaps
+        return ""
     is_sparser = not _is_dense(addresses) or (is_cut and len(addresses) < len(reference.addresses))
     return "elements are skipped" if _is_dense(reference.addresses) and is_sparser else ""
 

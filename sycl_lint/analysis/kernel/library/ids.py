@@ -6,7 +6,7 @@ import numpy as np
 
 from sycl_lint.analysis.kernel.library.invocation import Invocation, models
 from sycl_lint.analysis.kernel.machine import Machine
-from sycl_lint.analysis.kernel.numbers import Bits, Number, Scalar
+from sycl_lint.analysis.kernel.numbers import Bits, Number, Scalar, wrapped
 from sycl_lint.analysis.kernel.objects import Datum, bundle_of
 from sycl_lint.ir.types import SIZE, RecordType, Type, class_name
 from sycl_lint.semantics.groups import Group, Scope, group_meaning, scope_of
@@ -55,7 +55,7 @@ def _answer(machine: Machine, meaning: Group, is_sub_group: bool) -> list[Bits]:
         if meaning in _LINEAR:
             linear = 0
             for index, extent in zip(*(_answer(machine, each, is_sub_group) for each in _LINEAR[meaning]), strict=True):
-                linear = (linear * extent + index) if not is_sub_group else index
+                linear = wrapped(wrapped(linear * extent) + index) if not is_sub_group else index
             machine.places[key] = [linear]
         elif meaning in _TOTALS:
             machine.places[key] = [prod(_answer(machine, _TOTALS[meaning], is_sub_group))]
