@@ -11,7 +11,7 @@ from sycl_lint.analysis.inputs.slices import InCase, Parameter, Receiver, Slice,
 from sycl_lint.analysis.kernel import memory
 from sycl_lint.analysis.kernel.events import CannotRun
 from sycl_lint.analysis.kernel.machine import Exit, Frame, Geometry, Machine, evaluate, execute
-from sycl_lint.analysis.kernel.numbers import Number, Sample, mix
+from sycl_lint.analysis.kernel.numbers import Hint, Number, Sample, mix
 from sycl_lint.analysis.kernel.objects import Allocation, Bundle, Cell, Datum, Pointer, View, numbers_in
 from sycl_lint.analysis.kernel.statements import matches
 from sycl_lint.ir import nodes
@@ -38,6 +38,10 @@ class Outcome:
     local_extents: list[tuple[object, ...]] = field(default_factory=list)
     """Of each local accessor that was made."""
     has_guessed_branch: bool = False
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.has_guessed_branch or bool(self.failed_tests)
 
 
 class HostMachine(Machine):
@@ -76,7 +80,7 @@ class HostMachine(Machine):
         return self.sample(self._symbols[token.bits], declared)
 
     def suppose(self, test: Number) -> bool:
-        self.outcome.has_guessed_branch = True
+        self.outcome.has_guessed_branch |= test.hint is not Hint.SAMPLED
         return bool(test.bits & 1 if isinstance(test.bits, int) else test.bits[0] & 1)
 
     def refuse(self) -> None:

@@ -43,7 +43,8 @@ _MOST_GROUPS = 1 << 31
 class Variation(Enum):
     UNEQUAL = auto()
     """Large samples that differ from each other."""
-    SMALL = auto()
+    EXTREME = auto()
+    """Small samples, and one far above the rest."""
     WORK_GROUP = auto()
     """Another work-group, where the code does not state one."""
 
@@ -161,13 +162,14 @@ class Trials:
         others: list[Choice] = []
         if variation is Variation.WORK_GROUP:
             others = self._other_work_groups(choice)
-        elif free and variation is Variation.SMALL:
+        elif free and variation is Variation.EXTREME:
+            towering = ({symbol: choice.size * _FRIENDLIEST} for symbol in free[:_MOST_TOWERING] if len(free) > 1)
             others = [choice._replace(size=size) for size in _SMALL_SIZES]
+            others += (choice._replace(own={**choice.own, **each}) for each in towering)
         elif free:
             orders = (free, free[::-1]) if len(free) > 1 else (free,)
             spread = ({symbol: choice.size * (2 + rank % 8) for rank, symbol in enumerate(each)} for each in orders)
-            towering = ({symbol: choice.size * _FRIENDLIEST} for symbol in free[:_MOST_TOWERING] if len(free) > 1)
-            others = [choice._replace(own={**choice.own, **each}) for each in (*spread, *towering)]
+            others = [choice._replace(own={**choice.own, **each}) for each in spread]
         accepted = (each for each in others if self._sample(each).objections <= sampled.objections)
         for each in accepted:
             with suppress(CannotRun):  # a guessed edge beside a stated one may be too much
@@ -181,7 +183,7 @@ class Trials:
         changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
         others = [choice._replace(own={**choice.own, **each}) for each in changes]
         by_shape = {self._sample(each).local_range: each for each in others}
-        is_guessed = None in sampled.local_range or (sampled.outcome.has_guessed_branch and None in self._stated_shape)
+        is_guessed = None in sampled.local_range or (sampled.outcome.is_doubtful and None in self._stated_shape)
         shapes = _other_shapes(len(sampled.local_range)) if is_guessed and self._has_work_groups else []
         return [*by_shape.values(), *(choice._replace(guessed_shape=each) for each in shapes)]
 
@@ -221,9 +223,10 @@ class Trials:
         """Local sizes that follow from the work-group alone. Any other may be tied to an index by the caller."""
         outcome = self._sample(self._base).outcome
         others = [self._sample(self._base._replace(size=size)).outcome for size in (2 * self._base.size + 1, 3)]
-        return not outcome.has_guessed_branch and all(each.local_extents == outcome.local_extents for each in others)
+        return not outcome.is_doubtful and all(each.local_extents == outcome.local_extents for each in others)
 
     def _arguments(self, sampled: _Sampled, uses_samples: bool = True) -> Arguments:
+        uses_samples &= not sampled.outcome.failed_tests  # they are not values that get to the launch
         kernel, builder = self._kernel, ArgumentBuilder(sampled.machine, self._trusts_sizes, uses_samples)
         types = self._host_code.launch.argument_types if self._host_code else []
         given = [*zip(sampled.outcome.arguments, types, strict=True)]

@@ -75,7 +75,7 @@ def _zeroed(result: Number, one: Number, other: Number) -> Scalar:
 def _on_constants(name: str, left: int | float, right: int | float, operands: Type) -> Scalar | None:
     if name in COMPARISONS:
         if name in ("==", "!=") and (type(left) is Sample) != (type(right) is Sample):
-            return Number(_on_tokens(name, wrapped(int(left)), wrapped(int(right))), True, hint=Hint.FLAG)
+            return Number(_on_tokens(name, wrapped(int(left)), wrapped(int(right))), True, hint=Hint.SAMPLED)
         return int(COMPARISONS[name](left, right))
     if isinstance(operands, FloatType):
         return compute_real(name, left, right, operands)
@@ -169,5 +169,5 @@ def convert(value: Scalar, source: Type, to: Type) -> Scalar:
 def _as_truth(value: Scalar, source: Type) -> Scalar:
     truth = binary("!=", value, 0, source)
     if isinstance(truth, Number) and isinstance(truth.bits, int):
-        truth.hint = Hint.FLAG
+        truth.hint = Hint.SAMPLED if truth.hint is Hint.SAMPLED else Hint.FLAG
     return truth

@@ -21,6 +21,7 @@ from sycl_lint.ir.types import (
     IntegerType,
     PointerType,
     RecordType,
+    ReferenceType,
     Type,
     without_reference,
 )
@@ -76,7 +77,11 @@ def _closure(machine: Machine) -> Closure | None:
 def _captured(captured: nodes.Captured, machine: Machine) -> Datum:
     closure = _closure(machine)
     address = closure.address_of(captured.variable) if closure else None
-    return address_of(machine, captured.variable) if address is None else address
+    if address is not None:
+        return address
+    own = address_of(machine, captured.variable)
+    is_reference = type(captured.variable.type) is ReferenceType
+    return memory.load(machine, own, captured.variable.type, None) if is_reference else own
 
 
 @runs(nodes.This)

@@ -46,6 +46,8 @@ class Hint(Enum):
     """It has a bit for each of 64 lanes."""
     FLAG = auto()
     """An unknown truth that sets no bound on any index."""
+    SAMPLED = auto()
+    """Such a truth about a sample. Its lowest bit is the outcome for that sample."""
     WIDTH_TEST = auto()
     """An unknown truth that may tell which width the kernel runs with."""
 

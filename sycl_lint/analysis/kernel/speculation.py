@@ -193,4 +193,4 @@ def surely_here(machine: Machine) -> Active | None:
 
 def is_unbounded(machine: Machine) -> bool:
     """No unknown test on the way could be what keeps an index within the data."""
-    return all(each.test.hint is Hint.FLAG for each in machine.speculations)
+    return all(each.test.hint in (Hint.FLAG, Hint.SAMPLED) for each in machine.speculations)

@@ -83,8 +83,10 @@ def _miscount(handover: Handover, reference: Handover, run: Trace) -> str:
     if not shares or not expected or reference.took_part & ~reduce(or_, expected):
         return ""
     kept = reduce(or_, shares)
-    elsewhere = (reduce(or_, _shares(each), 0) for each in run.handovers.values())
-    rest = (each for each in elsewhere if not (handover.is_result and each & kept))  # a result may come in parts
+    elsewhere = [_shares(each) for each in run.handovers.values()]
+    if not handover.is_result and expected in elsewhere:  # it is one half, on its way to the other
+        return ""
+    rest = (whole for each in elsewhere if not (whole := reduce(or_, each, 0)) & kept)  # a result may come in parts
     if lost := handover.took_part & reference.took_part & ~reduce(or_, rest, kept):
         return f"the value of work-item {_lowest(lost)} is left out"
     if not _repeated(expected) and (twice := _repeated(shares)) and handover.operation not in ("min", "max", "|", "&"):
