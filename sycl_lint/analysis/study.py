@@ -78,11 +78,22 @@ class _Series:
 
 class Study:
     def __init__(
-        self, kernel: Function, trials: Trials, uses_lanes: bool, takes_branch: Callable[[Link], bool], budget: Budget
+        self,
+        kernel: Function,
+        trials: Trials,
+        uses_lanes: bool,
+        takes_branch: Callable[[Link], bool],
+        budget: Budget,
+        width: int,
     ) -> None:
+        """`width` is the first that will be asked for."""
+        width = width if uses_lanes else WARP
         self._kernel, self._uses_lanes, self._takes_branch = kernel, uses_lanes, takes_branch
         self._trials, self.budget = trials, budget
-        self._first = _Series(self, *trials.first_group())
+        candidates = (_Series(self, *each) for each in trials.first_group())
+        self._first = next(candidates)
+        if self._first.run(width).is_idle:
+            self._first = next((each for each in candidates if not each.run(width).is_idle), self._first)
         self._evidence: dict[tuple[int, bool], Evidence] = {}
 
     def run(self, trial: Trial, width: int) -> Trace:

@@ -138,4 +138,11 @@ def _study(
     trials = Trials(
         kernel.function, host_code, launch.arguments if launch else [], required.values if required else (), budget
     )
-    return Study(kernel.function, trials, uses_lanes, partial(is_taken, target=target), budget)
+    return Study(
+        kernel.function,
+        trials,
+        uses_lanes,
+        partial(is_taken, target=target),
+        budget,
+        (*possible_widths(kernel, target), WARP)[0],
+    )

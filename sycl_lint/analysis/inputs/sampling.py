@@ -33,21 +33,20 @@ class Outcome:
     arguments: list[Datum] = field(default_factory=list)
     symbols: dict[Symbol, None] = field(default_factory=dict)
     failed_tests: int = 0
+    refused: dict[Symbol, None] = field(default_factory=dict)
+    """The symbols that those tests name."""
     pins: dict[Symbol, int] = field(default_factory=dict)
     """The values that a test for equality asks of some symbols."""
     local_extents: list[tuple[object, ...]] = field(default_factory=list)
     """Of each local accessor that was made."""
     has_guessed_branch: bool = False
 
-    @property
-    def is_doubtful(self) -> bool:
-        return self.has_guessed_branch or bool(self.failed_tests)
-
 
 class HostMachine(Machine):
-    def __init__(self, function: Function, samples: Samples) -> None:
+    def __init__(self, function: Function, samples: Samples, is_contrary: bool) -> None:
+        """`is_contrary`: it takes the other arm of every test that it cannot decide."""
         super().__init__(Geometry((1,), (1,), (0,), 1), function, _STEPS_PER_STATEMENT, lambda _: False)
-        self.outcome, self._samples = Outcome(), samples
+        self.outcome, self._samples, self._is_contrary = Outcome(), samples, is_contrary
         self._symbols: dict[int, Symbol] = {}
         self._step_number = self._noises = self._inputs = 0
 
@@ -80,8 +79,9 @@ class HostMachine(Machine):
         return self.sample(self._symbols[token.bits], declared)
 
     def suppose(self, test: Number) -> bool:
-        self.outcome.has_guessed_branch |= test.hint is not Hint.SAMPLED
-        return bool(test.bits & 1 if isinstance(test.bits, int) else test.bits[0] & 1)
+        is_guess = test.hint is not Hint.SAMPLED
+        self.outcome.has_guessed_branch |= is_guess
+        return bool((test.bits if isinstance(test.bits, int) else test.bits[0]) & 1) != (is_guess and self._is_contrary)
 
     def refuse(self) -> None:
         self.outcome.failed_tests += not self.outcome.has_guessed_branch
@@ -133,7 +133,9 @@ def _take(machine: HostMachine, step: Step) -> None:
         machine.outcome.has_guessed_branch = has_guessed
         if not passes:  # so these values never get to the launch
             machine.outcome.failed_tests += 1
-            for variable in (each for each in step.reads if type(each.type) is IntegerType):
+            for variable in sorted((each for each in step.reads if type(each.type) is IntegerType), key=repr):
+                held = machine.frame.variables.get(variable, Cell()).slots.get(0)
+                machine.outcome.refused.update({held.symbol: None} if type(held) is Sample else {})
                 machine.frame.variables[variable] = memory.new_cell(machine, machine.noise(), variable.type)
     else:
         execute(action, machine)

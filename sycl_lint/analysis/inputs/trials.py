@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property, partial
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ class Choice(NamedTuple):
     """The sample of every symbol that has none of its own."""
     own: Mapping[Symbol, int]
     guessed_shape: tuple[int, ...] = ()
+    is_contrary: bool = False
 
 
 class Trial(NamedTuple):
@@ -99,8 +101,11 @@ class Trials:
         """The symbols that the work-group grows with."""
         self._base = self._friendliest()
 
-    def first_group(self) -> tuple[Trial, Varied]:
-        return self._trial(self._base), partial(self._varied, self._base, False)
+    def first_group(self) -> Iterator[tuple[Trial, Varied]]:
+        """The later ones are for a kernel that does nothing with equal samples, as from `begin` to `end`."""
+        yield self._trial(self._base), partial(self._varied, self._base, False)
+        for choice in self._choices(self._base, Variation.UNEQUAL):
+            yield self._trial(choice), partial(self._varied, self._base, False)
 
     def last_group(self) -> tuple[Trial, Varied] | None:
         """None unless the host's code shows what it is left with."""
@@ -122,9 +127,11 @@ class Trials:
         if self._sample(Choice(2 * choice.size, {})).local_range != sampled.local_range:
             self._edges = self._steering(choice, lambda each: each.local_range)
         edges = [dict.fromkeys(self._edges, edge) for edge in _WORK_GROUP_EDGES] if self._edges else [{}]
+        limits = [{}, *({symbol: _FRIENDLIEST**2} for symbol in sampled.outcome.refused)]  # it may be the device's
         best, fewest = choice, None
-        for candidate in (Choice(size, own) for size in (_FRIENDLIEST, *_OTHER_SIZES) for own in edges):
-            tried = sampled if candidate == choice else self._sample(candidate)
+        for size, limit, own in product((_FRIENDLIEST, *_OTHER_SIZES), limits, edges):
+            candidate = Choice(size, {**limit, **own})
+            tried = self._sample(candidate)
             if fewest is None or tried.objections < fewest:
                 best, fewest = candidate, tried.objections
             if not fewest:
@@ -156,6 +163,11 @@ class Trials:
         return None
 
     def _varied(self, choice: Choice, is_last: bool, variation: Variation) -> Iterator[Trial]:
+        for each in self._choices(choice, variation):
+            with suppress(CannotRun):  # a guessed edge beside a stated one may be too much
+                yield self._trial(each, is_last)
+
+    def _choices(self, choice: Choice, variation: Variation) -> Iterator[Choice]:
         sampled = self._sample(choice)
         self._arguments(sampled)  # it adds the symbols that only the kernel has
         free = [each for each in sampled.outcome.symbols if each not in self._pins and each not in choice.own]
@@ -170,10 +182,7 @@ class Trials:
             orders = (free, free[::-1]) if len(free) > 1 else (free,)
             spread = ({symbol: choice.size * (2 + rank % 8) for rank, symbol in enumerate(each)} for each in orders)
             others = [choice._replace(own={**choice.own, **each}) for each in spread]
-        accepted = (each for each in others if self._sample(each).objections <= sampled.objections)
-        for each in accepted:
-            with suppress(CannotRun):  # a guessed edge beside a stated one may be too much
-                yield self._trial(each, is_last)
+        return (each for each in others if self._sample(each).objections <= sampled.objections)
 
     def _other_work_groups(self, choice: Choice) -> list[Choice]:
         """None if the code states it, or lets it grow to a cap."""
@@ -183,7 +192,8 @@ class Trials:
         changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
         others = [choice._replace(own={**choice.own, **each}) for each in changes]
         by_shape = {self._sample(each).local_range: each for each in others}
-        is_guessed = None in sampled.local_range or (sampled.outcome.is_doubtful and None in self._stated_shape)
+        is_doubtful = sampled.outcome.failed_tests or self._contrary(choice).local_range != sampled.local_range
+        is_guessed = None in sampled.local_range or (is_doubtful and None in self._stated_shape)
         shapes = _other_shapes(len(sampled.local_range)) if is_guessed and self._has_work_groups else []
         return [*by_shape.values(), *(choice._replace(guessed_shape=each) for each in shapes)]
 
@@ -191,8 +201,11 @@ class Trials:
     def _stated_shape(self) -> list[int | None]:
         return [*self._required] or (_known_extents(self._shape.local_range) if self._shape else [None])
 
+    def _contrary(self, choice: Choice) -> _Sampled:
+        return self._sample(choice._replace(is_contrary=self._sample(choice).outcome.has_guessed_branch))
+
     def _sample(self, choice: Choice) -> _Sampled:
-        key = choice.size, *choice.own.items(), bool(self._pins)
+        key = choice.size, choice.is_contrary, *choice.own.items(), bool(self._pins)
         if key not in self._sampled:
             self._sampled[key] = self._run_host(choice)
             self._budget.spent += self._sampled[key].machine.steps
@@ -201,7 +214,9 @@ class Trials:
     def _run_host(self, choice: Choice) -> _Sampled:
         host_code = self._host_code
         function = host_code.function if host_code else self._kernel
-        machine = HostMachine(function, lambda symbol: self._pins.get(symbol, choice.own.get(symbol, choice.size)))
+        machine = HostMachine(
+            function, lambda symbol: self._pins.get(symbol, choice.own.get(symbol, choice.size)), choice.is_contrary
+        )
         numbers: list[Datum] = []
         if host_code:
             run_slice(host_code, machine)
@@ -223,7 +238,8 @@ class Trials:
         """Local sizes that follow from the work-group alone. Any other may be tied to an index by the caller."""
         outcome = self._sample(self._base).outcome
         others = [self._sample(self._base._replace(size=size)).outcome for size in (2 * self._base.size + 1, 3)]
-        return not outcome.is_doubtful and all(each.local_extents == outcome.local_extents for each in others)
+        others.append(self._contrary(self._base).outcome)
+        return not outcome.failed_tests and all(each.local_extents == outcome.local_extents for each in others)
 
     def _arguments(self, sampled: _Sampled, uses_samples: bool = True) -> Arguments:
         uses_samples &= not sampled.outcome.failed_tests  # they are not values that get to the launch

@@ -20,7 +20,7 @@ NO_STEP = 1
 """As the number of work-items that keep step."""
 
 
-_STEPS_FOR_LAUNCHES, _STEPS_PER_KERNEL = 60_000, 400_000
+_STEPS_FOR_LAUNCHES, _STEPS_PER_KERNEL = 100_000, 400_000
 OVER_BUDGET = "it takes more steps than its budget"
 
 
@@ -185,6 +185,8 @@ class Trace:
     """The local accesses and collectives that were run."""
     reads_upper_lanes: bool = False
     """The upper half of a lane mask is used somewhere."""
+    is_idle: bool = False
+    """It got to no local memory and no collective."""
     has_bounds_test: bool = False
     """It compares an id with a bound that a later work-group may pass."""
     steps: int = 0

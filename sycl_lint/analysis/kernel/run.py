@@ -40,6 +40,7 @@ def run_work_group(
                 handovers.close_partials(machine, block)
     except CannotRun as reason:
         machine.trace.failure = str(reason)
+    machine.trace.is_idle = not (machine.local_accesses or machine.barriers > 1 or machine.sub_group_epochs.any())
     machine.trace.steps = machine.steps
     return machine.trace
 
