@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TypeVar
+from itertools import starmap
+from typing import Any, TypeVar
 
 from sycl_lint.analysis.inputs.trials import Trial, Trials, Variation
 from sycl_lint.analysis.kernel import widths
@@ -32,6 +33,9 @@ _OF_SIZES = (Variation.UNEQUAL, Variation.WORK_GROUP)
 _Event = TypeVar("_Event")
 _Runs = Callable[[int], Trace]
 """Those of one trial, by width."""
+_Places = tuple[Origin, ...]
+_Reader = Callable[[_Runs], dict[_Places, _Event]]
+_Sightings = list[tuple[Any, Trace]]
 
 
 class _Series:
@@ -57,23 +61,29 @@ class _Series:
                 self._trials[variation] = list(self._varied(variation))
             yield from (partial(self._run, variation, number) for number in range(len(self._trials[variation])))
 
-    def confirmed(
-        self,
-        events: Callable[[_Runs], dict[tuple[Origin, ...], _Event]],
-        width: int,
-        variations: tuple[Variation, ...],
-        narrowed: Callable[[_Event, _Event, Trace], _Event] = lambda own, other, run: own,
-    ) -> list[_Event]:
-        """Events are keyed by their places. What could not be checked within the budget is dropped."""
-        standing = events(self.run)
-        for runs in self._others(variations) if standing else ():
-            if not standing or self._study.budget.is_spent:
-                return []
-            if not (run := runs(width)).is_rejected:
-                there = events(runs)
-                kept = {at: each for at, each in standing.items() if at in there or not run.visited >= set(at)}
-                standing = {at: narrowed(each, there[at], run) if at in there else each for at, each in kept.items()}
-        return list(standing.values())
+    def confirmed(self, events: _Reader[_Event], width: int, variations: tuple[Variation, ...]) -> list[_Event]:
+        return [each for each, _ in self.sightings(events, width, variations)]
+
+    def sightings(
+        self, events: _Reader[_Event], width: int, variations: tuple[Variation, ...]
+    ) -> list[tuple[_Event, _Sightings]]:
+        """The events that no other trial refutes, with those trials. What is unchecked in the budget is dropped."""
+        found, verdicts = events(self.run), self._study.verdicts
+        pending = {at: each for at, each in found.items() if (at, type(each)) not in verdicts}
+        verdicts.update({(at, type(each)): [] for at, each in pending.items()})
+        for runs in self._others(variations) if pending else ():
+            there = None if self._study.budget.is_spent else {} if runs(width).is_rejected else events(runs)
+            for at, each in [*pending.items()]:
+                if there is None or (
+                    at not in there and not runs(width).is_rejected and runs(width).visited >= set(at)
+                ):
+                    verdicts[at, type(pending.pop(at))] = None
+                elif at in there and (seen := verdicts[at, type(each)]) is not None:
+                    seen.append((there[at], runs(width)))
+            if not pending:
+                break
+        held = ((each, verdicts[at, type(each)]) for at, each in found.items())
+        return [(each, others) for each, others in held if others is not None]
 
 
 class Study:
@@ -90,6 +100,9 @@ class Study:
         width = width if uses_lanes else WARP
         self._kernel, self._uses_lanes, self._takes_branch = kernel, uses_lanes, takes_branch
         self._trials, self.budget = trials, budget
+        self.verdicts: dict[tuple[_Places, type], _Sightings | None] = {}
+        """None for an event that is refuted. Each is tried once, at the first width that shows it."""
+        self._is_last_alike: bool | None = None
         candidates = (_Series(self, *each) for each in trials.first_group())
         self._first = next(candidates)
         if self._first.run(width).is_idle:
@@ -112,7 +125,11 @@ class Study:
         if not self.budget.is_spent:
             yield self._first
             if self._first.run(width).has_bounds_test and not self.budget.is_spent and self._last:
-                yield self._last
+                if self._is_last_alike is None:
+                    first, last = self._first.run(width), self._last.run(width)
+                    self._is_last_alike = first.outline == last.outline
+                if not self._is_last_alike:
+                    yield self._last
 
     def at(self, width: int, is_required: bool) -> Evidence:
         """A kernel that never asks about its sub-group does the same at every width."""
@@ -130,7 +147,7 @@ class Study:
 
     def _gather(self, evidence: Evidence, series: _Series, width: int, is_required: bool) -> None:
         confirmed, everything = series.confirmed, tuple(Variation)
-        evidence.races += confirmed(lambda run: run(width).races, width, _OF_SIZES, _in_both)
+        evidence.races += starmap(_in_all, series.sightings(lambda run: run(width).races, width, _OF_SIZES))
         evidence.overruns += confirmed(
             lambda run: {(at,): each for at, each in run(width).overruns.items()}, width, everything
         )
@@ -180,6 +197,8 @@ def _narrow_masks(run: _Runs, width: int) -> list[Flaw]:
     ]
 
 
-def _in_both(own: dict[int, Race], other: dict[int, Race], run: Trace) -> dict[int, Race]:
+def _in_all(own: dict[int, Race], others: _Sightings) -> dict[int, Race]:
     """Lock step that cures a race in another trial may cure it, unless all of that work-group keeps step."""
-    return {step: race for step, race in own.items() if step in other or step >= run.work_items}
+    return {
+        step: race for step, race in own.items() if all(step in each or step >= run.work_items for each, run in others)
+    }

@@ -237,6 +237,8 @@ class Trials:
     def _trusts_sizes(self) -> bool:
         """Local sizes that follow from the work-group alone. Any other may be tied to an index by the caller."""
         outcome = self._sample(self._base).outcome
+        if not outcome.local_extents or not (outcome.symbols or outcome.has_guessed_branch):
+            return not outcome.failed_tests
         others = [self._sample(self._base._replace(size=size)).outcome for size in (2 * self._base.size + 1, 3)]
         others.append(self._contrary(self._base).outcome)
         return not outcome.failed_tests and all(each.local_extents == outcome.local_extents for each in others)

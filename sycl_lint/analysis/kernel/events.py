@@ -190,10 +190,17 @@ class Trace:
     has_bounds_test: bool = False
     """It compares an id with a bound that a later work-group may pass."""
     steps: int = 0
+    footprint: int = 0
+    """A sum over the local accesses, of a hash of where they fell."""
     failure: str = ""
     """Why it was not run to the end."""
     is_rejected: bool = False
     """The kernel itself refuses these inputs."""
+
+    @property
+    def outline(self) -> tuple[int, ...]:
+        """Runs that agree in it have very likely done the same."""
+        return self.steps, self.footprint, len(self.divergences), len(self.flaws), len(self.overruns)
 
     def flaws_in_results(self, *kinds: Undefined) -> list[Flaw]:
         return [flaw for flaw in self.flaws if flaw.result and flaw.kind in kinds]

@@ -38,6 +38,7 @@ def _reach(machine: Machine, allocation: Allocation, offset: Number, size: int, 
         work_items = work_items[~spread_over(offset.unknown, machine.size)[work_items]]
     is_complete = len(work_items) == machine.here.count
     offsets = spread_over(offset.bits, machine.size)[work_items]
+    machine.trace.footprint += hash((size, len(offsets), *offsets[:: max(1, len(offsets) - 1)].tolist()))
     limit = MOST_BYTES if allocation.bytes is None else allocation.bytes
     is_outside = offsets.view(np.uint64) > limit - size if limit >= size else np.ones(len(offsets), bool)
     if is_outside.any():

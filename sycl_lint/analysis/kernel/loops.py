@@ -18,7 +18,7 @@ from sycl_lint.semantics.device_library import components_of
 from sycl_lint.semantics.groups import is_collective
 
 _FEWEST_ROUNDS = 2
-_SHARE_OF_BUDGET = 12
+_SHARE_OF_BUDGET = 16
 """A loop may go on for this part of the steps that are left."""
 _STEPS_OF_A_READING_LOOP = 400
 _ROUNDS_OF_A_TREE = 11
@@ -55,6 +55,7 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
     frame.breaks.append(done)
     machine.loops.append(LoopRun(loop.origin))
     rounds, is_open_ended = 0, False
+    footprints: list[int] = []
     while machine.active:
         machine.spend()
         is_open_ended = True
@@ -72,16 +73,24 @@ def _loop(loop: nodes.Loop, machine: Machine) -> None:
         is_long = spent > allowance and not (is_tree and rounds < _ROUNDS_OF_A_TREE)
         is_long = is_long or (spent > _STEPS_OF_A_READING_LOOP and not is_tree and _only_reads(machine, start))
         is_endless = is_open_ended and any(each.until is done for each in machine.speculations)
-        if rounds >= _FEWEST_ROUNDS and (is_long or is_endless):
+        is_repeating = machine.barriers > start.barriers and _repeats(footprints)
+        if rounds >= _FEWEST_ROUNDS and (is_long or is_endless or is_repeating):
             _cut_short(machine, loop, start, is_endless)
             break
+        before = machine.trace.footprint
         _round(machine, loop.body)
+        footprints.append(machine.trace.footprint - before)
         if loop.step and machine.active:
             evaluate(loop.step, machine)
         rounds += 1
     machine.loops.pop()
     frame.breaks.pop()
     arrive(machine, done, entered)
+
+
+def _repeats(footprints: list[int]) -> bool:
+    """The last round used local memory just as an earlier one did, so the next would show nothing new."""
+    return bool(footprints) and footprints[-1] != 0 and footprints[-1] in footprints[:-1]
 
 
 def _only_reads(machine: Machine, start: _Start) -> bool:

@@ -85,6 +85,8 @@ def _compare(machine: Machine, block: Block, first: int, second: int) -> None:
     is_race &= (one // machine.width != other // machine.width) | (
         earlier.sub_group_epochs[one] == later.sub_group_epochs[other]
     )
+    if not is_race.any():
+        return
     if earlier.stored is not None and later.stored is not None:
         is_race &= earlier.stored[ones] != later.stored[others]
     elif earlier.stored is not None:
@@ -115,9 +117,9 @@ def _pairs(earlier: Touch, later: Touch, length: int) -> tuple[Array, Array]:
 
 def _stored_it_too(block: Block, before: int, readers: Array, granules: Array, bits: Array) -> Mask:
     """A work-item that has itself stored a value reads the same, whoever else stores it."""
-    found = np.zeros(len(readers), bool)
+    found, lowest, highest = np.zeros(len(readers), bool), granules.min(), granules.max()
     for touch in block.touches[:before]:
-        if touch.stored is not None:
+        if touch.stored is not None and touch.granules.min() <= highest and touch.granules.max() >= lowest:
             at = np.minimum(np.searchsorted(touch.work_items, readers), len(touch.work_items) - 1)
             found |= (touch.work_items[at] == readers) & (touch.granules[at] == granules) & (touch.stored[at] == bits)
     return found
