@@ -12,13 +12,14 @@ from enum import Enum, auto
 from functools import cached_property, partial
 from itertools import product
 from math import prod
+from types import MappingProxyType
 from typing import NamedTuple
 
 from sycl_lint.analysis.host.values import UNKNOWN, Record, Sequence, Shape, Value
 from sycl_lint.analysis.inputs.arguments import ArgumentBuilder
 from sycl_lint.analysis.inputs.sampling import HostMachine, Outcome, Symbol, run_slice
 from sycl_lint.analysis.inputs.slices import Slice
-from sycl_lint.analysis.kernel.events import Budget, CannotRun
+from sycl_lint.analysis.kernel.events import WARP, Budget, CannotRun
 from sycl_lint.analysis.kernel.objects import Bundle, Datum
 from sycl_lint.analysis.kernel.run import Arguments
 from sycl_lint.ir.functions import Function
@@ -31,6 +32,7 @@ _OTHER_SIZES = (4096, 256, 64, 32, 16, 8, 4, 2, 1, 16384)
 """For a host that refuses the friendliest."""
 _WORK_GROUP_EDGES = (256, 16, 8, 4)
 _OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8)
+_UNEVEN_EDGES = (32, 4, 1)
 _SMALL_SIZES = (1, 4, 16, 64, 256)
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
@@ -54,8 +56,13 @@ class Choice(NamedTuple):
     size: int
     """The sample of every symbol that has none of its own."""
     own: Mapping[Symbol, int]
+    unequal: Mapping[Symbol, int] = MappingProxyType({})
+    """In place of `size`."""
     guessed_shape: tuple[int, ...] = ()
     is_contrary: bool = False
+
+    def sample(self, symbol: Symbol) -> int:
+        return self.own.get(symbol) or self.unequal.get(symbol, self.size)
 
 
 class Trial(NamedTuple):
@@ -105,7 +112,7 @@ class Trials:
         """The later ones are for a kernel that does nothing with equal samples, as from `begin` to `end`."""
         yield self._trial(self._base), partial(self._varied, self._base, False)
         for choice in self._choices(self._base, Variation.UNEQUAL):
-            yield self._trial(choice), partial(self._varied, self._base, False)
+            yield self._trial(choice), partial(self._varied, choice, False)
 
     def last_group(self) -> tuple[Trial, Varied] | None:
         """None unless the host's code shows what it is left with."""
@@ -176,18 +183,21 @@ class Trials:
             others = self._other_work_groups(choice)
         elif free and variation is Variation.EXTREME:
             towering = ({symbol: choice.size * _FRIENDLIEST} for symbol in free[:_MOST_TOWERING] if len(free) > 1)
-            others = [choice._replace(size=size) for size in _SMALL_SIZES]
+            others = [Choice(size, choice.own) for size in _SMALL_SIZES]
             others += (choice._replace(own={**choice.own, **each}) for each in towering)
         elif free:
             orders = (free, free[::-1]) if len(free) > 1 else (free,)
             spread = ({symbol: choice.size * (2 + rank % 8) for rank, symbol in enumerate(each)} for each in orders)
-            others = [choice._replace(own={**choice.own, **each}) for each in spread]
+            others = [choice._replace(unequal=each) for each in spread if each != choice.unequal]
         return (each for each in others if self._sample(each).objections <= sampled.objections)
 
     def _other_work_groups(self, choice: Choice) -> list[Choice]:
         """None if the code states it, or lets it grow to a cap."""
         sampled = self._sample(choice)
         changes = [dict.fromkeys(self._edges, edge) for edge in _OTHER_EDGES if self._edges]
+        if 1 < len(self._edges) <= 3:
+            uneven = product(_UNEVEN_EDGES, repeat=len(self._edges))
+            changes += (dict(zip(self._edges, each, strict=True)) for each in uneven if prod(each) >= WARP)
         in_ratio = self._steering(choice, lambda each: each.local_range)
         changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
         others = [choice._replace(own={**choice.own, **each}) for each in changes]
@@ -205,7 +215,7 @@ class Trials:
         return self._sample(choice._replace(is_contrary=self._sample(choice).outcome.has_guessed_branch))
 
     def _sample(self, choice: Choice) -> _Sampled:
-        key = choice.size, choice.is_contrary, *choice.own.items(), bool(self._pins)
+        key = choice.size, choice.is_contrary, *choice.own.items(), tuple(choice.unequal.items()), bool(self._pins)
         if key not in self._sampled:
             self._sampled[key] = self._run_host(choice)
             self._budget.spent += self._sampled[key].machine.steps
@@ -215,7 +225,7 @@ class Trials:
         host_code = self._host_code
         function = host_code.function if host_code else self._kernel
         machine = HostMachine(
-            function, lambda symbol: self._pins.get(symbol, choice.own.get(symbol, choice.size)), choice.is_contrary
+            function, lambda symbol: self._pins.get(symbol, choice.sample(symbol)), choice.is_contrary
         )
         numbers: list[Datum] = []
         if host_code:
@@ -296,5 +306,6 @@ def _overlaid(sampled: list[int | None], known: Value) -> list[int | None]:
 
 def _other_shapes(dimensions: int) -> list[tuple[int, ...]]:
     rows = [(*[1] * (dimensions - 1), edge) for edge in _OTHER_EDGES]
-    squares = [(*[1] * (dimensions - 2), edge, edge) for edge in (8, 16, 32)]
-    return rows if dimensions == 1 else [*rows, *squares, (_WORK_GROUP_EDGES[0], *[1] * (dimensions - 1))]
+    squares = [(*[1] * (dimensions - 2), edge, edge) for edge in (8, 16)]
+    uneven = [each for each in product(_UNEVEN_EDGES, repeat=dimensions) if WARP <= prod(each) <= MOST_WORK_ITEMS]
+    return rows if dimensions == 1 else [*dict.fromkeys((*rows, *squares, *uneven))]
