@@ -46,10 +46,11 @@ def _step(run: Run) -> int:
 
 
 def _races(run: Run) -> Iterator[tuple[Origin, dict[int, Race]]]:
-    """One missing barrier causes many, so only the first between two barriers counts."""
+    """One missing barrier causes many, so between two barriers only the first that no lock step cures counts."""
     intervals: set[int] = set()
     places: set[Origin] = set()
-    for witnesses in run.evidence.races if not has_memory_fault(run.evidence) or not run.evidence.uses_lanes else ():
+    is_explained = run.evidence.uses_lanes and has_memory_fault(run.evidence)
+    for witnesses in () if is_explained else sorted(run.evidence.races, key=lambda each: _WIDEST_WAVE not in each):
         if race := next((witnesses[step] for step in sorted(witnesses) if step >= _step(run)), None):
             origins = {race.earlier.site.origin, race.later.site.origin}
             if race.interval not in intervals and not origins <= places:

@@ -13,6 +13,7 @@ from sycl_lint.analysis.kernel.events import WARP, Budget, CannotRun, Evidence
 from sycl_lint.diagnostics import Span
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
 from sycl_lint.ir.walk import captured_by, walk
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.launches import Launch
@@ -25,7 +26,7 @@ from sycl_lint.semantics.device_library import (
     reads_writable_accessor,
     uses_accessor,
 )
-from sycl_lint.semantics.groups import is_collective, uses_sub_group
+from sycl_lint.semantics.groups import GROUP_CLASSES, is_collective, uses_sub_group
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ def _shares_something(scene: Scene, kernel: Kernel) -> bool:
     callees = {site.callee for _, site in kernel.calls}
     if any(is_collective(each) or uses_sub_group(each) or allocates_local_memory(each) for each in callees):
         return True
+    if any(map(_is_handed_group_out_of_sight, callees)):
+        return True
     if any(launch.local_memory for launch in scene.launches_of[kernel]):
         return True
     if not any(map(uses_accessor, callees)):
@@ -85,6 +88,11 @@ def _shares_something(scene: Scene, kernel: Kernel) -> bool:
     return any(map(_makes_blank_accessor, launchers)) and any(
         reads_writable_accessor(node) for function in kernel.functions for node in walk(function.body)
     )
+
+
+def _is_handed_group_out_of_sight(callee: Function) -> bool:
+    is_unseen = callee.home is not Home.BUILTIN and not (callee.summary.has_body or callee.is_defaulted)
+    return is_unseen and any(each.class_name in GROUP_CLASSES for each in callee.parameters)
 
 
 def _makes_blank_accessor(function: Function) -> bool:

@@ -143,9 +143,14 @@ class Trials:
                 best, fewest = candidate, tried.objections
             if not fewest:
                 break
-        larger = best._replace(size=4 * best.size)  # so that a loop over tiles still has several rounds
-        is_wide = prod(each or 1 for each in self._sample(best).local_range) * 2 >= best.size == _FRIENDLIEST
-        return larger if is_wide and self._sample(larger).objections == fewest else best
+        return self._with_several_tiles(best)
+
+    def _with_several_tiles(self, choice: Choice) -> Choice:
+        """A fault in a loop over tiles needs a second round."""
+        sampled, larger = self._sample(choice), choice._replace(size=4 * choice.size)
+        is_wide = prod(each or 1 for each in sampled.local_range) * 2 >= choice.size == _FRIENDLIEST
+        is_alike = is_wide and self._sample(larger).objections <= sampled.objections
+        return larger if is_alike else choice
 
     def _steering(self, choice: Choice, measure: Callable[[_Sampled], object]) -> list[Symbol]:
         """The symbols that some measure changes with."""
@@ -201,6 +206,7 @@ class Trials:
         in_ratio = self._steering(choice, lambda each: each.local_range)
         changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
         others = [choice._replace(own={**choice.own, **each}) for each in changes]
+        others = [*map(self._with_several_tiles, others)]
         by_shape = {self._sample(each).local_range: each for each in others}
         is_doubtful = sampled.outcome.failed_tests or self._contrary(choice).local_range != sampled.local_range
         is_guessed = None in sampled.local_range or (is_doubtful and None in self._stated_shape)

@@ -34,6 +34,15 @@ class Touch(NamedTuple):
     sub_group_epochs: Array
 
 
+class Scatter(NamedTuple):
+    """An atomic update of elements that the data picks, as in a histogram."""
+
+    site: Site
+    work_items: Array
+    context: tuple[int, ...]
+    touches_before: int
+
+
 @dataclass(slots=True)
 class Partials:
     """One result of each sub-group, waiting to be collected."""
@@ -55,6 +64,7 @@ class Block:
         self.sources: Array | None = None
         self.touches: list[Touch] = []
         """Since the last barrier."""
+        self.scattered: Scatter | None = None
         self.partials: Partials | None = None
         self.stores = 0
         self.has_flaws = False

@@ -12,6 +12,7 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import VOID, ArrayType, Home, PointerType, ReferenceType, Type
 from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.groups import GROUP_CLASSES
 
 _DEEPEST_CALL = 40
 
@@ -73,6 +74,8 @@ def call_user(
         return enter(machine, function, this, arguments, call)
     if function.is_defaulted:
         return 0
+    if any(each.class_name in GROUP_CLASSES for each in function.parameters):
+        machine.trace.failure = f"the body of '{function.name}' is out of sight"
     races.meet(machine)
     given = arguments if this is None else [this, *arguments]
     declared = [

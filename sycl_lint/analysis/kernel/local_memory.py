@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sycl_lint.analysis.kernel import handovers
-from sycl_lint.analysis.kernel.blocks import ANY_SIZE, MOST_BYTES, NEVER_STORED, Block, Touch, block_of
+from sycl_lint.analysis.kernel.blocks import ANY_SIZE, MOST_BYTES, NEVER_STORED, Block, Scatter, Touch, block_of
 from sycl_lint.analysis.kernel.events import Access, Element, Flaw, Overrun, Undefined
 from sycl_lint.analysis.kernel.machine import Machine
 from sycl_lint.analysis.kernel.numbers import Array, Mask, Number, Scalar, as_number, mix, spread_over
@@ -55,7 +55,7 @@ def _note(
     machine: Machine, reach: _Reach, size: int, origin: Origin, stored: Array | None, is_change: Mask | bool, kind: str
 ) -> None:
     block, work_items, granules, _ = reach
-    if machine.doubt is not None:
+    if machine.doubt is not None and not kind:  # an atomic says that many work-items are meant to get there
         is_sure = ~machine.doubt[work_items]
         work_items, granules = work_items[is_sure], granules[is_sure]
         stored = None if stored is None else stored[is_sure]
@@ -125,6 +125,8 @@ def store(
         for part in range(size // block.granule):
             _put(machine, reach._replace(granules=granules + part), size, value, bits, atomic)
     if not reach.is_complete:
+        if atomic and len(work_items) < machine.here.count - 1:
+            block.scattered = Scatter(machine.site(origin), machine.here.indices, machine.context, len(block.touches))
         block.blur()
 
 

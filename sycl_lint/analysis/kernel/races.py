@@ -1,11 +1,13 @@
 """Finds the conflicts among the local accesses between two barriers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from math import prod
 
 import numpy as np
 
-from sycl_lint.analysis.kernel.blocks import Block, Touch
+from sycl_lint.analysis.kernel.blocks import Block, Scatter, Touch
 from sycl_lint.analysis.kernel.events import NO_STEP, WIDTHS, Access, Element, Race
 from sycl_lint.analysis.kernel.machine import Machine
 from sycl_lint.analysis.kernel.numbers import Array, Mask, spread_over
@@ -22,14 +24,16 @@ def meet(machine: Machine) -> None:
             machine.steps += len(block.touches)
             for earlier, later in sorted(islice(_suspects(block), _MOST_PAIRS), key=lambda pair: pair[::-1]):
                 _compare(machine, block, earlier, later)
-        block.touches = []
+        if block.scattered and block.allocation.is_local:
+            _compare_scatter(machine, block, block.scattered)
+        block.touches, block.scattered = [], None
 
 
 def forget_accesses(machine: Machine) -> None:
     """Work-items may have waited for each other in a way of their own."""
     machine.barriers += 1
     for block in machine.blocks.values():
-        block.touches = []
+        block.touches, block.scattered = [], None
 
 
 def _suspects(block: Block) -> Iterator[tuple[int, int]]:
@@ -69,8 +73,7 @@ def _changes(touch: Touch) -> tuple[Array, Array]:
 
 def _compare(machine: Machine, block: Block, first: int, second: int) -> None:
     earlier, later = block.touches[first], block.touches[second]
-    shared = min(len(earlier.context), len(later.context))
-    if (earlier.is_atomic and later.is_atomic) or earlier.context[:shared] != later.context[:shared]:
+    if (earlier.is_atomic and later.is_atomic) or not _agree(earlier.context, later.context):
         return
     witnesses = machine.trace.races.get((earlier.site.origin, later.site.origin), {})
     if WIDTHS[-1] in witnesses:
@@ -101,6 +104,31 @@ def _compare(machine: Machine, block: Block, first: int, second: int) -> None:
             element = Element(block.allocation, int(later.granules[others[at]]) * block.granule)
             witnesses[step] = Race(_access(earlier, one[at]), _access(later, other[at]), element, machine.barriers)
             machine.trace.races[earlier.site.origin, later.site.origin] = witnesses
+
+
+def _compare_scatter(machine: Machine, block: Block, scatter: Scatter) -> None:
+    """Where one plain access goes over every element, any element that the data picks is a race."""
+    allocation, by_place = block.allocation, defaultdict(list)
+    for position, touch in enumerate(block.touches):
+        if not touch.is_atomic and _agree(touch.context, scatter.context):
+            by_place[touch.site.origin, position < scatter.touches_before].append(touch)
+    size = allocation.bytes or prod(allocation.extents) * (allocation.element.bytes or 0)
+    for (_, is_earlier), touches in by_place.items():
+        covered = len(np.unique(np.concatenate([each.granules for each in touches]))) * block.granule
+        if not size or covered < size or len(touches[0].work_items) < 2:
+            continue
+        plain, other = _access(touches[0], touches[0].work_items[0]), int(scatter.work_items[-1])
+        one, two = (plain, Access(scatter.site, other, "may update"))[:: 1 if is_earlier else -1]
+        race = Race(one, two, Element(allocation, int(touches[0].granules[0]) * block.granule), machine.barriers)
+        steps = (step for step in (NO_STEP, *WIDTHS) if plain.work_item // step != other // step)
+        if plain.work_item // machine.width != other // machine.width:
+            machine.trace.races.setdefault((one.site.origin, two.site.origin), dict.fromkeys(steps, race))
+
+
+def _agree(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    """Two places can be reached in one run, as far as unknown tests go."""
+    shared = min(len(one), len(other))
+    return one[:shared] == other[:shared]
 
 
 def _pairs(earlier: Touch, later: Touch, length: int) -> tuple[Array, Array]:

@@ -168,7 +168,8 @@ class Lowering:
         if not cursor.children and (constant := self.fold(cursor)):
             return constant, False
         operands = trees.operands(cursor)
-        is_unresolved = self.may_be_unresolved and (not operands or self.is_unresolved(cursor))
+        is_bare = not operands and self.type_of(cursor) is not VOID  # `void()` has nothing to resolve
+        is_unresolved = self.may_be_unresolved and (is_bare or self.is_unresolved(cursor))
         quote = self._quote(cursor) if is_unresolved else ""
         return nodes.Opaque([self.lower(each)[0] for each in operands], self.type_of(cursor), cursor, quote), False
 
