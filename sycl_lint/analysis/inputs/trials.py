@@ -31,7 +31,9 @@ _FRIENDLIEST = 1024
 _OTHER_SIZES = (4096, 256, 64, 32, 16, 8, 4, 2, 1, 16384)
 """For a host that refuses the friendliest."""
 _WORK_GROUP_EDGES = (256, 16, 8, 4)
-_OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8)
+_OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8, 4, 2)
+_FEWEST_WORK_ITEMS = 8
+"""A smaller work-group has too few to show a fault."""
 _UNEVEN_EDGES = (32, 4, 1)
 _SMALL_SIZES = (1, 4, 16, 64, 256)
 _REMAINDERS = (64, 16, 4, 1)
@@ -207,11 +209,12 @@ class Trials:
         changes += ({symbol: choice.size * edge} for symbol in in_ratio for edge in _OTHER_EDGES)
         others = [choice._replace(own={**choice.own, **each}) for each in changes]
         others = [*map(self._with_several_tiles, others)]
-        by_shape = {self._sample(each).local_range: each for each in others}
+        by_shape: dict[tuple[int | None, ...], Choice] = {self._sample(each).local_range: each for each in others}
         is_doubtful = sampled.outcome.failed_tests or self._contrary(choice).local_range != sampled.local_range
         is_guessed = None in sampled.local_range or (is_doubtful and None in self._stated_shape)
         shapes = _other_shapes(len(sampled.local_range)) if is_guessed and self._has_work_groups else []
-        return [*by_shape.values(), *(choice._replace(guessed_shape=each) for each in shapes)]
+        by_shape.update((each, choice._replace(guessed_shape=each)) for each in shapes)
+        return [each for shape, each in by_shape.items() if prod(edge or 1 for edge in shape) >= _FEWEST_WORK_ITEMS]
 
     @property
     def _stated_shape(self) -> list[int | None]:
