@@ -124,7 +124,7 @@ def _runs(scene: Scene, kernel: Kernel, budget: Budget) -> Iterator[Run]:
 def _launches(scene: Scene, kernel: Kernel, target: Target) -> list[tuple[object, Launch | None]]:
     """Those that differ in shape come first. A kernel whose launch is out of sight is run with guesses."""
     by_shape: dict[object, dict[object, Launch]] = {}
-    for launch in (each for each in scene.launches_of[kernel] if target in each.targets):
+    for launch in (each for each in scene.launches_of[kernel] if _is_worth_running(scene, each, target)):
         constants = tuple(
             part.data if type(part.data) is int else None for each in launch.arguments for part in parts(each)
         )
@@ -132,6 +132,13 @@ def _launches(scene: Scene, kernel: Kernel, target: Target) -> list[tuple[object
         by_shape.setdefault(shape, {}).setdefault((launch.site, constants), launch)
     firsts: list[tuple[object, Launch | None]] = [next(iter(each.items())) for each in by_shape.values()]
     return firsts[:_MOST_LAUNCHES] if kernel.sites else [(None, None)]
+
+
+def _is_worth_running(scene: Scene, launch: Launch, target: Target) -> bool:
+    """Where the launch fails, or the host sizes it for another kernel, another rule names the cause."""
+    limit = target.local_memory_bytes
+    fits = limit is None or sum(block.bytes for block in launch.local_blocks) <= limit
+    return target in launch.targets and fits and not scene.differences_from_host(launch)
 
 
 def _study(
