@@ -20,7 +20,7 @@ NO_STEP = 1
 """As the number of work-items that keep step."""
 
 
-_STEPS_FOR_LAUNCHES, _STEPS_PER_KERNEL = 100_000, 400_000
+_STEPS_FOR_LAUNCHES, _STEPS_PER_KERNEL = 40_000, 200_000
 OVER_BUDGET = "it takes more steps than its budget"
 
 
