@@ -171,14 +171,14 @@ class Study:
 
 
 def _assumptions(run: _Runs, width: int, is_required: bool) -> dict[tuple[Origin, ...], Assumption]:
-    """A kernel that requires its width is held only against a warp's, which code keeps from its CUDA past."""
+    """It is held against a warp's width, which code keeps from its CUDA past, and those that it divides ids by."""
     own = run(width)
     found: list[Assumption] = []
     if unexplained := {each.site.origin for each in own.flaws_in_results(Undefined.MISSING_LANE)}:
         for wider in (each for each in WIDTHS if each > width):
             found += widths.missing_lanes(own, run(wider)) if unexplained - {each.site.origin for each in found} else ()
     elif not own.failure and (own.handovers or own.walks):
-        suspected = [WARP] if is_required else [min(own.work_items, WARP), WARP, *sorted(own.cut_widths, reverse=True)]
+        suspected = [*([] if is_required else [min(own.work_items, WARP)]), WARP, *sorted(own.cut_widths, reverse=True)]
         for other in (each for each in dict.fromkeys(suspected) if each != width and each in WIDTHS):
             found = found or ([] if run(other).failure else list(widths.miscounted(own, run(other))))
     by_place: dict[tuple[Origin, ...], Assumption] = {}

@@ -87,6 +87,14 @@ class New:
     origin: Origin
 
 
+@dataclass(slots=True, eq=False)
+class Delete:
+    pointer: Expression
+    destructor: Call | None
+    """It evaluates the pointer itself."""
+    origin: Origin
+
+
 # Memory
 
 
@@ -95,6 +103,8 @@ class Load:
     address: Expression
     type: Type
     origin: Origin
+    moves: bool = False
+    """It takes over a container's elements, and does not read them."""
 
 
 @dataclass(slots=True, eq=False)
@@ -258,6 +268,7 @@ class Submission:
     arguments: list[Expression]
     argument_types: list[Type]
     argument_origins: list[Origin]
+    queue_type: Type | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -374,7 +385,7 @@ class Label:
 
 
 Expression: TypeAlias = (
-    (Address | Captured | This | Member | Element | Offset | Temporary | FunctionAddress | New)
+    (Address | Captured | This | Member | Element | Offset | Temporary | FunctionAddress | New | Delete)
     | (Load | Store | Update)
     | (Constant | Zero | Convert | Unary | Binary | Logical | Choice | Sequenced)
     | (Aggregate | Lambda | Call | IndirectCall | Submission | Throw | Opaque)

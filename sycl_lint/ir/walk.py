@@ -14,6 +14,7 @@ _CHILDREN: dict[type, tuple[str, ...]] = {
     nodes.Offset: ("pointer", "count"),
     nodes.Temporary: ("value",),
     nodes.New: ("value", "count"),
+    nodes.Delete: ("pointer", "destructor"),
     nodes.Load: ("address",),
     nodes.Store: ("address", "value"),
     nodes.Update: ("address", "operand"),

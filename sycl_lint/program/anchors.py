@@ -2,10 +2,13 @@
 
 from typing import NamedTuple, TypeAlias
 
+from sycl_lint.analysis.host.routes import Condition
+from sycl_lint.analysis.host.state import Activation
 from sycl_lint.ir.functions import Function
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.launches import Launch
 from sycl_lint.program.results import Finding
+from sycl_lint.targets.targets import Target
 
 
 class InKernel(NamedTuple):
@@ -27,8 +30,16 @@ class InHostCode(NamedTuple):
     functions: tuple[Function, ...]
 
 
+class AtMoment(NamedTuple):
+    """A place in the host's code, on one path of a run that follows memory."""
+
+    activation: Activation
+    condition: Condition
+    targets: tuple[Target, ...]
+
+
 NOWHERE = InHostCode(())
-Anchor: TypeAlias = Kernel | Launch | InKernel | BeforeLaunch | InHostCode
+Anchor: TypeAlias = Kernel | Launch | InKernel | BeforeLaunch | InHostCode | AtMoment
 
 
 class Anchored(NamedTuple):

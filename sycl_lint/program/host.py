@@ -15,6 +15,7 @@ from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.tracking import track_memory
 from sycl_lint.semantics.devices import run_per_target
 from sycl_lint.targets.targets import Target
 
@@ -53,6 +54,8 @@ class Host:
                 self.activations[activation.function].append(activation)
                 for each in activation.launches:
                     self.launches[each.site].append(HostLaunch(each, activation, targets, activation in run.for_others))
+
+        self.tracked_runs = list(track_memory(self)) if "memory" in unit.needs else []
 
     @cached_property
     def slicer(self) -> Slicer:

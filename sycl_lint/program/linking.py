@@ -1,7 +1,8 @@
 """Puts a pass's kernels, launches and anchors into the unit's call graph."""
 
+from sycl_lint.analysis.host.state import Activation
 from sycl_lint.ir.functions import Function
-from sycl_lint.program.anchors import Anchor, BeforeLaunch, InHostCode, InKernel
+from sycl_lint.program.anchors import Anchor, AtMoment, BeforeLaunch, InHostCode, InKernel
 from sycl_lint.program.graph import Graph
 from sycl_lint.program.host import Host
 from sycl_lint.program.kernels import Kernel, is_compiled
@@ -17,23 +18,34 @@ def link_host(graph: Graph, host: Host) -> None:
         reaching = names(targets)
         for each in run.exported:
             graph.dead_end(host.program, each, each.function.origin)
-        for activation in run.activations:
-            for (step, origin), condition in activation.steps.items():
-                callee = step.function
-                message = "" if callee.is_call_operator or callee.is_pattern else _CALLED
-                graph.connect(host.program, activation, step, origin, reaching, condition, message, callee)
+        _link_calls(graph, host, run.activations, reaching)
+    for targets, tracked in host.tracked_runs:
+        _link_calls(graph, host, tracked.activations, names(targets))
+        for start, repeated in tracked.starts.items():
+            graph.connect(host.program, repeated, start, start.function.origin, names(targets))
+
+
+def _link_calls(graph: Graph, host: Host, activations: list[Activation], reaching: tuple[str, ...]) -> None:
+    for activation in activations:
+        for (step, origin), condition in activation.steps.items():
+            callee = step.function
+            message = "" if callee.is_call_operator or callee.is_pattern else _CALLED
+            graph.connect(host.program, activation, step, origin, reaching, condition, message, callee)
 
 
 class Linker:
     def __init__(self, graph: Graph, scene: Scene) -> None:
         self.graph, self.scene, self._program = graph, scene, scene.program
         for launch in scene.launches:
-            site, kernel = launch.site, launch.kernel
-            running = names(t for t in launch.targets if not (kernel and scene.is_emptied(kernel, t)))
-            message = _LAUNCHED if site.kernel_origin else ""
-            graph.connect(self._program, self._caller(launch), launch, site.origin, running, launch.condition, message)
-            if kernel:
-                graph.connect(self._program, launch, kernel, site.origin, running)
+            self._link(launch)
+
+    def _link(self, launch: Launch) -> None:
+        graph, site, kernel = self.graph, launch.site, launch.kernel
+        running = names(t for t in launch.targets if not (kernel and self.scene.is_emptied(kernel, t)))
+        message = _LAUNCHED if site.kernel_origin else ""
+        graph.connect(self._program, self._caller(launch), launch, site.origin, running, launch.condition, message)
+        if kernel:
+            graph.connect(self._program, launch, kernel, site.origin, running)
 
     def _caller(self, launch: Launch) -> int:
         return self.graph.node(launch.caller or (launch, "entry"))
@@ -45,6 +57,11 @@ class Linker:
             return self._node_in(*anchor)
         if isinstance(anchor, BeforeLaunch):
             return self._caller(anchor.launch)
+        if isinstance(anchor, AtMoment):
+            caller, origin = anchor.activation, anchor.activation.function.origin
+            self.graph.connect(self.scene.host.program, caller, anchor, origin, names(anchor.targets), anchor.condition)
+        elif isinstance(anchor, Launch) and anchor not in self.graph:
+            self._link(anchor)
         return self._host_node(anchor) if isinstance(anchor, InHostCode) else self.graph.node(anchor)
 
     def _kernel_node(self, kernel: Kernel) -> int:

@@ -38,7 +38,7 @@ _NOT_IN_TABLES = {
     ),
     **dict.fromkeys(("half_fp_config", "native_vector_width_half", "preferred_vector_width_half"), properties.FP16),
     **dict.fromkeys(("aspects", "extensions"), properties.ASPECTS_ONLY),
-    "usm_system_allocations": properties.SYSTEM_MEMORY,
+    **dict.fromkeys(("usm_system_allocations", "host_unified_memory"), properties.SYSTEM_MEMORY),
     **dict.fromkeys(
         ("version", "driver_version", "backend_version", "device_id", "matrix_combinations", *NAME_DESCRIPTORS),
         properties.ANY,

@@ -29,6 +29,11 @@ class Target(NamedTuple):
     sub_group_sizes: tuple[int, ...] | None
     keeps_step: bool | None
     """The work-items of a sub-group run in lock step."""
+    shares_host_memory: bool | None
+    """Its kernels and the host can follow each other's pointers, whatever the system."""
+    waits_for_pageable_copies: bool | None
+    """Submitting a copy to or from memory that is not USM returns only when the copy is done."""
+    waits_before_freeing: bool | None
     max_work_group_size: int | None
     max_work_item_sizes: Extents
     """In x, y, z order: x is SYCL's last dimension. None where only the work-group limit binds."""
@@ -88,6 +93,9 @@ def make_target(name: str, row: Table) -> Target:
         order_id=row.get("order_id"),
         sub_group_sizes=sizes,
         keeps_step=row.get("keeps_step"),
+        shares_host_memory=row.get("shares_host_memory"),
+        waits_for_pageable_copies=row.get("waits_for_pageable_copies"),
+        waits_before_freeing=row.get("waits_before_freeing"),
         max_work_group_size=row.get("max_work_group_size"),
         max_work_item_sizes=tuple(row.get("max_work_item_sizes", _NO_LIMITS)),
         max_group_counts=tuple(row.get("max_group_counts", _NO_LIMITS)),

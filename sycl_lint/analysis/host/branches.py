@@ -110,6 +110,7 @@ def _operand(expression: nodes.Expression, state: State) -> _Operand:
             return inner._replace(value=operators.convert(inner.value, to))
     if type(expression) is nodes.Load and type(expression.type) is IntegerType:
         address = evaluate(expression.address, state)
+        state.frame.machine.observer.reads(state, address, expression)
         if type(address.data) is Pointer:
             return _Operand(memory.load(state, address), address.data, expression.type)
         return _Operand(memory.load(state, address))
@@ -150,7 +151,7 @@ def _if(statement: nodes.If, state: State) -> None:
         return
     is_seeking = state.condition is False
     holds, fails, about = split(statement.condition, state, statement.origin)
-    paths = []
+    paths, is_fork = [], _forks(holds, fails)
     for path, branch, other in (
         (holds, statement.then, statement.otherwise),
         (fails, statement.otherwise, statement.then),
@@ -166,9 +167,17 @@ def _if(statement: nodes.If, state: State) -> None:
                 assume(path, doubted(about, MAY_NOT_RETURN), statement.origin)
         paths.append(path)
     state.become(merge(paths))
+    if is_fork:
+        state.frame.machine.observer.rejoins(state)
     if about and not is_seeking:
         untaken = statement.otherwise if fails is None else statement.then if holds is None else None
         mark_decided(statement, untaken, about, state)
+
+
+def _forks(holds: State | None, fails: State | None) -> bool:
+    if holds and fails:
+        holds.frame.machine.observer.forks(holds, fails)
+    return bool(holds and fails)
 
 
 def mark_decided(statement: nodes.Statement, untaken: nodes.Statement | None, about: int, state: State) -> None:
@@ -195,10 +204,13 @@ def _is_one_device(pointer: Pointer) -> bool:
 
 def choose(condition: nodes.Expression, state: State, origin: Origin, *arms: Callable[[State], Value]) -> Value:
     holds, fails, about = split(condition, state, origin)
+    is_fork = _forks(holds, fails)
     for path, arm in zip((holds, fails), arms, strict=True):
         if path is not None:
             memory.declare(path, _CHOSEN, arm(path))
     state.become(merge((holds, fails)))
+    if is_fork:
+        state.frame.machine.observer.rejoins(state)
     held = state.cells.get(_CHOSEN) if state.condition is not False else None
     value = held if type(held) is Value else UNKNOWN
     state.cells.pop(_CHOSEN, None)
@@ -227,6 +239,8 @@ def _switch(switch: nodes.Switch, state: State) -> None:
     numbers, labels = value.numbers, [label for case in switch.cases for label in case.labels]
     doubts = value.doubts if len(numbers) == 1 else value.doubts_as_test
     unmatched = state.copy()
+    if len(numbers) != 1:
+        frame.machine.observer.forks(unmatched)
     entries = [_entry(case, subject, doubts, unmatched, switch.origin) for case in switch.cases]
     is_matched = numbers and all(any(number in label for label in labels) for number in numbers)
     if is_matched:
@@ -242,6 +256,8 @@ def _switch(switch: nodes.Switch, state: State) -> None:
     frame.decided_by = outer
     frame.loops.pop()
     state.become(merge((*exits.breaks, path, unmatched)))
+    if len(numbers) != 1:
+        frame.machine.observer.rejoins(state)
     if about:
         mark_decided(switch, None, about, state)
 

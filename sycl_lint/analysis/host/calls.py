@@ -31,9 +31,12 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     if not function.summary.has_body:
         return call_out_of_sight(state, function, this, arguments, origin)
     machine = state.frame.machine
+    observer = machine.observer
     if function in machine.running:
         return _call_later(state, function, this, arguments, origin)
-    if _is_passed_over(state, function, this, arguments):
+    if _is_passed_over(state, function, this, arguments) and not observer.must_follow(
+        state, function, [this, *arguments]
+    ):
         lend(state, function, this, arguments, UNKNOWN)
         memory.write_out_of_sight(state)
         return UNKNOWN
@@ -50,9 +53,10 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
             result = _call_later(path, function, this, arguments, origin)
             state.cells, state.epoch = path.cells, path.epoch
             return result
-        activation = Activation(function, this, arguments)
+        activation, identities = Activation(function, this, arguments), observer.identities
         run(machine, activation, state, {})
-        machine.finished[key].append(activation)
+        if observer.identities == identities:
+            machine.finished[key].append(activation)
     _apply(activation, state, origin)
     return activation.result
 
@@ -106,7 +110,7 @@ def _call_later(state: State, function: Function, this: Value, arguments: list[V
     given = memory.reachable(state, arguments)
     for value in (this, *arguments):
         memory.escape(state, value)
-    memory.write_out_of_sight(state)
+    memory.run_out_of_sight(state)
     return given
 
 
@@ -118,6 +122,8 @@ def run(machine: Machine, activation: Activation, caller: State | None, cells: d
         memory.declare(state, parameter, (*activation.arguments[position : position + 1], UNKNOWN)[0])
     if caller is None and function.record and not function.is_constructor:
         assume(state, machine.shared.refusal(function.record), function.origin)
+    if caller is None:
+        machine.observer.starts(state)
     machine.activations.append(activation)
     machine.running.add(function)
     _run_body(function.body, state)

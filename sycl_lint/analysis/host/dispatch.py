@@ -48,7 +48,7 @@ def _virtual_call(node: nodes.Call, receiver: Value, arguments: list[Value], sta
     assert own and other
     result = call(own, node.callee, receiver, arguments, node.origin)
     lend(other, node.callee, receiver, arguments, UNKNOWN)
-    memory.write_out_of_sight(other)
+    memory.run_out_of_sight(other)
     state.become(merge((own, other)))
     return mixture((result,))
 

@@ -6,6 +6,7 @@ from sycl_lint.analysis.host.calls import call, construct
 from sycl_lint.analysis.host.library.devices import selector_value
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.memory import LONGEST_ARRAY
+from sycl_lint.analysis.host.quotients import quotient_of
 from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import (
     FALSE,
@@ -99,7 +100,10 @@ def _captured(captured: nodes.Captured, state: State) -> Value:
 
 @runs(nodes.Member)
 def _member(member: nodes.Member, state: State) -> Value:
-    owner, field = evaluate(member.owner, state), member.field
+    return member_of(evaluate(member.owner, state), member.field)
+
+
+def member_of(owner: Value, field: Variable) -> Value:
     if field.is_overlaid or field.is_volatile:
         return UNKNOWN
     return owner.becomes(owner.data.to(field) if type(owner.data) is Pointer else Pointer(field))
@@ -137,6 +141,7 @@ def _temporary(temporary: nodes.Temporary, state: State) -> Value:
 
 @runs(nodes.New)
 def _new(new: nodes.New, state: State) -> Value:
+    state.frame.activation.handles_memory = True
     if new.count:
         evaluate(new.count, state)
         return UNKNOWN
@@ -149,6 +154,12 @@ def _new(new: nodes.New, state: State) -> Value:
     return address
 
 
+@runs(nodes.Delete)
+def _delete(delete: nodes.Delete, state: State) -> Value:
+    evaluate(delete.destructor or delete.pointer, state)
+    return UNKNOWN
+
+
 @runs(nodes.Load)
 def _load(load: nodes.Load, state: State) -> Value:
     address = load.address
@@ -156,7 +167,11 @@ def _load(load: nodes.Load, state: State) -> Value:
         held = state.cells.get(address.variable)
         if type(held) is Value and not address.variable.is_volatile:
             return held
-    value = memory.load(state, evaluate(address, state))
+    return load_from(evaluate(address, state), load, state)
+
+
+def load_from(address: Value, load: nodes.Load, state: State) -> Value:
+    value = memory.load(state, address)
     if type(value.data) is Record and value.data.type is not load.type and isinstance(load.type, RecordType):
         return value.becomes(Record(load.type, value.data.fields, value.data.closure))  # a copy of a base is no more
     return UNKNOWN if value.data is None and value.depends_on_device and not can_hold_answer(load.type) else value
@@ -175,8 +190,10 @@ def _store(store: nodes.Store, state: State) -> Value:
 def _update(update: nodes.Update, state: State) -> Value:
     operand = evaluate(update.operand, state)
     address = evaluate(update.address, state)
-    if state.condition is False:
-        return UNKNOWN
+    return update_at(address, operand, update, state) if state.condition is not False else UNKNOWN
+
+
+def update_at(address: Value, operand: Value, update: nodes.Update, state: State) -> Value:
     old, computed_as = memory.load(state, address), update.computed_as
     if type(update.type) is PointerType:
         count = (
@@ -194,7 +211,10 @@ def _update(update: nodes.Update, state: State) -> Value:
 
 @runs(nodes.Convert)
 def _convert(conversion: nodes.Convert, state: State) -> Value:
-    value, to = evaluate(conversion.operand, state), conversion.type
+    return converted(evaluate(conversion.operand, state), conversion.type, state)
+
+
+def converted(value: Value, to: Type, state: State) -> Value:
     if value.data is None:
         return value
     if isinstance(to, RecordType):
@@ -234,8 +254,13 @@ def _unary(unary: nodes.Unary, state: State) -> Value:
 
 @runs(nodes.Binary)
 def _binary(binary: nodes.Binary, state: State) -> Value:
-    left, right = evaluate(binary.left, state), evaluate(binary.right, state)
-    return UNKNOWN if left is UNKNOWN is right else operators.binary(binary.operator, left, right, binary.operand_type)
+    return computed(binary, evaluate(binary.left, state), evaluate(binary.right, state))
+
+
+def computed(binary: nodes.Binary, left: Value, right: Value) -> Value:
+    name = binary.operator
+    result = UNKNOWN if left is UNKNOWN is right else operators.binary(name, left, right, binary.operand_type)
+    return result.traced_to(quotient_of(binary, left, right, result)) if name in "/+" else result
 
 
 @runs(nodes.Sequenced)

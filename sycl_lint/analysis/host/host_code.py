@@ -11,6 +11,7 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType
 from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.semantics.commands import operation_of
 from sycl_lint.semantics.runtime import can_hold_answer, is_query
 
 _LARGEST_HELPER = 300
@@ -50,6 +51,7 @@ class HostCode:
         self._outlines: dict[nodes.Statement, Outline] = {}
         self._callees: dict[Function, list[Function]] = {}
         self._computing: dict[Function, bool] = {}
+        self._ordering: dict[Function, bool] = {}
         self._bystanders: dict[Function, Bystander | None] = {}
         self._foreign: dict[tuple[RecordType, int], Variable] = {}
         self._ranks = {function: rank for rank, function in enumerate(index.functions)}
@@ -107,6 +109,17 @@ class HostCode:
                     any(each.summary.has_indirect_call or each.is_virtual for each in callees),
                 )
         return self._bystanders[function]
+
+    def gives_orders(self, function: Function) -> bool:
+        """It may submit, wait, or allocate or free USM."""
+        if function not in self._ordering:
+            self._ordering[function] = any(
+                each in self.launching
+                or each.summary.has_indirect_call
+                or any(site.callee.is_sycl and operation_of(site.callee) for site in each.summary.calls)
+                for each in self.callees(function)
+            )
+        return self._ordering[function]
 
     def _leads_on(self, function: Function) -> bool:
         is_elsewhere = function.home is Home.PROJECT and not function.summary.has_body and not function.is_defaulted

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
+from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.values import (
     ANY_INDEX,
     Beyond,
@@ -29,6 +30,19 @@ def join(one: Value, other: Value, doubts: Doubts = NO_DOUBTS) -> Value:
     """A value that may be either. `doubts` are those of the test that picks, and go on the parts that differ."""
     if one is other or one == other:
         return one
+    joined = _join(one, other, doubts)
+    return joined.traced_to(_shared_provenance(one, other, False)) if one.provenance or other.provenance else joined
+
+
+def _shared_provenance(one: Value, other: Value, is_widening: bool) -> Provenance | None:
+    first, second = one.provenance, other.provenance
+    if first and second:
+        return first if first == second else first.widened(second) if is_widening else first.joined(second)
+    found, bare = (first, other) if first else (second, one)
+    return found if found and found.outlasts_writes and bare.data == 0 else None  # a null pointer is never followed
+
+
+def _join(one: Value, other: Value, doubts: Doubts) -> Value:
     if one.data == other.data:
         return combine(one.data, one, other)
     whole = _by_parts(one.data, other.data, lambda first, second: join(first, second, doubts))
@@ -48,6 +62,11 @@ def widen(old: Value, new: Value) -> Value:
     """Covers both, and can be repeated only a few times before it gives `old` back."""
     if old is new or old == new:
         return old
+    widened = _widen(old, new)
+    return widened.traced_to(_shared_provenance(old, new, True)) if old.provenance or new.provenance else widened
+
+
+def _widen(old: Value, new: Value) -> Value:
     if old.data == new.data:
         return combine(old.data, old, new)
     whole = _by_parts(old.data, new.data, widen)

@@ -1,5 +1,6 @@
 """Loops: simply run while their test is known and they are short, and otherwise until their state is stable."""
 
+import itertools
 from collections.abc import Callable, Container
 
 from sycl_lint.analysis.doubts import NOT_FOLLOWED, doubted
@@ -26,12 +27,15 @@ _LARGEST_PLAIN_LOOP = 80
 def repeat(head: State, ignored: Container[Variable], one_round: Callable[[State], None]) -> None:
     """Widens `head` until it covers the state after any number of rounds."""
     frame, epoch = head.frame, head.epoch
-    while True:
+    for done in itertools.count():
         tail, reads = head.copy(), frame.escaped_reads
         one_round(tail)
+        if tail.condition is False:
+            return
+        is_carried = not done and frame.machine.observer.carries_over(head, tail)
         # Once a round has written out of sight, the head knows nothing more of what has escaped.
         relies_on_escaped = frame.escaped_reads > reads and head.epoch == epoch
-        if tail.condition is False or not widen_into(head, tail, ignored, relies_on_escaped):
+        if not widen_into(head, tail, ignored, relies_on_escaped) and not is_carried:
             return
 
 
@@ -129,19 +133,23 @@ def _forget_ahead(outline: Outline, head: State, counters: list[nodes.Expression
         if type(place) is nodes.Address and place.variable.storage is Storage.AUTOMATIC:
             held = head.cells.get(place.variable)
             if type(held) is Value and isinstance(held.data, int | Choices | Interval | Real):
-                head.cells[place.variable] = held if held.depends_on_device else UNKNOWN
+                head.cells[place.variable] = held if held.depends_on_device else UNKNOWN.traced_to(held.provenance)
 
 
 @runs(nodes.ForEach)
 def _for_each(loop: nodes.ForEach, state: State) -> None:
+    run_for_each(loop, evaluate(loop.items, state), state)
+
+
+def run_for_each(loop: nodes.ForEach, address: Value, state: State) -> None:
     frame = state.frame
-    address = evaluate(loop.items, state)
     items = memory.load(state, address)
     exits, outline = Exits(len(frame.cleanups)), frame.machine.code.outline(loop)
     frame.loops.append(exits)
 
     def one_round(path: State, index: int | Beyond) -> None:
         at = address.becomes(address.data.to(index)) if type(address.data) is Pointer else mixture((address,))
+        at = at.traced_to(address.provenance)
         is_reference = isinstance(loop.variable.type, ReferenceType)
         memory.declare(
             path, loop.variable, at if is_reference else operators.convert(memory.load(path, at), loop.variable.type)

@@ -9,6 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sycl_lint.analysis.doubts import Doubts
+from sycl_lint.analysis.host.observer import Observer
 from sycl_lint.analysis.host.routes import Condition, UnknownTest
 from sycl_lint.analysis.host.shared_values import SharedValues
 from sycl_lint.analysis.host.state import Activation, Held, State
@@ -23,12 +24,13 @@ if TYPE_CHECKING:
     from sycl_lint.analysis.host.host_code import HostCode
 
 _Handler = TypeVar("_Handler", bound=Callable[[Any, State], Value | None])
-_HANDLERS: dict[type, Callable[[Any, State], Any]] = {}
+Handlers = dict[type, Callable[[Any, State], Any]]
+HANDLERS: Handlers = {}
 
 
-def runs(kind: type) -> Callable[[_Handler], _Handler]:
+def runs(kind: type, handlers: Handlers = HANDLERS) -> Callable[[_Handler], _Handler]:
     def register(handler: _Handler) -> _Handler:
-        _HANDLERS[kind] = handler
+        handlers[kind] = handler
         return handler
 
     return register
@@ -37,14 +39,14 @@ def runs(kind: type) -> Callable[[_Handler], _Handler]:
 def evaluate(expression: nodes.Expression, state: State) -> Value:
     if state.condition is False:
         return UNKNOWN
-    value: Value = _HANDLERS[type(expression)](expression, state)
+    value: Value = state.frame.handlers[type(expression)](expression, state)
     return value
 
 
 def execute(statement: nodes.Statement, state: State) -> None:
     """A path that has ended still looks for the label of a jump that is under way."""
     if state.condition is not False or (state.frame.gotos and state.frame.machine.code.outline(statement).has_label):
-        _HANDLERS[type(statement)](statement, state)
+        state.frame.handlers[type(statement)](statement, state)
 
 
 def assume(state: State, doubts: Doubts, origin: Origin) -> None:
@@ -71,6 +73,7 @@ class LaterCall:
 class Machine:
     def __init__(self, code: HostCode, device: Device, shared: SharedValues) -> None:
         self.code, self.device, self.shared = code, device, shared
+        self.handlers, self.observer = HANDLERS, Observer()
         self.activations: list[Activation] = []
         self.finished: dict[Hashable, list[Activation]] = defaultdict(list)
         self.out_of_sight: dict[Function, Activation] = {}

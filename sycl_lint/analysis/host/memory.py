@@ -21,7 +21,7 @@ from sycl_lint.analysis.host.values import (
     parts,
 )
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import ArrayType, Type
+from sycl_lint.ir.types import ArrayType, IntegerType, Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
 _AUTOMATIC, _STATIC, _MEMBER = Storage.AUTOMATIC, Storage.STATIC, Storage.MEMBER
@@ -50,7 +50,8 @@ def as_passed(state: State, cell: Variable) -> Held | None:
         return held
     if held.epoch == state.epoch:
         return Escaped(held.value, AT_ENTRY)
-    return None if cell.storage is _STATIC else Escaped(faded(held.value), STALE)
+    stale = faded(held.value)
+    return None if cell.storage is _STATIC and not _is_traced(stale) else Escaped(stale, STALE)
 
 
 def content(state: State, cell: Variable) -> Value:
@@ -64,6 +65,8 @@ def content(state: State, cell: Variable) -> Value:
         return held.value
     if cell.storage is _STATIC:
         machine = state.frame.machine
+        if type(held) is Escaped and _is_traced(stale := faded(held.value)):
+            return stale
         return machine.constants.get(cell) or machine.shared.load(cell)
     return faded(held.value) if type(held) is Escaped else UNKNOWN
 
@@ -71,15 +74,45 @@ def content(state: State, cell: Variable) -> Value:
 def faded(value: Value) -> Value:
     """After a write that is not followed. Which device a queue has, and which code a lambda runs, are taken to last."""
     data = value.data
+    lasting = value.provenance if value.provenance and value.provenance.outlasts_writes else None
     if data is None or isinstance(data, Handle | LocalMemory):
-        return value
+        return value.traced_to(lasting)
     if type(data) is Record and data.closure:
         if data.closure.function and data.closure.function.is_const:
             return value
         kept = {THIS, *data.closure.by_reference}
         fields = {name: held if name in kept else faded(held) for name, held in data.fields.items()}
         return value.becomes(Record(data.type, fields, data.closure))
-    return Value(Record(data.type, {})) if type(data) is Record else mixture((value,))
+    return (
+        Value(Record(data.type, _traced_fields(data))) if type(data) is Record else mixture((value,)).traced_to(lasting)
+    )
+
+
+def _traced_fields(record: Record) -> dict[Variable, Value]:
+    """A flag that is forgotten may have said what kind of memory a member points to."""
+    kept = {field: faded(held) for field, held in record.fields.items() if _is_traced(held)}
+    if kept and any(_is_flag(field) and held.data is not None for field, held in record.fields.items()):
+        return {
+            field: held.traced_to(held.provenance and held.provenance.in_faded_object()) for field, held in kept.items()
+        }
+    return kept
+
+
+def _is_flag(field: Variable) -> bool:
+    return type(field.type) is IntegerType and (field.type.bits == 1 or bool(field.type.enumerators))
+
+
+def _is_traced(value: Value) -> bool:
+    if value.provenance:
+        return value.provenance.outlasts_writes
+    return type(value.data) is Record and any(map(_is_traced, value.data.fields.values()))
+
+
+def _untraced(value: Value) -> Value:
+    """After a write that may well have replaced it."""
+    if type(value.data) is Record and not value.data.closure:
+        return Value(Record(value.data.type, {}))
+    return value if value.provenance and value.provenance.is_of_elements else value.traced_to(None)
 
 
 def load(state: State, address: Value) -> Value:
@@ -195,7 +228,7 @@ def _updated(state: State, whole: Value, path: tuple[Key, ...], value: Value) ->
             Record(record.type, {**record.fields, key: _updated(state, old, path[1:], value)}, record.closure)
         )
     if type(held) is not Sequence:
-        return mixture((whole, value))
+        return mixture((whole, value)).traced_to(whole.provenance)
     items = list(held.items)
     if type(key) is int and key < len(items):
         items[key] = _updated(state, items[key], path[1:], value)
@@ -215,11 +248,19 @@ def write_out_of_sight(state: State) -> None:
     state.epoch = next(state.frame.machine.epochs)
 
 
+def run_out_of_sight(state: State) -> None:
+    """Code that is not followed runs, with all that has escaped."""
+    write_out_of_sight(state)
+    state.frame.machine.observer.loses_sight(state)
+
+
 def escape(state: State, value: Value) -> None:
     """From here on, code that is not followed may write to what the value points to, and call what it holds."""
-    if not isinstance(value.data, _MAY_HOLD_ADDRESSES):
+    if not (isinstance(value.data, _MAY_HOLD_ADDRESSES) or value.provenance):
         return
     for part in parts(value):
+        if part.provenance:
+            part.provenance.escape()
         if type(part.data) is Pointer:
             escape_cell(state, part.data.cell)
         elif function := callable_in(part):
@@ -245,7 +286,7 @@ def forget(state: State, address: Value, cause: Value = UNKNOWN) -> None:
     elif not pointer.cell.is_const:
         old = _own_content(state, pointer)
         escape(state, old)
-        new = faded(old)
+        new = _untraced(faded(old))
         store(state, Value(pointer), new if type(new.data) is Record else new.marked(cause.about, cause.doubts))
 
 

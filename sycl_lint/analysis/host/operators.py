@@ -229,7 +229,7 @@ def narrowed(value: Value, comparison: str, bound: Value, operands: IntegerType)
     if limit is None or not (value.data is None or type(value.data) is Interval):
         return value
     # What an answer of the device was mixed into stays in doubt, though its value is now known.
-    value = Value(value.data, 0, value.doubts_as_test, value.sources)
+    value = Value(value.data, 0, value.doubts_as_test, value.sources, value.provenance)
     if comparison == "==" and bound.numbers:
         return value.becomes(bound.data).marked(bound.about)
     if comparison == "!=" and operands.bits == 1 and type(bound.data) is int:

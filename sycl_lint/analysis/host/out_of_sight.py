@@ -45,7 +45,7 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
     if function.is_const:
         result = mixture((result, memory.load(state, this))) if _is_expression(function) else result
     lend(state, function, this, arguments, result)
-    memory.write_out_of_sight(state)
+    (memory.write_out_of_sight if function.is_defaulted else memory.run_out_of_sight)(state)
     return result if can_hold_answer(function.result) or _is_expression(function) else UNKNOWN
 
 

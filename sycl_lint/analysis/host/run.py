@@ -28,6 +28,8 @@ class HostRun(NamedTuple):
     for_others: set[Activation]
     """Those that only a call from another unit would lead to."""
     over_budget: list[Function]
+    shared: SharedValues
+    constants: dict[Variable, Value]
 
 
 def run_host(
@@ -57,11 +59,13 @@ def run_host(
     others = _run_from(machine, exported)
     over_budget = [*machine.over_budget, *([] if is_settled else entries[:1])]
     activations = [*machine.activations, *machine.out_of_sight.values()]
-    return HostRun(starts, others, activations, set(machine.activations[own:]), over_budget)
+    return HostRun(
+        starts, others, activations, set(machine.activations[own:]), over_budget, machine.shared, machine.constants
+    )
 
 
 def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activation]:
-    starts = [_enter(machine, function) for function in functions]
+    starts = [enter(machine, function) for function in functions]
     contexts: Counter[Function] = Counter()
     waiting: list[LaterCall] = []
     while machine.later_calls:
@@ -75,7 +79,7 @@ def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activatio
     return starts
 
 
-def _enter(machine: Machine, function: Function) -> Activation:
+def enter(machine: Machine, function: Function) -> Activation:
     cells: dict[Variable, Held] = {}
     seen: Counter[RecordType] = Counter()
 

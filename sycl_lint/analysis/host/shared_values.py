@@ -52,7 +52,11 @@ class SharedValues:
             return
         stores, whole = self._stores[variable], mixture((value,))
         is_constant = data is not None and not any(isinstance(part.data, Pointer | Record) for part in parts(value))
-        kept = value._replace(sources=frozenset()) if is_constant else Value(None, whole.about, whole.doubts)
+        kept = (
+            value._replace(sources=frozenset(), provenance=None)
+            if is_constant
+            else Value(None, whole.about, whole.doubts)
+        )
         for _ in range(depth):
             kept = Value(Sequence((), kept))
         is_answer = whole.depends_on_device or (decided_by and (value.options or callable_in(value)))

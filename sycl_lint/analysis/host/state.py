@@ -91,6 +91,8 @@ class Activation:
     touched: set[Variable] = field(default_factory=set)
     """The cells that it writes on any path, also on one that throws."""
     writes_out_of_sight: bool = False
+    handles_memory: bool = False
+    """It allocates or copies, or hands a kernel a pointer whose target is known."""
 
     def add_step(self, callee: Activation, origin: Origin, condition: Condition) -> None:
         self.steps[callee, origin] = either(condition, self.steps.get((callee, origin), False))
@@ -109,7 +111,7 @@ class Exits:
 
 class Frame:
     def __init__(self, machine: Machine, activation: Activation, caller: State | None) -> None:
-        self.machine = machine
+        self.machine, self.handlers = machine, machine.handlers
         self.activation = activation
         self.caller = caller
         self.inputs = activation.inputs if caller else {}

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, NOT_FOLLOWED, Doubts, doubted
+from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType, Type
@@ -128,6 +129,7 @@ class Value(NamedTuple):
     """How it depends on the device in ways that are not understood. With known data, that is only its likely value."""
     sources: frozenset[Source] = _NO_SOURCES
     """The constants that went into it. Kept only when passes are to be compared."""
+    provenance: Provenance | None = None
 
     @property
     def options(self) -> frozenset[Scalar] | None:
@@ -168,12 +170,19 @@ class Value(NamedTuple):
         return self.doubts | doubted(self.about, NOT_FOLLOWED)
 
     def becomes(self, data: Datum) -> Value:
-        return Value(data, self.about, self.doubts, self.sources)
+        return Value(data, self.about, self.doubts, self.sources, self.provenance)
+
+    def traced_to(self, provenance: Provenance | None) -> Value:
+        return (
+            self
+            if provenance is self.provenance
+            else Value(self.data, self.about, self.doubts, self.sources, provenance)
+        )
 
     def marked(self, about: int = 0, doubts: Doubts = NO_DOUBTS) -> Value:
         if not (about or doubts) or self.data is Handle.OTHER:
             return self
-        return Value(self.data, self.about | about, self.doubts | doubts, self.sources)
+        return Value(self.data, self.about | about, self.doubts | doubts, self.sources, self.provenance)
 
 
 UNKNOWN = Value()

@@ -310,6 +310,7 @@ def _throw(_: nodes.Throw, machine: Machine) -> Datum:
 
 
 @runs(nodes.New)
+@runs(nodes.Delete)
 @runs(nodes.Submission)
-def _host_only(_: nodes.New | nodes.Submission, machine: Machine) -> Datum:
+def _host_only(_: nodes.New | nodes.Delete | nodes.Submission, machine: Machine) -> Datum:
     return machine.noise()

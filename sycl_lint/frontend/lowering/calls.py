@@ -26,7 +26,7 @@ def _call(lowering: Lowering, cursor: Cursor) -> Lowered:
         source = lowering.value(call.arguments[0])
         if isinstance(source, nodes.Load) and is_plain(source.address) and _empties_source(lowering, callee):
             emptying = nodes.Store(source.address, nodes.Opaque([], source.type), source.type, cursor)
-            source = nodes.Sequenced([], source, [emptying])
+            source = nodes.Sequenced([], nodes.Load(source.address, source.type, source.origin, moves=True), [emptying])
         if callee.is_constructor:
             return source, False
         return nodes.Store(lowering.object(call.receiver), source, lowering.type_of(cursor), cursor), True

@@ -178,7 +178,9 @@ class Lowering:
         resolved = self.scan.calls.get(call)
         queue = self.load(self.object(resolved.receiver), VOID, call) if resolved and resolved.receiver else None
         values, types = list(map(self.value, arguments)), list(map(self.type_of, arguments))
-        return nodes.Submission(site, queue, values, types, list(arguments))
+        return nodes.Submission(
+            site, queue, values, types, list(arguments), resolved.callee.record if resolved else None
+        )
 
     def object(self, cursor: Cursor | None) -> Expression:
         """The address of what comes before a `.` or a `->`. With neither, it is `this`."""

@@ -203,4 +203,4 @@ def _delete(lowering: Lowering, cursor: Cursor) -> Lowered:
         return lowering.unmodelled(cursor)
     address = lowering.value(operands[0])
     call = destruction(address, pointer.target, cursor)
-    return call if call and not call.callee.is_virtual else address, False
+    return nodes.Delete(address, call if call and not call.callee.is_virtual else None, cursor), False

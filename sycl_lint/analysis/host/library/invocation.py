@@ -11,12 +11,15 @@ from sycl_lint.analysis.host.loops import repeat
 from sycl_lint.analysis.host.machine import assume
 from sycl_lint.analysis.host.routes import either
 from sycl_lint.analysis.host.state import State
-from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, Pointer, Record, Value, mixture
+from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, LocalMemory, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, PointerType, ReferenceType, Type, without_reference
+from sycl_lint.semantics.commands import handles_memory
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device, runtime_meaning
 from sycl_lint.semantics.standard import THROWS, calls_at_once, is_algorithm_object, standard_meaning
+
+_ACCESSORS = ("accessor_base", "local_accessor", "accessor")
 
 
 class Invocation:
@@ -93,6 +96,9 @@ def call_builtin(node: nodes.Call, receiver: Value, arguments: list[Value], stat
         state.condition = False
         return UNKNOWN
     invocation = Invocation(node, receiver, arguments, state)
+    is_in_accessor = callee.owner in _ACCESSORS and node.receiver and not callee.is_constructor
+    if handles_memory(callee) or (is_in_accessor and type(invocation.operands[0].data) is LocalMemory):
+        state.frame.activation.handles_memory = True
     meaning = runtime_meaning(callee) or standard_meaning(callee)
     model = _MODELS.get(meaning) if meaning else None
     result = model(invocation) if model else None

@@ -55,9 +55,18 @@ def _is_sycls(declared: Type) -> bool:
 
 @runs(nodes.Submission)
 def _launch(launch: nodes.Submission, state: State) -> Value:
+    return launch_with(launch, *launch_operands(launch, state), state)
+
+
+def launch_operands(launch: nodes.Submission, state: State) -> tuple[list[Value], list[Value]]:
+    """The queues or handlers, and the arguments."""
     queues = [evaluate(launch.queue, state)] if launch.queue else []
     arguments = [evaluate(argument, state) for argument in launch.arguments]
     queues += (value for value, held in zip(arguments, launch.argument_types, strict=True) if holds_device(held))
+    return queues, arguments
+
+
+def launch_with(launch: nodes.Submission, queues: list[Value], arguments: list[Value], state: State) -> Value:
     if state.condition is False:
         return UNKNOWN
     if not any(queue.data is Handle.OTHER for queue in queues):
@@ -66,6 +75,7 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
         _record(state, ReachedLaunch(launch.site, state.condition, _with_shape(launch, arguments)))
         state.condition = before
     for value in arguments:
+        state.frame.activation.handles_memory |= any(isinstance(part.data, Pointer | str) for part in parts(value))
         memory.escape(state, value)
     memory.write_out_of_sight(state)
     return UNKNOWN

@@ -1,0 +1,48 @@
+"""Marks a size that is divided by another, as a count of work-groups is."""
+
+from dataclasses import dataclass
+
+from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.host.values import Real, Value
+from sycl_lint.ir import nodes
+from sycl_lint.ir.types import BOOL
+from sycl_lint.ir.variables import Origin
+
+
+class Symbol(Provenance):
+    """Stands for one number that only run time knows."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient(Provenance):
+    divisor: int | Symbol | None
+    origin: Origin
+
+    def joined(self, other: Provenance) -> Provenance | None:
+        return self if type(other) is Quotient and other.divisor == self.divisor else None
+
+
+def quotient_of(binary: nodes.Binary, left: Value, right: Value, result: Value) -> Quotient | None:
+    """A known result counts only if it is rounded up: an exact division says nothing about what it is for."""
+    if binary.operator == "+":
+        sides = ((left, right, binary.right), (right, left, binary.left))
+        rounded = (whole.provenance for whole, added, node in sides if _is_zero_or_one(added, node))
+        return next((each for each in rounded if type(each) is Quotient), None)
+    if result.options and not _is_sum(binary.left):
+        return None
+    divisor = int(right.data.number) if type(right.data) is Real else right.data
+    if type(divisor) is int:
+        return Quotient(divisor, binary.origin) if divisor > 1 else None
+    return Quotient(right.provenance if type(right.provenance) is Symbol else None, binary.origin)
+
+
+def _is_zero_or_one(value: Value, node: nodes.Expression) -> bool:
+    return (type(node) is nodes.Convert and node.source is BOOL) or (value.options or {None}) <= {0, 1}
+
+
+def _is_sum(node: nodes.Expression) -> bool:
+    return (
+        _is_sum(node.operand) if type(node) is nodes.Convert else type(node) is nodes.Binary and node.operator in "+-"
+    )

@@ -1,0 +1,224 @@
+"""Expressions, with the place that each pointer leads to."""
+
+from sycl_lint.analysis.host import expressions, memory
+from sycl_lint.analysis.host.machine import HANDLERS, evaluate, runs
+from sycl_lint.analysis.host.state import State
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, flight_in, wait_for
+from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
+from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Place
+from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
+from sycl_lint.ir import nodes
+from sycl_lint.ir.types import BOOL, FUNCTION, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.ir.walk import is_plain
+from sycl_lint.semantics.commands import Space, Use, allocator_space, may_wait_as_it_ends
+from sycl_lint.semantics.standard import is_standard
+
+_SPACES = {Storage.AUTOMATIC: Space.STACK, Storage.STATIC: Space.STATIC}
+
+
+def place_of_variable(tracker: HostTracker, variable: Variable) -> Place:
+    if variable not in tracker.variables:
+        is_sycls = isinstance(variable.type, RecordType) and variable.type.sycl_name == "device_global"
+        space = Space.UNKNOWN if is_sycls else _SPACES.get(variable.storage, Space.UNKNOWN)
+        name = variable.name if variable.storage in _SPACES else ""
+        tracker.variables[variable] = Allocation(space, variable.origin, name, variable.type.bytes, variable)
+    return Place(tracker.variables[variable])
+
+
+def identified(state: State, value: Value, declared: Type, name: str, origin: Origin) -> Value:
+    """A pointer or a vector of which nothing is known gets memory of its own, so that its later uses can be matched."""
+    tracker = state.frame.machine.observer
+    if value.provenance or not isinstance(tracker, HostTracker):
+        return value
+    if isinstance(declared, PointerType | ReferenceType) and value.data is None and declared.target is not FUNCTION:
+        return value.traced_to(Place(tracker.allocate(Space.UNKNOWN, origin, name)))
+    if isinstance(declared, RecordType) and is_standard(declared, "vector"):
+        space = allocator_space((*declared.arguments, None, None)[1])
+        return value.traced_to(Elements(tracker.allocate(tracker.heap if space is Space.HEAP else space, origin, name)))
+    return value
+
+
+def identify_at(state: State, address: Value, value: Value, declared: Type, origin: Origin) -> Value:
+    """For the value that is at an address."""
+    holder = (address.data.cell, *address.data.path)[-1] if type(address.data) is Pointer else None
+    name, origin = (holder.name, holder.origin or origin) if isinstance(holder, Variable) else ("", origin)
+    found = identified(state, value, declared, name, origin)
+    if found is not value and type(address.data) is Pointer:
+        memory.refine(state, address.data, found)
+    return found
+
+
+def _moved(result: Value, whole: Value, by: int | None) -> Value:
+    place = whole.provenance
+    return result.traced_to(place.moved(by) if type(place) is Place and by is not None else None)
+
+
+def _field_at(address: nodes.Expression) -> Variable | None:
+    return address.field if type(address) is nodes.Member else None
+
+
+@runs(nodes.Constant, TRACKING)
+def _constant(constant: nodes.Constant, state: State) -> Value:
+    value: Value = HANDLERS[nodes.Constant](constant, state)
+    is_text = type(value.data) is str and type(constant.type) is PointerType and not tracker_of(state).is_in_kernel
+    return value.traced_to(Place(Allocation(Space.STATIC, constant.origin))) if is_text else value
+
+
+@runs(nodes.Address, TRACKING)
+def _address(address: nodes.Address, state: State) -> Value:
+    tracker, variable = state.frame.machine.observer, address.variable
+    if variable.initializer:  # it would be run at each use, and make a new queue or allocation each time
+        value = UNKNOWN if variable.is_volatile else Value(Pointer(variable))
+    else:
+        value = HANDLERS[nodes.Address](address, state)
+    return value.traced_to(place_of_variable(tracker, variable)) if isinstance(tracker, HostTracker) else value
+
+
+@runs(nodes.Member, TRACKING)
+def _member(member: nodes.Member, state: State) -> Value:
+    owner, tracker = evaluate(member.owner, state), state.frame.machine.observer
+    pointer = owner.data
+    is_foreign = type(pointer) is Pointer and not pointer.path and pointer.cell.name == "foreign"
+    if not owner.provenance and type(pointer) is Pointer and is_foreign and isinstance(tracker, HostTracker):
+        owner = owner.traced_to(place_of_variable(tracker, pointer.cell))
+    return _moved(expressions.member_of(owner, member.field), owner, member.field.offset)
+
+
+@runs(nodes.Element, TRACKING)
+def _element(element: nodes.Element, state: State) -> Value:
+    result: Value = HANDLERS[nodes.Element](element, state)
+    return _moved(result, result, element.index * (element.type.bytes or 0))
+
+
+@runs(nodes.Offset, TRACKING)
+def _offset(offset: nodes.Offset, state: State) -> Value:
+    pointer, count = evaluate(offset.pointer, state), evaluate(offset.count, state)
+    return expressions.moved(state, pointer, count).traced_to(place_after(state, pointer, count, offset.element.bytes))
+
+
+def place_after(state: State, pointer: Value, count: Value, element_bytes: int | None) -> Place | None:
+    if type(pointer.provenance) is not Place:
+        return None
+    return indexed(pointer.provenance, count, element_bytes, tracker_of(state).is_in_kernel)
+
+
+@runs(nodes.Convert, TRACKING)
+def _convert(conversion: nodes.Convert, state: State) -> Value:
+    value = evaluate(conversion.operand, state)
+    result = expressions.converted(value, conversion.type, state)
+    return result.traced_to(None if conversion.type is BOOL else value.provenance)
+
+
+@runs(nodes.Binary, TRACKING)
+def _binary(binary: nodes.Binary, state: State) -> Value:
+    left, right = evaluate(binary.left, state), evaluate(binary.right, state)
+    result = expressions.computed(binary, left, right)
+    return result.traced_to(index_from(binary.operator, left, right) or result.provenance)
+
+
+@runs(nodes.Load, TRACKING)
+def _load(load: nodes.Load, state: State) -> Value:
+    tracker, loaded = tracker_of(state), load.type
+    address = evaluate(load.address, state)
+    if state.condition is False:
+        return UNKNOWN
+    tracker.reads(state, address, load)
+    value = expressions.load_from(address, load, state)
+    if type(value.provenance) is Elements and not load.moves:
+        tracker.follow(state, Value(provenance=Place(value.provenance.allocation)), None, Use.READ, load.origin)
+    if type(loaded) is RecordType:
+        return value if load.moves else _copied(value)
+    if type(loaded) is PointerType and not value.provenance and type(address.provenance) is Place:
+        value = value.traced_to(tracker.stored_pointer(address.provenance, _field_at(load.address)))
+    return identify_at(state, address, value, loaded, load.origin)
+
+
+def _copied(value: Value) -> Value:
+    """A copy of a vector has elements of its own."""
+    if type(value.data) is Record:
+        fields = {field: _copied(held) for field, held in value.data.fields.items()}
+        return value.becomes(Record(value.data.type, fields, value.data.closure))
+    return value.traced_to(None) if type(value.provenance) is Elements else value
+
+
+@runs(nodes.Store, TRACKING)
+def _store(store: nodes.Store, state: State) -> Value:
+    value = evaluate(store.value, state)
+    address = evaluate(store.address, state)
+    if state.condition is False:
+        return address
+    tracker, place = tracker_of(state), address.provenance
+    tracker.follow(state, address, store.type.bytes, Use.WRITE, store.origin)
+    if type(place) is not Place:
+        memory.store(state, address, value)
+        return address
+    variable = place.allocation.variable
+    if variable is None:
+        tracker.remember_pointers(place, _field_at(store.address), value)
+    if type(address.data) is Pointer or not (variable or place.space is not Space.UNKNOWN):
+        memory.store(state, address, value)
+    elif variable and type(variable.type) is type(store.type) is PointerType:  # as through a `void **`
+        memory.store(state, Value(Pointer(variable)), value)
+    elif variable:
+        memory.forget(state, Value(Pointer(variable)))
+    else:
+        memory.escape(state, value)
+    return address
+
+
+@runs(nodes.Update, TRACKING)
+def _update(update: nodes.Update, state: State) -> Value:
+    operand = evaluate(update.operand, state)
+    address = evaluate(update.address, state)
+    if state.condition is False:
+        return UNKNOWN
+    for use in (Use.READ, Use.WRITE):
+        tracker_of(state).follow(state, address, update.type.bytes, use, update.origin)
+    old = memory.load(state, address)
+    result = expressions.update_at(address, operand, update, state)
+    if type(update.type) is PointerType:
+        is_known = update.operator == "+" or type(operand.data) is not int
+        count = operand if is_known or not isinstance(operand.data, int) else Value(-operand.data)
+        kept: Place | Index | None = place_after(state, old, count, update.type.target.bytes)
+    else:
+        kept = old.provenance if type(old.provenance) is Index and update.operator == "+" else None
+    if kept and type(address.data) is Pointer:
+        memory.refine(state, address.data, memory.load(state, address).traced_to(kept))
+    return result
+
+
+@runs(nodes.New, TRACKING)
+def _new(new: nodes.New, state: State) -> Value:
+    address: Value = HANDLERS[nodes.New](new, state)
+    tracker = state.frame.machine.observer
+    if not isinstance(tracker, HostTracker):
+        return address
+    size = None if new.count else new.type.bytes
+    return address.traced_to(Place(tracker.allocate(tracker.heap, new.origin, size=size)))
+
+
+@runs(nodes.Delete, TRACKING)
+def _delete(delete: nodes.Delete, state: State) -> Value:
+    if delete.destructor and not is_plain(delete.pointer):
+        evaluate(delete.destructor, state)
+        return UNKNOWN
+    pointer = evaluate(delete.pointer, state)
+    deleted = delete.pointer.type if type(delete.pointer) is nodes.Load else None
+    if delete.destructor:
+        evaluate(delete.destructor, state)
+    if isinstance(deleted, PointerType) and may_wait_as_it_ends(deleted.target, is_owned=not delete.destructor):
+        wait_for(state, flight_in(state).commands)
+    tracker_of(state).follow(state, pointer, None, Use.FREE, delete.origin)
+    return UNKNOWN
+
+
+@runs(nodes.Opaque, TRACKING)
+def _opaque(opaque: nodes.Opaque, state: State) -> Value:
+    """What Clang could not read may wait for anything."""
+    value: Value = HANDLERS[nodes.Opaque](opaque, state)
+    if opaque.unresolved:
+        wait_for(state, flight_in(state).commands)
+        tracker_of(state).loses_sight(state)
+    return value

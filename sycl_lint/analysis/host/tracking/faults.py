@@ -1,0 +1,48 @@
+"""What a run that follows memory finds. The rules read nothing else."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sycl_lint.analysis.host.routes import Condition
+from sycl_lint.analysis.host.state import Activation
+from sycl_lint.analysis.host.tracking.flight import Command
+from sycl_lint.analysis.host.tracking.places import Access
+from sycl_lint.ir.functions import LaunchSite
+
+
+class Moment(NamedTuple):
+    """A place in the host's code, as some path gets to it."""
+
+    activation: Activation
+    condition: Condition
+
+
+class ForeignAccess(NamedTuple):
+    """The host or a kernel follows a pointer to the other's memory."""
+
+    moment: Moment
+    access: Access
+    launch: LaunchSite | None = None
+
+
+class Hazard(NamedTuple):
+    moment: Moment
+    command: Command
+    pending: Access
+    """The command's."""
+    access: Access
+    later: Command | None = None
+    """The one that makes `access`, unless the host does."""
+    ends_scope: bool = False
+    is_before_pageable_copy: bool = False
+    """It is such a copy, or has ended when one has."""
+    is_alone: bool = False
+    """A wait for it is all that this access needs."""
+    is_latest: bool = False
+
+
+@dataclass
+class Faults:
+    host_pointers: list[ForeignAccess] = field(default_factory=list)
+    device_pointers: list[ForeignAccess] = field(default_factory=list)
+    hazards: list[Hazard] = field(default_factory=list)

@@ -1,0 +1,120 @@
+"""Queues, commands, and which commands may still be running on a path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.host.tracking.places import Access, Allocation
+from sycl_lint.ir.variables import Origin, Variable
+
+_MOST_IN_FLIGHT = 96
+SURELY, PERHAPS = 0, 1
+"""How a command is in flight. Only some paths have one that is `PERHAPS`, and a higher number hides it."""
+
+
+class _Identity(Provenance):
+    is_escaped = False
+
+    def escape(self) -> None:
+        self.is_escaped = True
+
+    @property
+    def outlasts_writes(self) -> bool:
+        return True
+
+
+@dataclass(eq=False)
+class Queue(_Identity):
+    origin: Origin
+    """None for the one that stands for all that come from out of sight."""
+    is_out_of_order: bool = False
+    is_followed: bool = True
+    """Not once it records a graph, or its native queue is known."""
+    owner: Variable | None = None
+
+    def may_be(self, other: Queue) -> bool:
+        return self is other or self.origin is None or other.origin is None
+
+
+@dataclass(eq=False)
+class Command(_Identity):
+    """Also the provenance of its event."""
+
+    noun: str
+    origin: Origin
+    holds: frozenset[Allocation] = frozenset()
+    """All that it may use."""
+    find_accesses: Callable[[], list[Access]] = list
+    is_barrier: bool = False
+    is_pageable_copy: bool = False
+
+    queue: Queue = field(default_factory=lambda: Queue(None))
+    submission: Origin = None
+    """The call that submits it."""
+    gives_event: bool = False
+    after: frozenset[Command] = frozenset()
+    """Those in flight that end before it starts, however indirectly."""
+    uses_buffers: bool = False
+
+    is_waited_for: bool = False
+    """On some path."""
+    is_repeated: bool = False
+    is_swept: bool = False
+    """Its loop has ended."""
+    may_lose_memory: bool = False
+    """A wait is reported missing after it, which would come before any later `free` too."""
+
+    @cached_property
+    def accesses(self) -> list[Access]:
+        """Worked out only when there may be a clash, since a kernel has to be run for it."""
+        return self.find_accesses()
+
+
+@dataclass(frozen=True, slots=True)
+class Flight(Provenance):
+    """Where paths meet, a wait on any of them counts: the tests that led there may be one and the same."""
+
+    commands: dict[Command, int] = field(default_factory=dict)
+    """Oldest first."""
+
+    def joined(self, other: Provenance) -> Flight:
+        one, another = self.commands, other.commands if type(other) is Flight else {}
+        kept = {}
+        for command, level in (one | another).items():
+            if command in one and command in another:
+                kept[command] = max(level, one[command])
+            elif not command.is_waited_for:
+                kept[command] = max(level, PERHAPS)
+        return Flight(kept)
+
+    def widened(self, other: Provenance) -> Flight:
+        """The head of a loop gets its commands once, after the first round."""
+        return self
+
+    @property
+    def outlasts_writes(self) -> bool:
+        return True
+
+    def adding(self, command: Command, level: int = SURELY) -> Flight:
+        return Flight({**dict([*self.commands.items()][-_MOST_IN_FLIGHT:]), command: level})
+
+    def after_waiting(self, commands: Iterable[Command]) -> Flight:
+        done = with_predecessors(commands)
+        for command in done:
+            command.is_waited_for = True
+        return Flight({command: level for command, level in self.commands.items() if command not in done})
+
+    def deeper(self, by: int) -> Flight:
+        """Under another test, a command that only some paths have is no evidence: that test may be its opposite."""
+        return Flight({each: level and max(level + by, PERHAPS) for each, level in self.commands.items()})
+
+    @property
+    def evident(self) -> list[Command]:
+        return [command for command, level in self.commands.items() if level <= PERHAPS]
+
+
+def with_predecessors(commands: Iterable[Command]) -> frozenset[Command]:
+    return frozenset(each for command in commands for each in (command, *command.after))

@@ -1,0 +1,288 @@
+"""Allocating, freeing, submitting and waiting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
+from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.host.state import State
+from sycl_lint.analysis.host.tracking.faults import ForeignAccess
+from sycl_lint.analysis.host.tracking.flight import Command, Queue
+from sycl_lint.analysis.host.tracking.footprints import footprint, places_held
+from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, flight_in, moment_of, wait_for
+from sycl_lint.analysis.host.tracking.places import Access, Place, Stored
+from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Sequence, Value, elements
+from sycl_lint.ir import nodes
+from sycl_lint.ir.types import IntegerType, PointerType, RecordType, Type, class_name, without_reference
+from sycl_lint.semantics.commands import PAGEABLE, Operation, Space, Use, allocator_space, operation_of, usm_space
+from sycl_lint.semantics.standard import element_type
+
+Model = Callable[[Invocation, HostTracker], Value]
+MODELS: dict[Operation, Model] = {}
+
+
+def _models(*operations: Operation) -> Callable[[Model], Model]:
+    def register(model: Model) -> Model:
+        MODELS.update(dict.fromkeys(operations, model))
+        return model
+
+    return register
+
+
+@dataclass(frozen=True, slots=True)
+class Properties(Provenance):
+    is_in_order: bool
+
+
+class NoCommand(Provenance):
+    """Of an event that is done from the start."""
+
+    __slots__ = ()
+
+
+NO_COMMAND = NoCommand()
+Operands = list[tuple[Value, Type]]
+
+
+def operands_of(invocation: Invocation) -> Operands:
+    return [*zip(invocation.operands, invocation.types, strict=True)]
+
+
+def queue_among(operands: Operands, tracker: HostTracker) -> Queue:
+    found = next((value.provenance for value, held in operands if class_name(held) == "queue"), None)
+    return found if type(found) is Queue else tracker.any_queue
+
+
+def _holds_events(declared: Type) -> bool:
+    held = element_type(declared)
+    return class_name(declared) == "event" or (isinstance(held, RecordType) and held.sycl_name == "event")
+
+
+def events_among(operands: Operands) -> list[Command] | None:
+    """None if any of them is not known."""
+    found = []
+    for value in (value for value, held in operands if _holds_events(held)):
+        for event in elements(value.data) if type(value.data) is Sequence else (value,):
+            if type(event.provenance) is Command:
+                found.append(event.provenance)
+            elif event.provenance is not NO_COMMAND:
+                return None
+    return found
+
+
+def enqueue(state: State, tracker: HostTracker, command: Command, operands: Operands) -> Value:
+    """On the queue among the operands, or as the command of the open command group."""
+    events, uses_buffers = events_among(operands), any(class_name(held) == "accessor" for _, held in operands)
+    if any(class_name(held) == "queue" for _, held in operands):
+        return tracker.submit(
+            state, CommandGroup(queue_among(operands, tracker), [command], events, uses_buffers), command.origin
+        )
+    tracker.identities += 1
+    for group in tracker.groups[-1:]:
+        group.commands.append(command)
+        _depend(group, events)
+    return UNKNOWN
+
+
+def _depend(group: CommandGroup, events: list[Command] | None) -> None:
+    group.dependencies = None if events is None or group.dependencies is None else group.dependencies + events
+
+
+def _as_the_guards_have_it(invocation: Invocation) -> Value:
+    given = invocation.given
+    receiver, arguments = (given[0], given[1:]) if invocation.has_receiver else (UNKNOWN, given)
+    return call_builtin(invocation.node, receiver, arguments, invocation.state)
+
+
+def _known_bytes(count: Value, element: Type | None) -> int | None:
+    """A count of bytes, unless there is a type of element."""
+    each = element.bytes if element and element.bytes else 1
+    return count.data * each if type(count.data) is int else None
+
+
+def _target_of(declared: Type) -> Type | None:
+    return declared.target if isinstance(declared, PointerType) else None
+
+
+@_models(Operation.ALLOCATE_USM, Operation.ALLOCATE)
+def _allocate(invocation: Invocation, tracker: HostTracker) -> Value:
+    callee, operands = invocation.callee, operands_of(invocation)
+    numbers = [(value, held) for value, held in operands if isinstance(held, IntegerType)]
+    kinds = [value.data for value, held in numbers if isinstance(held, IntegerType) and held.enumerators]
+    if callee.record:
+        space = allocator_space(callee.record)
+    elif callee.is_sycl:
+        space = usm_space(kinds[0] if kinds else callee.name.rpartition("_")[2])
+    else:
+        space = Space.HEAP
+    is_elsewhere = space is Space.DEVICE and any(
+        value.data is Handle.OTHER or value.doubts for value, held in operands if not isinstance(held, IntegerType)
+    )
+    counts = [value for value, _ in numbers[: len(numbers) - len(kinds)]]
+    size = _known_bytes(counts[-1], _target_of(invocation.node.type)) if counts and callee.name != "calloc" else None
+    return Value(
+        provenance=Place(tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size))
+    )
+
+
+@_models(Operation.FREE_USM, Operation.FREE)
+def _free(invocation: Invocation, tracker: HostTracker) -> Value:
+    pointer = invocation.operands[int(invocation.has_receiver)]
+    tracker.follow(invocation.state, pointer, None, Use.FREE, invocation.origin)
+    return UNKNOWN
+
+
+@_models(Operation.ASK_KIND)
+def _ask_kind(invocation: Invocation, _: HostTracker) -> Value:
+    if type(place := invocation.operands[0].provenance) is Place:
+        place.allocation.space = Space.UNKNOWN
+    return UNKNOWN
+
+
+def properties_from(types: list[Type]) -> Properties:
+    return Properties(any(class_name(each) == "in_order" for each in types))
+
+
+@_models(Operation.MAKE_PROPERTIES)
+def _make_properties(invocation: Invocation, _: HostTracker) -> Value:
+    return Value(provenance=properties_from(invocation.types))
+
+
+@_models(Operation.MAKE_EVENT)
+def _make_event(_: Invocation, __: HostTracker) -> Value:
+    return Value(provenance=NO_COMMAND)
+
+
+@_models(Operation.MAKE_QUEUE)
+def _make_queue(invocation: Invocation, tracker: HostTracker) -> Value:
+    """Where the build chooses between constructors, the order may be another."""
+    tracker.identities += 1
+    given = [
+        value.provenance
+        for (value, held), node in zip(operands_of(invocation), invocation.node.arguments, strict=True)
+        if class_name(held) == "property_list" and not _is_default(node)
+    ]
+    is_out_of_order = all(each == Properties(False) for each in given)
+    return _as_the_guards_have_it(invocation).traced_to(Queue(invocation.origin, is_out_of_order))
+
+
+def _is_default(argument: nodes.Expression) -> bool:
+    value = argument.value if type(argument) is nodes.Temporary else argument
+    return type(value) is nodes.Opaque and not value.operands and not value.unresolved
+
+
+@_models(Operation.SUBMIT)
+def _submit(invocation: Invocation, tracker: HostTracker) -> Value:
+    state, group = invocation.state, CommandGroup(queue_among(operands_of(invocation), tracker))
+    tracker.groups.append(group)
+    _as_the_guards_have_it(invocation)
+    tracker.groups.pop()
+    if not group.commands:  # what it does, and for which commands it waits, is out of sight
+        group.dependencies = None
+    return tracker.submit(state, group, invocation.origin)
+
+
+@_models(Operation.COPY, Operation.MEMCPY, Operation.FILL)
+def _transfer(invocation: Invocation, tracker: HostTracker) -> Value:
+    state, operation, operands = invocation.state, operation_of(invocation.callee), operands_of(invocation)
+    (first, first_type), (second, _), *rest = operands[1:]
+    is_fill = operation is Operation.FILL
+    target, source = (second, first) if operation is Operation.COPY else (first, UNKNOWN if is_fill else second)
+    element = operands[2][1] if invocation.callee.name == "fill" else _target_of(first_type)
+    size = _known_bytes(rest[0][0], element) if rest and isinstance(rest[0][1], IntegerType) else None
+    accesses = [
+        Access(value.provenance, size, use, invocation.origin)
+        for value, use in ((target, Use.WRITE), (source, Use.READ))
+        if type(value.provenance) is Place and size != 0
+    ]
+    _copy_pointers(state, tracker, target, source)
+    if type(target.data) is Pointer:
+        memory.forget(state, memory.whole_array(target))
+    memory.escape(state, target)
+    command = Command(
+        "fill" if is_fill else "copy",
+        invocation.origin,
+        frozenset(each.place.allocation for each in accesses),
+        accesses.copy,
+    )
+    command.is_pageable_copy = not is_fill and any(each.place.allocation.space in PAGEABLE for each in accesses)
+    return enqueue(state, tracker, command, operands)
+
+
+def _copy_pointers(state: State, tracker: HostTracker, target: Value, source: Value) -> None:
+    """A shallow copy of an object takes its pointers along. Any later copy may have mended them."""
+    if type(place := target.provenance) is not Place:
+        return
+    pointers = place.allocation.pointers
+    if pointers or place.path != (0,):
+        pointers.update(dict.fromkeys(pointers, Stored(None, None)))
+    elif type(source.data) is Pointer:
+        tracker.remember_pointers(place, None, memory.load(state, memory.whole_array(source)))
+    if not pointers and place.path == (0,) and type(source.provenance) is Place and source.provenance.path == (0,):
+        pointers.update(source.provenance.allocation.pointers)
+
+
+@_models(Operation.OTHER_COMMAND, Operation.BARRIER)
+def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
+    for value in (value for value, held in operands_of(invocation) if isinstance(held, PointerType)):
+        memory.escape(invocation.state, value)
+    memory.write_out_of_sight(invocation.state)
+    is_barrier = operation_of(invocation.callee) is Operation.BARRIER
+    return enqueue(
+        invocation.state, tracker, Command("command", invocation.origin, is_barrier=is_barrier), operands_of(invocation)
+    )
+
+
+@_models(Operation.HOST_TASK)
+def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
+    state, task = invocation.state, invocation.operands[1]
+    held, command = places_held([task]), Command("host task", invocation.origin)
+    for function in invocation.callee.callbacks[:1]:
+        command.holds = frozenset(place.allocation for place in held)
+        command.find_accesses = partial(footprint, state.frame.machine, function, [task], None)
+    if any(place.space is Space.DEVICE for place in held):
+        foreign = (each for each in command.accesses if each.place.space is Space.DEVICE and each.bytes)
+        tracker.faults.device_pointers += (ForeignAccess(moment_of(state), each) for each in foreign)
+    memory.escape(state, task)
+    memory.write_out_of_sight(state)
+    return enqueue(state, tracker, command, [])
+
+
+@_models(Operation.DEPEND)
+def _depends_on(invocation: Invocation, tracker: HostTracker) -> Value:
+    tracker.identities += 1
+    for group in tracker.groups[-1:]:
+        _depend(group, events_among(operands_of(invocation)))
+    return UNKNOWN
+
+
+@_models(Operation.REDUCTION)
+def _reduction(invocation: Invocation, _: HostTracker) -> Value:
+    """It stands for a pointer to its variable."""
+    target = invocation.operands[0]
+    memory.escape(invocation.state, target)
+    return Value(provenance=target.provenance if type(target.provenance) is Place else None)
+
+
+@_models(Operation.WAIT_FOR_QUEUE)
+def _wait_for_queue(invocation: Invocation, tracker: HostTracker) -> Value:
+    state, queue = invocation.state, queue_among(operands_of(invocation), tracker)
+    wait_for(state, (each for each in flight_in(state).commands if each.queue.may_be(queue)))
+    memory.write_out_of_sight(state)
+    return UNKNOWN
+
+
+@_models(Operation.WAIT_FOR_EVENTS)
+def _wait_for_events(invocation: Invocation, _: HostTracker) -> Value:
+    state, events = invocation.state, events_among(operands_of(invocation))
+    wait_for(state, flight_in(state).commands if events is None else events)
+    memory.write_out_of_sight(state)
+    return UNKNOWN
+
+
+def type_of(expression: nodes.Expression) -> Type | None:
+    """Of an item in a braced list, where the node has one."""
+    found = expression.source if type(expression) is nodes.Convert else getattr(expression, "type", None)
+    return without_reference(found) if found else None

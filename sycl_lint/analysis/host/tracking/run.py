@@ -1,0 +1,38 @@
+"""Runs again those entry points that handle memory, this time following it."""
+
+from typing import NamedTuple
+
+from sycl_lint.analysis.host.host_code import HostCode
+from sycl_lint.analysis.host.machine import HANDLERS, Machine
+from sycl_lint.analysis.host.run import HostRun, enter
+from sycl_lint.analysis.host.state import Activation
+from sycl_lint.analysis.host.tracking import addresses, scopes, submissions  # noqa: F401  (handlers)
+from sycl_lint.analysis.host.tracking.faults import Faults
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker
+from sycl_lint.analysis.host.tracking.tracker import TRACKING
+from sycl_lint.ir.functions import Function
+from sycl_lint.semantics.commands import Space
+from sycl_lint.semantics.devices import Device
+
+
+class TrackedRun(NamedTuple):
+    faults: Faults
+    starts: dict[Activation, Activation]
+    """Each with the one in the first run that it repeats, and that says who gets there."""
+    activations: list[Activation]
+    over_budget: list[Function]
+
+
+def track(code: HostCode, device: Device, first: HostRun, starts: list[Activation], heap: Space) -> TrackedRun:
+    """What the first run could call only at its end is started here with nothing known."""
+    machine = Machine(code, device, first.shared)
+    machine.constants = first.constants
+    machine.handlers, machine.observer = HANDLERS | TRACKING, (tracker := HostTracker(heap))
+    repeated = {enter(machine, start.function): start for start in starts}
+    done = {activation.function for activation in machine.activations}
+    for activation in first.activations:
+        if activation.handles_memory and activation.function not in done and activation not in first.for_others:
+            before = len(machine.activations)
+            repeated[enter(machine, activation.function)] = activation
+            done.update(each.function for each in machine.activations[before:])
+    return TrackedRun(tracker.faults, repeated, machine.activations, [*machine.over_budget])

@@ -1,0 +1,95 @@
+"""`missing-wait`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sycl_lint.checks._allocations import allocation_notes, name_of
+from sycl_lint.checks._findings import finding
+from sycl_lint.diagnostics import FixIt, Note
+from sycl_lint.ir.variables import Origin
+from sycl_lint.program.anchors import Anchored, AtMoment
+from sycl_lint.program.scene import Scene
+from sycl_lint.program.tracking import tracked_runs
+from sycl_lint.semantics.commands import PAGEABLE, Space, Use
+from sycl_lint.targets.targets import Target
+
+if TYPE_CHECKING:
+    from sycl_lint.analysis.host.tracking.faults import Hazard
+
+_BEFORE_A_STATEMENT = (b";", b"{", b"}", b")", b":", b"else", b"#endif")
+_STILL = {Use.READ: "reading", Use.WRITE: "writing", Use.ATOMIC: "updating"}
+
+
+def check(scene: Scene) -> Iterator[Anchored]:
+    """Once for each command, at the first use that needs it to have ended."""
+    for targets, run in tracked_runs(scene):
+        firsts: dict[Origin, Origin] = {}
+        for hazard in run.faults.hazards:
+            origin = hazard.later.origin if hazard.later else hazard.access.origin
+            origin = hazard.command.origin if hazard.ends_scope else origin
+            if firsts.setdefault(hazard.command.origin, origin) == origin:
+                failing = tuple(target for target in targets if not _is_waited_for(hazard, target))
+                yield finding(
+                    scene.host,
+                    "missing-wait",
+                    origin,
+                    _message(hazard),
+                    failing,
+                    anchor=AtMoment(*hazard.moment, failing),
+                    notes=_notes(scene, hazard),
+                    fixits=_fixits(scene, hazard),
+                )
+
+
+def _is_waited_for(hazard: Hazard, target: Target) -> bool:
+    """By the back end, though SYCL does not promise it."""
+    is_usm = hazard.access.place.allocation.space not in (*PAGEABLE, Space.UNKNOWN)
+    is_freed = hazard.access.use is Use.FREE and is_usm and not hazard.ends_scope
+    return bool(
+        (hazard.is_before_pageable_copy and target.waits_for_pageable_copies)
+        or (is_freed and target.waits_before_freeing)
+    )
+
+
+def _message(hazard: Hazard) -> str:
+    memory, command, use = name_of(hazard.access.place.allocation), hazard.command.noun, hazard.access.use
+    still = f"may still be {_STILL[hazard.pending.use]}"
+    if hazard.ends_scope:
+        return f"this {command} {still} {memory} when that goes out of scope, so memory may be corrupted on {{targets}}"
+    if hazard.later:
+        return (
+            f"this {hazard.later.noun} {use.value} {memory} while an earlier {command} {still} it, and the queue is "
+            "out of order, so results may be wrong on {targets}"
+        )
+    outcome = "memory may be corrupted" if use is Use.FREE else "results may be wrong"
+    return f"the host {use.value} {memory} while a {command} {still} it, so {outcome} on {{targets}}"
+
+
+def _notes(scene: Scene, hazard: Hazard) -> list[Note]:
+    note_at, command = scene.host.program.note_at, hazard.command
+    notes = allocation_notes(scene, hazard.access.place.allocation)
+    if hazard.later:
+        notes.append(note_at(command.queue.origin, "the queue is made here, without 'property::queue::in_order'"))
+    if command.origin != hazard.pending.origin:
+        notes.append(note_at(hazard.pending.origin, f"the {command.noun} {hazard.pending.use.value} it here"))
+    if not hazard.ends_scope:
+        when = ", in the round before" if command.is_repeated and not command.is_swept else ""
+        notes.append(note_at(command.origin, f"the {command.noun} is submitted here{when}, and nothing waits for it"))
+    return notes
+
+
+def _fixits(scene: Scene, hazard: Hazard) -> tuple[FixIt, ...]:
+    """With later commands, or on a queue that should be in order, another cure may be the better one."""
+    program, submission = scene.host.program, hazard.command.submission
+    extent = program.extent(submission)
+    if hazard.later or not hazard.is_alone or not hazard.command.gives_event or not extent:
+        return ()
+    code = extent.text.code
+    is_statement = (
+        code[: extent.start].rstrip().endswith(_BEFORE_A_STATEMENT) and code[extent.end :].lstrip()[:1] == b";"
+    )
+    if not is_statement or program.macros_behind(submission) or not extent.code.endswith(b")"):
+        return ()
+    return (FixIt(extent.text.span(extent.end, extent.end), ".wait()", certain=hazard.is_latest),)
