@@ -6,31 +6,21 @@ Kernels are found in the text, so that those which the linter cannot read count 
 in an unsaved buffer. Some barriers are not needed, or guard only global memory, so not every miss is a fault.
 """
 
-import argparse
 import os
 import random
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-from sycl_lint.config.options import Options
-from sycl_lint.config.units import CompileFlags
-from sycl_lint.errors import UsageError
-from sycl_lint.report.contents import Report
-from sycl_lint.session import Session
-from sycl_lint.source.lexer import blank, code_of, directives_in
+from deletions import Deletion, Excerpt, Experiment, code_in_folder, run_experiment
+
+from sycl_lint.source.lexer import directives_in
 from sycl_lint.source.text import closing_bracket
 
 _RULES = ("local-memory-race", "uninitialised-read")
 _TARGET_WITHOUT_LOCK_STEP = "nvidia_gpu_sm_80"
-_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".cuh", ".inc", ".sycl")
-_PROBE = b"deleted_barrier_probe"
 
 _BARRIER = rb"\b\w+(?:\(\))?\s*(?:\.|->)\s*barrier\s*\(|(?:\b\w+::)*\bgroup_barrier\s*\("
 _LAUNCH = re.compile(rb"\bparallel_for\s*(?:<[^(){};]*>\s*)?\(")
@@ -44,28 +34,11 @@ _INCLUDE = re.compile(rb'#\s*include\s*"([^"]+)"')
 _NAME = re.compile(rb"\w+")
 
 
-class Excerpt(NamedTuple):
-    path: Path
-    start: int
-    end: int
-
-
-class Deletion(NamedTuple):
-    program: Path
-    barrier: Excerpt
-
-    def __str__(self) -> str:
-        path, start, _ = self.barrier
-        line = path.read_bytes().count(b"\n", 0, start) + 1
-        return f"{os.path.relpath(path, self.program.parent.parent)}:{line}"
-
-
 class Program:
     """The text of one benchmark, with calls followed by name alone."""
 
     def __init__(self, folder: Path) -> None:
-        files = (path for path in sorted(folder.rglob("*")) if path.suffix in _SUFFIXES and path.is_file())
-        self._code = {path: code_of(path.read_bytes()) for path in files}
+        self._code = code_in_folder(folder)
         self._definitions: dict[bytes, list[Excerpt]] = defaultdict(list)
         self._barrier_spellings = [_BARRIER]
         if any(b"barrier" in code for code in self._code.values()):
@@ -152,84 +125,6 @@ def shuffled_deletions(programs: list[Path], seed: int) -> list[Deletion]:
     return chance.sample(list(deletions.values()), len(deletions))
 
 
-def options_for(program: Path, targets: str) -> Options:
-    makefile = program / "Makefile"
-    recipe = makefile.read_text(errors="replace") if makefile.is_file() else ""
-    named = [program / folder for folder in re.findall(r"\s-I ?([\w./+-]+)", recipe)]
-    sibling = program.with_name(program.name.removesuffix("-sycl") + "-cuda")
-    folders = (folder for folder in (program, *named, sibling, program.parent / "include") if folder.is_dir())
-    flags = CompileFlags(include_dirs=tuple(dict.fromkeys(os.path.normpath(folder) for folder in folders)))
-    return Options(paths=(str(program),), targets=(targets,), flags=flags, jobs=1)
-
-
-def replaced(barrier: Excerpt, statement: bytes) -> bytes:
-    """Lines stay where they are, so that diagnostics can be compared."""
-    text = barrier.path.read_bytes()
-    following = code_of(text)[barrier.end :].lstrip()[:1]
-    semicolon = b"" if following in b";:,)" else b";"  # A macro may have brought its own.
-    gap = blank(text[barrier.start : barrier.end])
-    return text[: barrier.start] + statement + semicolon + gap + text[barrier.end :]
-
-
-def faults_in(report: Report) -> set[tuple[str, str, int]]:
-    faults = (each for each in report.diagnostics if each.rule in _RULES)
-    return {(each.rule, each.span.path, each.span.line) for each in faults if each.span}
-
-
-def is_reported(deletion: Deletion, targets: str) -> bool | None:
-    """None if the barrier is not compiled, as in a branch of `#if` that is not taken."""
-    options, path = options_for(deletion.program, targets), deletion.barrier.path
-    with Session() as session:
-        session.open_file(path, replaced(deletion.barrier, b"void()"))
-        report = session.check(options)
-        session.close_file(path)
-        if (faults := faults_in(report)) and faults - faults_in(session.check(options)):
-            return True
-        if report.failures or report.incomplete:
-            return False
-        session.open_file(path, replaced(deletion.barrier, _PROBE))
-        probed = session.check(options._replace(show_remarks=True))
-        return False if any(_PROBE.decode() in error.message for error in probed.clang_errors) else None
-
-
-def judged(deletions: list[Deletion], count: int, targets: str, jobs: int) -> Iterator[tuple[Deletion, bool | None]]:
-    """Goes on until `count` have a verdict."""
-    waiting = iter(deletions)
-    with ProcessPoolExecutor(jobs) as pool:
-        while batch := list(islice(waiting, count)):
-            for deletion, verdict in zip(batch, pool.map(partial(is_reported, targets=targets), batch), strict=True):
-                count -= verdict is not None
-                yield deletion, verdict
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--count", type=int, default=200, help="kernels to try (default 200)")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--targets", default=_TARGET_WITHOUT_LOCK_STEP, metavar="LIST")
-    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
-    options = parser.parse_args()
-    if options.count < 1 or options.jobs < 1:
-        parser.error("--count and --jobs must be positive")
-    programs = sorted(options.checkout.resolve().glob("src/*-sycl"))
-    if not (deletions := shuffled_deletions(programs, options.seed)):
-        parser.error(f"{options.checkout}/src/*-sycl has no kernel with local memory and a barrier")
-    verdicts = []
-    try:
-        for deletion, verdict in judged(deletions, options.count, options.targets, options.jobs):
-            verdicts.append(verdict)
-            if not verdict:
-                print(f"{deletion}: {'not compiled' if verdict is None else 'missed'}", flush=True)
-    except UsageError as error:
-        parser.error(str(error))
-    reported, tried = verdicts.count(True), len(verdicts) - verdicts.count(None)
-    print(
-        f"{reported} of {tried} deletions are reported ({reported / max(tried, 1):.0%}). They were drawn from"
-        f" {len(deletions)} kernels; {verdicts.count(None)} more were not compiled."
-    )
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    experiment = Experiment(__doc__, shuffled_deletions, _RULES, _TARGET_WITHOUT_LOCK_STEP, 200, b"void()")
+    sys.exit(run_experiment(experiment))

@@ -67,4 +67,4 @@ def _is_ragged(whole: Value, local: Value) -> bool:
 
 def _count_of_groups(whole: Value, local: Value) -> Quotient | None:
     found, edge = whole.provenance, local.data if type(local.data) is int else local.provenance
-    return found if type(found) is Quotient and edge is not None and found.divisor == edge else None
+    return found if type(found) is Quotient and found.is_rounded_up and edge and found.divisor == edge else None

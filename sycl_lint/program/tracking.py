@@ -45,7 +45,7 @@ def _is_worth_following(activation: Activation) -> bool:
     """So is a range that is divided by a number that only that run tells apart from others."""
     shapes = (value for launch in activation.launches for value in launch.arguments if type(value.data) is Shape)
     found = (part.provenance for shape in shapes for part in parts(shape))
-    return activation.handles_memory or any(type(each) is Quotient and each.divisor is None for each in found)
+    return activation.handles_memory or any(type(q) is Quotient and q.is_rounded_up and not q.divisor for q in found)
 
 
 def tracked_runs(scene: Scene) -> Iterator[tuple[list[Target], TrackedRun]]:

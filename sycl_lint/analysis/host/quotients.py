@@ -1,11 +1,11 @@
 """Marks a size that is divided by another, as a count of work-groups is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.values import Real, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import BOOL
+from sycl_lint.ir.types import BOOL, FloatType
 from sycl_lint.ir.variables import Origin
 
 
@@ -19,23 +19,26 @@ class Symbol(Provenance):
 class Quotient(Provenance):
     divisor: int | Symbol | None
     origin: Origin
+    is_rounded_up: bool
+    """Otherwise it may as well give each work-item as many elements as a work-group has work-items."""
 
     def joined(self, other: Provenance) -> Provenance | None:
-        return self if type(other) is Quotient and other.divisor == self.divisor else None
+        is_alike = type(other) is Quotient and other.divisor == self.divisor
+        return (self if self.is_rounded_up else other) if is_alike else None
 
 
 def quotient_of(binary: nodes.Binary, left: Value, right: Value, result: Value) -> Quotient | None:
-    """A known result counts only if it is rounded up: an exact division says nothing about what it is for."""
     if binary.operator == "+":
         sides = ((left, right, binary.right), (right, left, binary.left))
-        rounded = (whole.provenance for whole, added, node in sides if _is_zero_or_one(added, node))
-        return next((each for each in rounded if type(each) is Quotient), None)
-    if result.options and not _is_sum(binary.left):
+        wholes = (whole.provenance for whole, added, node in sides if _is_zero_or_one(added, node))
+        return next((replace(each, is_rounded_up=True) for each in wholes if type(each) is Quotient), None)
+    is_rounded_up = _is_sum(binary.left) or type(binary.operand_type) is FloatType  # a `ceil` follows
+    if result.options and not is_rounded_up:
         return None
     divisor = int(right.data.number) if type(right.data) is Real else right.data
     if type(divisor) is int:
-        return Quotient(divisor, binary.origin) if divisor > 1 else None
-    return Quotient(right.provenance if type(right.provenance) is Symbol else None, binary.origin)
+        return Quotient(divisor, binary.origin, is_rounded_up) if divisor > 1 else None
+    return Quotient(right.provenance if type(right.provenance) is Symbol else None, binary.origin, is_rounded_up)
 
 
 def _is_zero_or_one(value: Value, node: nodes.Expression) -> bool:

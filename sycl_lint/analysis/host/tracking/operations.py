@@ -229,6 +229,8 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
     for value in (value for value, held in operands_of(invocation) if isinstance(held, PointerType)):
         memory.escape(invocation.state, value)
     memory.write_out_of_sight(invocation.state)
+    if "graph" in invocation.callee.name:  # what seems to be in flight may only have been recorded for it
+        wait_for(invocation.state, flight_in(invocation.state).commands)
     is_barrier = operation_of(invocation.callee) is Operation.BARRIER
     return enqueue(
         invocation.state, tracker, Command("command", invocation.origin, is_barrier=is_barrier), operands_of(invocation)
