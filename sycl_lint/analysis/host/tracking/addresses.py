@@ -11,7 +11,7 @@ from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import BOOL, FUNCTION, PointerType, RecordType, ReferenceType, Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
-from sycl_lint.ir.walk import is_plain
+from sycl_lint.ir.walk import is_plain, root_variable
 from sycl_lint.semantics.commands import Space, Use, allocator_space, may_wait_as_it_ends
 from sycl_lint.semantics.standard import is_standard
 
@@ -151,6 +151,9 @@ def _store(store: nodes.Store, state: State) -> Value:
         return address
     tracker, place = tracker_of(state), address.provenance
     tracker.follow(state, address, store.type.bytes, Use.WRITE, store.origin)
+    holder = _field_at(store.address) or root_variable(store.address)
+    if holder and type(value.provenance) is Place and not value.provenance.allocation.name:
+        value.provenance.allocation.name = holder.name
     if type(place) is not Place:
         memory.store(state, address, value)
         return address
