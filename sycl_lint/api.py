@@ -34,6 +34,7 @@ def lint(
     baseline: _Path | None = None,
     jobs: int | None = None,
     use_cache: bool = True,
+    implementation: str | None = None,
 ) -> list[Diagnostic]:
     """Checks files and folders as the program does, configuration included, and prints nothing.
 
@@ -49,6 +50,7 @@ def lint(
     options = options._replace(
         paths=(os.fspath(paths),) if isinstance(paths, str | os.PathLike) else tuple(os.fspath(p) for p in paths),
         targets=(targets,) if isinstance(targets, str) else tuple(targets),
+        flags=options.flags._replace(implementation=implementation),
         compile_commands=_name(compile_commands),
         config=_name(config),
         exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),

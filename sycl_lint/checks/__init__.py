@@ -18,6 +18,7 @@ _CHECKS: dict[str, Check] = {
 }
 
 
-def checks_within(needs: Collection[str]) -> list[Check]:
-    """Those whose rules need no other analysis than these."""
-    return [check for name, check in _CHECKS.items() if load_rule(name).needs in (None, *needs)]
+def checks_within(needs: Collection[str], implementation: str) -> list[Check]:
+    """Those whose rules need no other analysis than these, and apply to the implementation."""
+    rules = ((load_rule(name), check) for name, check in _CHECKS.items())
+    return [check for rule, check in rules if rule.needs in (None, *needs) and rule.only_for in (None, implementation)]

@@ -60,6 +60,7 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
     options = options._replace(
         paths=paths or (".",),
         targets=tuple(parsed.targets),
+        flags=options.flags._replace(implementation=parsed.implementation),
         compile_commands=parsed.compile_commands,
         config=parsed.config,
         exclude=tuple(glob for globs in parsed.exclude for glob in globs.split(",") if glob),
@@ -110,6 +111,7 @@ def _parser() -> _Parser:
     add_switch = partial(add, action="store_true")
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
     add("--targets", action="append", default=[], metavar="LIST", help="-fsycl-targets names, or sm_80, gfx90a")
+    add("--implementation", metavar="NAME", help="dpcpp or adaptivecpp (default: the database's, else dpcpp)")
     add_file("-p", dest="compile_commands", metavar="DIR", help="take flags and targets from compile_commands.json")
     add_file("--config", help="use this in place of the nearest .sycl-lint.toml")
     add("--exclude", action="append", default=[], metavar="GLOB", help="skip these paths (.gitignore syntax)")

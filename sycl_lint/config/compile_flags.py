@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.errors import UsageError
 from sycl_lint.source.documents import absolute_path
+from sycl_lint.targets.implementations import load_implementation
 
 # Each takes a value, joined or as the next argument.
 _SPELLINGS = {
@@ -98,6 +99,8 @@ def combine_flags(layers: Sequence[CompileFlags]) -> CompileFlags:
         std=next((layer.std for layer in reversed(layers) if layer.std), None),
         default_sub_group_size=next(filter(None, (layer.default_sub_group_size for layer in reversed(layers))), None),
         host_macros=tuple(macro for name, macro in on_host.items() if macro != macros.get(name)),
+        implementation=next((layer.implementation for layer in reversed(layers) if layer.implementation), None),
+        flows=_joined(layer.flows for layer in layers),
     )
 
 
@@ -115,6 +118,8 @@ def is_sycl_standard(std: str) -> bool:
 
 def check_compile_flags(flags: CompileFlags) -> None:
     """For flags that the user typed. Clang would fail on these too, but in the middle of each file."""
+    if flags.implementation is not None:
+        load_implementation(flags.implementation)
     if flags.std is not None and not is_sycl_standard(flags.std):
         raise UsageError(
             f"invalid standard '{flags.std}'; SYCL needs c++17, c++20, c++23 or c++26, or their gnu++ forms"

@@ -16,10 +16,10 @@ from sycl_lint.wording import did_you_mean
 
 CONFIG_NAMES = (".sycl-lint.toml", "pyproject.toml")
 
-_LAYER_KEYS = ("warnings", "include", "system-include", "define", "std", "compile-commands")
+_LAYER_KEYS = ("warnings", "include", "system-include", "define", "std", "compile-commands", "implementation")
 _TOP_KEYS = ("targets", "exclude", "baseline", "overrides", *_LAYER_KEYS)
 _OVERRIDE_KEYS = ("when-path", "when-target", "only-targets", *_LAYER_KEYS)
-_SINGLE_KEYS = ("std", "compile-commands", "baseline")
+_SINGLE_KEYS = ("std", "compile-commands", "baseline", "implementation")
 
 _Table = dict[str, Any]
 
@@ -130,6 +130,7 @@ def _layer(config_path: str, table: _Table) -> Layer:
         system_dirs=tuple(absolute_path(path, folder) for path in table.get("system-include", ())),
         macros=tuple(f"-D{macro}" for macro in table.get("define", ())),
         std=table.get("std"),
+        implementation=table.get("implementation"),
     )
     check_compile_flags(flags)
     return Layer(

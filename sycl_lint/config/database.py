@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from sycl_lint.config import adaptivecpp_command
 from sycl_lint.config.compile_flags import is_sycl_standard, split_compile_flags, with_host_flags
 from sycl_lint.config.compiler_command import CompilerCommand, frontend_arguments, read_command
 from sycl_lint.config.database_targets import targets_of_command
@@ -16,7 +17,7 @@ from sycl_lint.source.documents import absolute_path, is_within, load_document, 
 from sycl_lint.targets.targets import Target
 
 _KIND = "compilation database"
-_TARGET_MARKS = ("-targets=", "-arch", "-device ", "@")
+_TARGET_MARKS = ("-targets=", "_TARGETS=", "-arch", "-device ", "@")
 
 
 class _Entry(NamedTuple):
@@ -110,10 +111,10 @@ class Database:
         return self._files_by_tree[tree]
 
     def omits_sycl_flag(self, path: str) -> bool:
-        """Whether the file has commands of its own, and none has the `-fsycl` that other files get."""
+        """Whether the file has commands of its own, and none is one of SYCL's, as other files get."""
         entries = self._own_entries(path)
         # A response file may hold the flag.
-        return bool(entries and self._sycl_files) and not any(entry.mentions("-fsycl", "@") for entry in entries)
+        return bool(entries and self._sycl_files) and not any(self._is_sycl(e) or e.mentions("@") for e in entries)
 
     def _parse(self, text: str) -> list[_Entry]:
         document = json.loads(text)
@@ -153,7 +154,14 @@ class Database:
 
     @cached_property
     def _sycl_files(self) -> list[str]:
-        return [file for file, entries in self._entries.items() if any(e.mentions("-fsycl") for e in entries)]
+        return [file for file, entries in self._entries.items() if any(map(self._is_sycl, entries))]
+
+    def _is_sycl(self, entry: _Entry) -> bool:
+        return entry.mentions("-fsycl") or self._is_adaptivecpp(entry)
+
+    def _is_adaptivecpp(self, entry: _Entry) -> bool:
+        is_likely = entry.mentions(*adaptivecpp_command.marks())
+        return is_likely and adaptivecpp_command.is_adaptivecpp(self._command(entry).arguments)
 
     def _fit(self, entry: _Entry, target: Target) -> tuple[bool, bool, bool]:
         try:
@@ -161,14 +169,15 @@ class Database:
         except UsageError:  # The user has named the targets, so one that we do not know is no obstacle.
             named = ()
         same_name = any(other.name == target.name for other in named)
-        return same_name, any(other.vendor == target.vendor for other in named), entry.mentions("-fsycl")
+        return same_name, any(other.vendor == target.vendor for other in named), self._is_sycl(entry)
 
     def _targets_of(self, entries: Sequence[_Entry]) -> tuple[Target, ...]:
         targets: list[Target] = []
         for entry in entries:
             arguments = self._command(entry).arguments
             try:
-                targets += targets_of_command(arguments)
+                read = adaptivecpp_command.targets_of if self._is_adaptivecpp(entry) else targets_of_command
+                targets += read(arguments)
             except (UsageError, ValueError) as error:
                 raise self._fault(entry, error) from error
         return distinct_targets(targets)
@@ -178,6 +187,9 @@ class Database:
         try:
             sides = (frontend_arguments(arguments, for_host=for_host) for for_host in (False, True))
             flags = with_host_flags(*(split_compile_flags(side, entry.folder)[0] for side in sides))
+            if self._is_adaptivecpp(entry):
+                flows = adaptivecpp_command.flows_of(arguments)
+                flags = flags._replace(implementation=adaptivecpp_command.ADAPTIVECPP, flows=flows)
         except (UsageError, ValueError) as error:
             raise self._fault(entry, error) from error
         return flags._replace(

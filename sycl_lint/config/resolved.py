@@ -29,6 +29,13 @@ _NO_TARGETS = (
 )
 
 
+def _for_target(flags: CompileFlags, target: Target) -> CompileFlags:
+    """A target that only one implementation has settles which it is."""
+    if target.implementation and flags.implementation not in (None, target.implementation):
+        raise UsageError(f"the target '{target.spelling}' needs --implementation {target.implementation}")
+    return flags._replace(implementation=target.implementation) if target.implementation else flags
+
+
 class Settings:
     """As in ruff, each file takes the configuration nearest to it, or else that of the working folder."""
 
@@ -111,6 +118,7 @@ class Settings:
             database = self._database_for(path, target)
             for recorded in database.flags_for(path, target, self._tree_of(path)) if database else [CompileFlags()]:
                 flags = put_on_top(put_on_top(recorded, configured), self.options.flags)
+                flags = _for_target(flags, target)
                 builds[flags] = distinct_targets((*builds.get(flags, ()), target))
         return list(builds.items())
 

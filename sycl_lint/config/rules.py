@@ -13,6 +13,7 @@ _FOLDER = os.path.dirname(TABLES_FOLDER)
 _PAGE_HEAD = r"# .*\n+(?P<summary>(?:.+\n)+)(?s:.*?)^Group: (?P<group>[\w-]+)\. Default: (?P<default>on|extra|off)\."
 _NEEDS = r"^Group: .* Needs: ([\w-]+)\."
 _PART_OF = r"^Group: .* Part of: ([\w-]+)\."
+_ONLY_FOR = r"^Group: .* Only for: ([\w-]+)\."
 _SPLIT_FROM = r"^Group: .* Split from: ([\w-]+)\."
 
 
@@ -30,6 +31,8 @@ class Rule(NamedTuple):
     """A wider rule. The flags that turn that one down do the same to this one."""
     split_from: str | None = None
     """The rule that once reported these faults. Every flag that names that one does the same to this one."""
+    only_for: str | None = None
+    """The one SYCL implementation that it applies to."""
 
 
 @cache
@@ -47,8 +50,8 @@ def load_rule(name: str) -> Rule:
     assert head, f"rules/{name}.md needs a title, a summary and a 'Group: G. Default: D.' line"
     group = None if head["group"] == "none" else head["group"]
     summary = " ".join(head["summary"].split())
-    needs, part_of, split_from = (_declared(pattern, page) for pattern in (_NEEDS, _PART_OF, _SPLIT_FROM))
-    return Rule(name, summary, group, head["default"], page, needs, part_of, split_from)
+    declared = (_declared(pattern, page) for pattern in (_NEEDS, _PART_OF, _SPLIT_FROM, _ONLY_FOR))
+    return Rule(name, summary, group, head["default"], page, *declared)
 
 
 def _declared(pattern: str, page: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sycl_lint.targets.implementations import Implementation, load_implementation
 from sycl_lint.targets.targets import Target
 
 
@@ -18,6 +19,9 @@ class CompileFlags(NamedTuple):
     default_sub_group_size: int | None = None
     host_macros: tuple[str, ...] = ()
     """Those that follow `macros` in the host's compilation alone."""
+    implementation: str | None = None
+    flows: tuple[str, ...] = ()
+    """The ways in which AdaptiveCpp is told to build."""
 
 
 class Unit(NamedTuple):
@@ -32,3 +36,7 @@ class Unit(NamedTuple):
     """The costly analyses that the rules in force ask for."""
     hidden: tuple[str, ...] = ()
     """Files that Clang must not find."""
+
+    @property
+    def implementation(self) -> Implementation:
+        return load_implementation(self.flags.implementation)

@@ -39,7 +39,7 @@ class Examination:
             link_host(self._graph, scene.host_side)
         linker = Linker(self._graph, scene)
         kernel_names = KernelNames(LastingNames(program).of)
-        checks = checks_within(self._unit.needs)
+        checks = checks_within(self._unit.needs, self._unit.implementation.name)
         found = (_linked(each, linker, kernel_names) for check in checks for each in check(scene))
         findings = tuple(dict.fromkeys(finding for finding in found if finding.targets))
         kernels = kernel_records(linker) if scene.targets else []

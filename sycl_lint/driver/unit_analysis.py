@@ -40,6 +40,7 @@ def analyse(unit: Unit, precompiled: str, buffers: Mapping[str, bytes] | None = 
     # The trees are millions of objects that live to the end; looking for cycles among them would double the time.
     gc.disable()
     _load_examination_meanwhile()
+    unit = unit._replace(targets=tuple(unit.implementation.adapt(each, unit.flags.flows) for each in unit.targets))
     try:
         return _analyse_with_all_headers(unit, precompiled, Sources(buffers))
     finally:

@@ -122,6 +122,8 @@ _USES: dict[str, tuple[Use | None, ...]] = {
 _VIEWS = frozenset({"multi_ptr", "span", "annotated_ptr", "annotated_arg", "__wrap_iter", "unique_ptr", "shared_ptr"})
 _BUFFERS = frozenset({"buffer", "host_accessor", "unsampled_image", "sampled_image", "image"})
 _DEEPEST_MEMBER = 3
+_SYSTEM_SCOPE = 4
+"""Of `sycl::memory_scope`."""
 _USM_KINDS = {"device": Space.DEVICE, "host": Space.SHARED, "shared": Space.SHARED}
 _KINDS_BY_NUMBER = ("host", "device", "shared")
 """`sycl::usm::alloc`, as the model has it."""
@@ -156,6 +158,11 @@ def allocator_space(allocator: TemplateArgument) -> Space:
     if allocator.sycl_name == "usm_allocator" and len(allocator.arguments) > 1:
         return usm_space(allocator.arguments[1])
     return Space.HEAP if is_standard(allocator, "allocator") else Space.UNKNOWN
+
+
+def is_system_wide(callee: Function) -> bool:
+    arguments = callee.record.arguments if callee.owner == "atomic_ref" and callee.record else []
+    return arguments[2:3] == [_SYSTEM_SCOPE]
 
 
 def is_view(declared: Type) -> bool:

@@ -8,6 +8,7 @@ from sycl_lint.ir.functions import Link
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import is_taken, vendor_of
 from sycl_lint.targets.compiler import vendor_words
+from sycl_lint.targets.implementations import load_implementation
 from sycl_lint.targets.targets import Target
 
 
@@ -112,6 +113,8 @@ def backend(target: Target, _: None) -> Answer:
 
 def has_aspect(target: Target, aspect: str) -> Answer:
     aspect = _EXTENSIONS.get(aspect, aspect)
+    if (stated := load_implementation(target.implementation).stated_aspects.get(aspect)) is not None:
+        return Answer(properties.ASPECTS[aspect], stated)
     if aspect in properties.ASPECTS:
         is_known = aspect in (*target.aspects_present, *target.aspects_lacking)
         return Answer(properties.ASPECTS[aspect], aspect in target.aspects_present if is_known else None)

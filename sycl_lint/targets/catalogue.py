@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sycl_lint.targets.gpu_names import gpu_number, implied_macros, target_macro_for
 from sycl_lint.targets.loading import Table, load_table, split_macro
 
-VENDOR_TABLES = ("amd", "nvidia", "intel", "cpu")
+VENDOR_TABLES = ("amd", "nvidia", "intel", "cpu", "adaptivecpp")
 
 Extents = tuple[int | None, int | None, int | None]
 _NO_LIMITS: Extents = (None, None, None)
@@ -56,6 +56,8 @@ class Target(NamedTuple):
     """The tables lack it. "newer": it is past the end of its line. "older": it is before or between entries."""
     checked_as: str
     """The table entry that its values come from."""
+    implementation: str | None = None
+    """The only one that has it, or the one that it has been adapted to."""
 
 
 @cache
@@ -112,6 +114,7 @@ def make_target(name: str, row: Table) -> Target:
         architecture_check=row.get("architecture_check"),
         fallback=None,
         checked_as=name,
+        implementation=row.get("implementation"),
     )
 
 

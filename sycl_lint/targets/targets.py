@@ -11,6 +11,7 @@ from sycl_lint.targets.gpu_names import bare_name, gpu_number, target_macro_for
 __all__ = ["Target", "all_targets", "matches_glob", "resolve_intel_devices", "resolve_target"]
 
 _TABLE_BY_PREFIX = {"amd": "amd", "nv": "nvidia", "intel_gpu": "intel", "spir64_gen": "intel"}
+_TABLE_BY_PREFIX |= dict.fromkeys(("omp", "generic"), "adaptivecpp")
 _SHORT_TRIPLES = {"nvptx64": "nvptx64-nvidia-cuda", "amdgcn": "amdgcn-amd-amdhsa"}
 _LOWEST_SM_MISTAKEN_FOR_MACRO_VALUE = 30
 

@@ -7,6 +7,7 @@
 // In order of dependency: the parts include nothing themselves.
 #include "sycl_model/macros.hpp"
 #include "sycl_model/core.hpp"
+#include "sycl_model/adaptivecpp_members.hpp"
 #include "sycl_model/aspect.hpp"
 #include "sycl_model/architecture.hpp"
 #include "sycl_model/half.hpp"

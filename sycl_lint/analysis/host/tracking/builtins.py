@@ -19,7 +19,7 @@ from sycl_lint.ir.types import (
     class_name,
 )
 from sycl_lint.ir.variables import Origin
-from sycl_lint.semantics.commands import Operation, Space, Use, is_view, operation_of, uses_of_pointers
+from sycl_lint.semantics.commands import Operation, Space, Use, is_system_wide, is_view, operation_of, uses_of_pointers
 from sycl_lint.semantics.runtime import INDEX_TYPES, is_index_space
 from sycl_lint.semantics.standard import Standard, as_array, element_type, is_standard, standard_meaning
 
@@ -126,7 +126,9 @@ def read_references(invocation: Invocation) -> None:
         if type(declared) is ReferenceType and is_data and not isinstance(held, PointerType):
             is_changed = callee.name.endswith("=") and not declared.is_to_const and callee.name != "operator=="
             use = Use.ATOMIC if "atomic" in callee.owner else Use.WRITE if is_changed else Use.READ
-            tracker.follow(state, given, held.bytes, use, invocation.origin)
+            # Atomics on the scope of the system are there to share memory with the host as it runs.
+            place = place_after(state, given, UNKNOWN, None) if is_system_wide(callee) else given.provenance
+            tracker.follow(state, Value(provenance=place), held.bytes, use, invocation.origin)
 
 
 def _follow_pointers(invocation: Invocation) -> None:

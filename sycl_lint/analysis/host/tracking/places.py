@@ -146,7 +146,11 @@ def commands_overlap(one: Access, other: Access) -> bool:
 def host_overlaps(host: Access, command: Access, is_swept: bool) -> bool:
     """`is_swept`: the command was one of a loop that has ended, and each of them had its own part."""
     own, given = host.place.path, command.place.path
-    if host.use is Use.FREE or command.is_whole or host.is_whole:
+    if (
+        host.use is Use.FREE
+        or command.is_whole
+        or (host.is_whole and (command.use is not Use.ATOMIC or given == START))
+    ):
         return True
     if is_swept and _runs_from_start(given) and (own == START or _runs_from_start(own)):
         return True

@@ -139,6 +139,7 @@ public:
   std::size_t get_size() const {}
   Allocator get_allocator() const {}
   bool is_sub_buffer() const {}
+  _MODEL_ADAPTIVECPP_BUFFER
   template <class Destination = std::nullptr_t> void set_final_data(Destination = nullptr) {}
   void set_write_back(bool = true) {}
 

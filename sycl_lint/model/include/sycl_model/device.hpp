@@ -104,6 +104,7 @@ template <class F> using if_selector = std::enable_if_t<callable<void, F &, cons
 
 class device : public detail::shared_handle<device> {
 public:
+  _MODEL_ADAPTIVECPP_DEVICE
   device();
   template <class Selector, detail::if_selector<Selector> = 0> explicit device(const Selector &) {
     detail::make<Selector &>()(*this);
@@ -131,6 +132,7 @@ public:
 
 class platform : public detail::shared_handle<platform> {
 public:
+  _MODEL_ADAPTIVECPP_HANDLE
   platform();
   template <class Selector, detail::if_selector<Selector> = 0> explicit platform(const Selector &) {
     detail::make<Selector &>()(device());
@@ -148,6 +150,7 @@ public:
 
 class context : public detail::shared_handle<context>, public detail::has_properties {
 public:
+  _MODEL_ADAPTIVECPP_HANDLE
   explicit context(const property_list & = {});
   explicit context(const async_handler &, const property_list & = {});
 #define _MODEL_CONTEXT(From)                                                                                           \
@@ -165,6 +168,7 @@ public:
 class event : public detail::shared_handle<event> {
 public:
   event();
+  _MODEL_ADAPTIVECPP_HANDLE
   void wait(), wait_and_throw();
   static void wait(const std::vector<event> &), wait_and_throw(const std::vector<event> &);
   std::vector<event> get_wait_list();

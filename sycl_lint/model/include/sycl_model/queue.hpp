@@ -43,6 +43,7 @@ public:
 class handler {
 public:
   handler(const handler &) = delete;
+  _MODEL_ADAPTIVECPP_HANDLER
 
   _MODEL_LAUNCHES(void)
   template <class Name = detail::auto_name, class... Rest> void single_task(const Rest &...rest) {
@@ -108,6 +109,7 @@ public:
   _MODEL_SELECTING(const context &, const Selector &, const async_handler &)
 #undef _MODEL_SELECTING
 
+  _MODEL_ADAPTIVECPP_QUEUE
   backend get_backend() const noexcept;
   context get_context() const;
   device get_device() const;

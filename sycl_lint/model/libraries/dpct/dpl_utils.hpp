@@ -17,8 +17,12 @@ template <class T> T *get_raw_pointer(const device_pointer<T> &) {}
 template <class T> T *get_raw_pointer(T *) {}
 template <class T> oneapi::dpl::counting_iterator<T> make_counting_iterator(T) {}
 
-template <class T> struct device_vector : std::vector<T> {
-  using std::vector<T>::vector;
+// Its memory is shared USM, which an allocator of its own keeps from being taken for the heap.
+template <class T> struct device_allocator : std::allocator<T> {
+  template <class U> struct rebind { using other = device_allocator<U>; };
+};
+template <class T> struct device_vector : std::vector<T, device_allocator<T>> {
+  using std::vector<T, device_allocator<T>>::vector;
   device_vector(const std::vector<T> & = {}) {}
 };
 

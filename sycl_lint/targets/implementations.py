@@ -1,0 +1,71 @@
+"""What differs between SYCL implementations, and each target as one of them builds for it."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from sycl_lint.errors import UsageError
+from sycl_lint.targets.catalogue import Target
+from sycl_lint.targets.loading import Table, load_table, split_macro
+from sycl_lint.wording import did_you_mean
+
+DEFAULT = "dpcpp"
+Macros = tuple[tuple[str, str], ...]
+_DPCPP_MACRO = "__SYCL_"
+_DPCPP_CUDA_ARCH, _CUDA_ARCH = "__SYCL_CUDA_ARCH__", "__CUDA_ARCH__"
+
+
+class Implementation(NamedTuple):
+    name: str
+    title: str
+    honours_required_size: bool
+    compilers: tuple[str, ...]
+    flag_prefixes: tuple[str, ...]
+    header: str | None
+    """Of the model, to be read before the user's file."""
+    pass_words: tuple[str, ...]
+    stated_aspects: dict[str, bool]
+    table: Table
+
+    def flow_for(self, target: Target, named_flows: Sequence[str]) -> str:
+        own: str = self.table["flow_by_vendor"][target.vendor]
+        return "generic" if "generic" in named_flows and own not in (*named_flows, "omp") else own
+
+    def build_macros(self, flows: Sequence[str]) -> Macros:
+        """Those of every pass. The host is always among the flows."""
+        of_flows = (macro for flow in ("omp", *flows) for macro in self.table["flows"][flow]["macros"])
+        return tuple(map(split_macro, dict.fromkeys((*self.table["macros"], *of_flows))))
+
+    def adapt(self, target: Target, named_flows: Sequence[str]) -> Target:
+        """Its macros are all those of its device pass, and none if its flow has no such pass."""
+        if self.name == DEFAULT:
+            return target
+        own = self.table["flows"][self.flow_for(target, named_flows)].get("device_macros", ())
+        renamed = ((_CUDA_ARCH if name == _DPCPP_CUDA_ARCH else name, value) for name, value in target.macros)
+        clangs = (macro for macro in renamed if own and not macro[0].startswith(_DPCPP_MACRO))
+        macros = (*map(split_macro, own), *clangs)
+        return target._replace(implementation=self.name, macros=macros, **dict.fromkeys(self.table["unknown"]))  # type: ignore[arg-type]
+
+
+def implementation_names() -> tuple[str, ...]:
+    return tuple(load_table("implementations"))
+
+
+@cache
+def load_implementation(name: str | None) -> Implementation:
+    names = implementation_names()
+    if name is not None and name not in names:
+        hint = did_you_mean(name, names) or f"; write {' or '.join(names)}"
+        raise UsageError(f"unknown implementation '{name}'{hint}")
+    table = load_table("implementations")[name or DEFAULT]
+    return Implementation(
+        name=name or DEFAULT,
+        title=table["title"],
+        honours_required_size=table["honours_required_size"],
+        compilers=tuple(table.get("compilers", ())),
+        flag_prefixes=tuple(table.get("flag_prefixes", ())),
+        header=table.get("header"),
+        pass_words=tuple(table.get("pass_words", ())),
+        stated_aspects=table.get("stated_aspects", {}),
+        table=table,
+    )
