@@ -16,6 +16,7 @@ from sycl_lint.program.scene import Scene
 from sycl_lint.program.widths import possible_widths
 from sycl_lint.program.work_groups import Run
 from sycl_lint.targets.targets import Target
+from sycl_lint.wording import count_of
 
 _Event = TypeVar("_Event")
 
@@ -32,7 +33,7 @@ def sightings(
 
 
 def with_lanes(run: Run, does_width_matter: bool = False) -> str:
-    return f"with {run.width} lanes, " if run.evidence.uses_lanes or does_width_matter else ""
+    return f"with {count_of(run.width, 'lane')}, " if run.evidence.uses_lanes or does_width_matter else ""
 
 
 def widths_detail(run: Run, widths: list[int]) -> str:

@@ -10,22 +10,30 @@ from sycl_lint.program.anchors import Anchored, InKernel
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.work_groups import Run
 from sycl_lint.semantics import properties
+from sycl_lint.wording import count_of
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
+    implementation = scene.unit.implementation
+    lack = (
+        "the kernel does not require"
+        if implementation.honours_required_size
+        else f"{implementation.title} does not ensure"
+    )
     for run, seen, widths in sightings(scene, _assumptions):
         yield finding(
             scene,
             "assumed-sub-group-size",
             seen.site.origin,
-            f"with {run.width} lanes, {seen.witness}: that assumes sub-group size {seen.width}, which the kernel "
-            "does not require, so results are wrong on {targets}",
+            f"with {count_of(run.width, 'lane')}, {seen.witness}: that assumes sub-group size {seen.width}, which {lack}, "
+            "so results are wrong on {targets}",
             [run.target],
             value=seen.width,
             detail=widths_detail(run, widths),
             anchor=InKernel(run.kernel, seen.site.function),
             concern=properties.SUB_GROUP_SIZE,
-            notes=note_at(scene, seen.result, "the result is handed on here", seen.site.origin),
+            notes=note_at(scene, seen.exchange, "the lanes exchange values here", seen.site.origin)
+            + note_at(scene, seen.result, "the result is handed on here", seen.site.origin),
         )
 
 

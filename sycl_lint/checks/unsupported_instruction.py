@@ -21,7 +21,8 @@ def check(scene: Scene) -> Iterator[Anchored]:
     suspects = {f: calls for f in functions if (calls := _builtin_calls(f)) or f.summary.assembly}
     if not suspects:
         return
-    for target in scene.targets:
+    implementation, flows = scene.unit.implementation, scene.unit.flags.flows
+    for target in (each for each in scene.targets if not implementation.compiles_at_run_time(each, flows)):
         compiled = set()
         for kernel in scene.device_code:
             for function in filter(suspects.__contains__, kernel.functions_on(target)):

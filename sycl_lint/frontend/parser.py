@@ -28,6 +28,9 @@ _PRELUDE = os.path.join(_FRONTEND, "prelude.hpp")
 _BUILTIN_FOLDERS = (_MODEL + os.sep, _PRELUDE, libclang.NATIVE_FOLDER + os.sep)
 _RECORD_PREPROCESSING, _INCOMPLETE, _FOR_SERIALIZATION, _KEEP_GOING = 0x1, 0x2, 0x10, 0x200
 _WARNINGS = ("-Wno-everything", "-Wdeprecated-declarations", "-Wfour-char-constants", "-Wunknown-attributes")
+_DPCPP_MACRO = re.compile(
+    rb"#define (SYCL_(?:EXT|KHR|IMPLEMENTATION|BACKEND)_\w+|__LIBSYCL\w+|__SYCL_COMPILER_VERSION)"
+)
 _SHUFFLE_STEM = "__nvvm_shfl_sync_"
 _WIDE_RESULT = re.compile(r".*(ballot_w64|read_exec|icmp|fcmpf?|memtime|memrealtime|clock64|globaltimer)")
 
@@ -62,7 +65,10 @@ def parse_unit(unit: Unit, texts: Sequence[SourceText], view: Pass, precompiled:
     contents[builtins] = _declare_builtins(names)
     zeros = "".join(f"#ifndef {m}\n#define {m} 0\n#endif\n" for m in header_target_macros() if m in names).encode()
     aliases = _alias_paths(unit)
-    contents.update(dict.fromkeys(aliases, zeros))
+    header = unit.implementation.header
+    contents.update(dict.fromkeys(aliases, b"" if header else zeros))
+    if header:
+        contents[builtins] += _without_dpcpp_macros() + b"#include <%b>\n" % header.encode()
     arguments = [
         *_language_flags(unit.flags.std, "c++"),
         *("-include-pch", precompiled, "-Xclang", "-fno-validate-pch"),
@@ -108,6 +114,19 @@ def _declare_builtins(names: frozenset[str]) -> bytes:
         f"{name}(Arguments...);\n"
         for name in sorted({builtin for name in names for builtin in builtins_behind(name)})
     ).encode()
+
+
+@cache
+def _without_dpcpp_macros() -> bytes:
+    """The precompiled model has them, and code that finds them would take DPC++'s branches."""
+    folder = os.path.join(_MODEL, "include", "sycl_model")
+    names = (name for file in sorted(os.listdir(folder)) for name in _DPCPP_MACRO.findall(_read(folder, file)))
+    return b"".join(b"#undef %b\n" % name for name in names)
+
+
+def _read(folder: str, name: str) -> bytes:
+    with open(os.path.join(folder, name), "rb") as file:
+        return file.read()
 
 
 def _language_flags(std: str | None, language: str) -> list[str]:

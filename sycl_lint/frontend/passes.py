@@ -9,6 +9,7 @@ from sycl_lint.config.compile_flags import macro_name
 from sycl_lint.config.units import Unit
 from sycl_lint.source.text import SourceText
 from sycl_lint.targets.compiler import common_macros, device_macros
+from sycl_lint.targets.implementations import DEFAULT
 from sycl_lint.targets.instructions import VENDOR_BUILTIN, has_builtin
 from sycl_lint.targets.targets import Target
 
@@ -43,7 +44,10 @@ def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
         for found in BUILTIN_TEST.finditer(text.code)
     }
 
-    has_chains = any(b"if_architecture_is" in text.code for text in texts)
+    implementation, is_dpcpp = unit.implementation, unit.implementation.name == DEFAULT
+    if any(word.encode() in text.code for word in implementation.pass_words for text in texts):
+        named.update(name for target in unit.targets for name, _ in target.macros)  # its header tests them
+    has_chains = is_dpcpp and any(b"if_architecture_is" in text.code for text in texts)
 
     def visible(macros: Sequence[tuple[str, str]], target: Target | None) -> tuple[tuple[str, str], ...]:
         answers = [(name, target is not None and has_builtin(name, target)) for name in sorted(tested_builtins)]
@@ -55,7 +59,7 @@ def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
 
     groups: dict[tuple[tuple[str, str], ...], list[Target]] = {}
     for target in unit.targets:
-        groups.setdefault(visible((*device_macros(), *target.macros), target), []).append(target)
+        groups.setdefault(visible((*(device_macros() if is_dpcpp else ()), *target.macros), target), []).append(target)
     host = visible(
         [macro for target in unit.targets for macro in target.macros if macro[0] == target.target_macro], None
     )
@@ -63,6 +67,7 @@ def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
         host += (_HOST_FLAGS_MARK,)
     groups.setdefault(host, [])
     shared = (*common_macros(), *(macro for macro in _aspect_macros(unit.targets) if macro[0] in named))
+    shared = shared if is_dpcpp else implementation.build_macros(unit.targets, unit.flags.flows)
     return [Pass(tuple(targets), macros == host, shared + macros) for macros, targets in groups.items()]
 
 

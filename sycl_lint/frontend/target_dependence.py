@@ -13,6 +13,7 @@ from sycl_lint.ir.types import Home
 from sycl_lint.source.conditionals import Chain, chains_around, chains_in
 from sycl_lint.source.macros import MacroTable, definitions_in
 from sycl_lint.source.text import IDENTIFIER, Extent, SourceText
+from sycl_lint.targets.implementations import implementation_names, load_implementation
 from sycl_lint.targets.targets import all_targets
 
 if TYPE_CHECKING:
@@ -25,7 +26,19 @@ _NAMED = frozenset({kinds.VAR_DECL, kinds.ENUM_CONSTANT_DECL, *kinds.FUNCTIONS})
 
 @cache
 def _target_macros() -> frozenset[bytes]:
-    return frozenset({b"__has_builtin", *(name.encode() for target in all_targets() for name, _ in target.macros)})
+    return frozenset(
+        {b"__has_builtin", b"__CUDA_ARCH__", *(name.encode() for target in all_targets() for name, _ in target.macros)}
+    )
+
+
+def _tells_the_pass(word: bytes) -> bool:
+    """It is one of the macros that another implementation's header derives from the target's."""
+    words = (each for name in implementation_names() for each in load_implementation(name).pass_words)
+    return (
+        word.startswith((b"__", b"ACPP", b"HIPSYCL"))
+        and not word.startswith(b"__SYCL")
+        and any(each.encode() in word for each in words)
+    )
 
 
 class TargetDependence:
@@ -46,9 +59,8 @@ class TargetDependence:
 
     def _is_chosen_by_target(self, word: bytes) -> bool:
         """It is a macro that stands for code on some targets and for nothing on this one."""
-        return any(_IS_NO_CODE.fullmatch(m.body) for m in self._macros.named(word.decode())) and self._macro_depends(
-            word
-        )
+        is_empty = any(_IS_NO_CODE.fullmatch(m.body) for m in self._macros.named(word.decode()))
+        return (is_empty and self._macro_depends(word)) or _tells_the_pass(word)
 
     def _tests_target(self, text: SourceText, chain: Chain) -> bool:
         return any(map(self._macro_depends, IDENTIFIER.findall(chain.conditions(text))))
@@ -56,7 +68,7 @@ class TargetDependence:
     def _macro_depends(self, word: bytes) -> bool:
         """Its definitions in skipped branches count too: there the target is why it is not defined."""
         if word not in self._known_macros:
-            self._known_macros[word] = word in _target_macros()
+            self._known_macros[word] = word in _target_macros() or _tells_the_pass(word)
             self._known_macros[word] |= any(
                 any(map(self._macro_depends, each.words))
                 or any(self._tests_target(each.text, chain) for chain in chains_around(each.text, each.name_start))

@@ -19,6 +19,8 @@ class Kernel:
     function: Function
     default_width: int | None = None
     """The sub-group size that a compiler flag gives it if it requires none."""
+    honours_requirements: bool = True
+    """Not where the implementation ignores the attributes."""
     sites: list[LaunchSite] = field(default_factory=list)
     wrapped: Function | None = None
     """Set where `function` is a layer's wrapper."""
@@ -30,7 +32,9 @@ class Kernel:
 
     def required(self, kind: str, site: LaunchSite | None = None) -> Requirement | None:
         """By the kernel itself, or by the properties of one launch."""
-        stated = (*self.function.requirements, *(site.requirements if site else ()))
+        stated = (
+            (*self.function.requirements, *(site.requirements if site else ())) if self.honours_requirements else ()
+        )
         return next((requirement for requirement in stated if requirement.kind == kind), None)
 
     @cached_property
@@ -103,13 +107,15 @@ def _is_idle(function: Function) -> bool:
     return all(map(does_no_work, builtins))
 
 
-def find_kernels(index: CallIndex, default_width: int | None) -> dict[Function, Kernel]:
+def find_kernels(index: CallIndex, default_width: int | None, honours_requirements: bool) -> dict[Function, Kernel]:
     """What is launched, and what looks like a kernel and has no caller: its launch is then out of sight."""
     kernels: dict[Function, Kernel] = {}
     for function in index.functions:
         for site in function.summary.launches:
             if site.kernel:
-                kernels.setdefault(site.kernel, Kernel(site.kernel, default_width)).sites.append(site)
+                kernels.setdefault(site.kernel, Kernel(site.kernel, default_width, honours_requirements)).sites.append(
+                    site
+                )
     for kernel in kernels.values():
         kernel.wrapped = wrapped_callable(index, kernel)
     for function in index.functions:
@@ -118,5 +124,5 @@ def find_kernels(index: CallIndex, default_width: int | None) -> dict[Function, 
             and function.summary.has_body
             and (takes_index(function) or function.requirements)
         ):
-            kernels[function] = Kernel(function, default_width)
+            kernels[function] = Kernel(function, default_width, honours_requirements)
     return kernels

@@ -33,7 +33,9 @@ class Scene:
         """The pass that the host compiler makes."""
         self.index = CallIndex(program.definitions)
         self.blind_spots: Gaps = program.gaps(self.index.functions)
-        self.kernels = find_kernels(self.index, unit.flags.default_sub_group_size)
+        self.kernels = find_kernels(
+            self.index, unit.flags.default_sub_group_size, unit.implementation.honours_required_size
+        )
         self._layers: dict[Kernel, Layer] = {}
         self.counterparts = twins.Counterparts(program, self.index)
         self.host_side: Host = host.host_side if host else Host(unit, program, self.index, self.kernels, is_alone)

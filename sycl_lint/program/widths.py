@@ -11,6 +11,6 @@ def possible_widths(kernel: Kernel, target: Target) -> list[int]:
     offered = target.sub_group_sizes or ()
     if kernel.required_widths or kernel.required("sub_group_size"):
         return [width for width in offered if width in kernel.required_widths]
-    if target.vendor == "any":
+    if target.vendor == "any" and not target.implementation:
         return [width for width in offered if _NARROWEST_GPU <= width < max(offered)]  # the rest are the CPU's
     return list(offered)

@@ -84,7 +84,8 @@ operation_of = MeaningTable(
         Operation.MEMCPY: "sycl::queue,handler::memcpy sycl::memcpy",
         Operation.FILL: "sycl::queue,handler::memset,fill sycl::memset,fill",
         Operation.OTHER_COMMAND: f"""sycl::queue,handler::{_OTHER_COMMANDS},{_EXTENDED_COMMANDS}
-            sycl::mem_advise,execute_graph sycl::handler::ext_codeplay_enqueue_native_command""",
+            sycl::mem_advise,execute_graph sycl::handler::ext_codeplay_enqueue_native_command
+            sycl::queue,handler::AdaptiveCpp_enqueue_custom_operation,hipSYCL_enqueue_custom_operation,prefetch_host""",
         Operation.BARRIER: """sycl::queue::ext_oneapi_submit_barrier sycl::handler::ext_oneapi_barrier
             sycl::barrier,partial_barrier,submit_profiling_tag""",
         Operation.HOST_TASK: "sycl::handler::host_task",

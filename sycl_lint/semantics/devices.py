@@ -8,6 +8,7 @@ from sycl_lint.ir.functions import Link
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import is_taken, vendor_of
 from sycl_lint.targets.compiler import vendor_words
+from sycl_lint.targets.extensions import has_extension
 from sycl_lint.targets.implementations import load_implementation
 from sycl_lint.targets.targets import Target
 
@@ -31,6 +32,8 @@ _NOT_IN_TABLES = {
         properties.SUB_GROUP_SIZE,
     ),
     "preferred_work_group_size_multiple": properties.SUB_GROUP_SIZE | properties.WORK_GROUP_SIZE,
+    "matrix_combinations": properties.MATRICES,
+    **dict.fromkeys(("atomic_memory_order_capabilities", "atomic_fence_order_capabilities"), properties.MEMORY_ORDERS),
     "work_group_size": properties.WORK_GROUP_SIZE,
     "max_work_item_sizes": properties.WORK_GROUP_SIZE | properties.GRID_SIZE,
     **dict.fromkeys(("max_work_groups", "max_global_work_groups"), properties.GRID_SIZE),
@@ -41,7 +44,7 @@ _NOT_IN_TABLES = {
     **dict.fromkeys(("aspects", "extensions"), properties.ASPECTS_ONLY),
     **dict.fromkeys(("usm_system_allocations", "host_unified_memory"), properties.SYSTEM_MEMORY),
     **dict.fromkeys(
-        ("version", "driver_version", "backend_version", "device_id", "matrix_combinations", *NAME_DESCRIPTORS),
+        ("version", "driver_version", "backend_version", "device_id", *NAME_DESCRIPTORS),
         properties.ANY,
     ),
 }
@@ -118,6 +121,9 @@ def has_aspect(target: Target, aspect: str) -> Answer:
     if aspect in properties.ASPECTS:
         is_known = aspect in (*target.aspects_present, *target.aspects_lacking)
         return Answer(properties.ASPECTS[aspect], aspect in target.aspects_present if is_known else None)
+    if (is_there := has_extension(target, aspect)) is not None:
+        # Having one vendor's own aspect also tells the vendor.
+        return Answer(properties.ANY if _VENDORS_OWN_ASPECT.match(aspect) else properties.EXTENSIONS, is_there)
     if aspect in DEVICE_TYPES:
         kind = _device_type(target)
         return Answer(properties.ANY, kind == aspect) if kind else Answer(0)

@@ -10,7 +10,11 @@ FP64 = 64
 ATOMIC64 = 128
 SYSTEM_MEMORY = 256
 """Whether kernels may use the host's own allocations."""
-ANY = 511
+MATRICES = 512
+MEMORY_ORDERS = 1024
+EXTENSIONS = 2048
+"""The aspects of `rules/tables/extensions.toml`."""
+ANY = 4095
 """Vendor, back end, name and architecture: each of them can stand in for any property."""
 ASPECTS = {"fp16": FP16, "fp64": FP64, "atomic64": ATOMIC64}
-ASPECTS_ONLY = FP16 | FP64 | ATOMIC64 | SYSTEM_MEMORY
+ASPECTS_ONLY = FP16 | FP64 | ATOMIC64 | SYSTEM_MEMORY | MATRICES | EXTENSIONS

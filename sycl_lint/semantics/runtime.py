@@ -65,7 +65,8 @@ _OPERATORS = ",".join(
 
 runtime_meaning = MeaningTable(
     {
-        Runtime.LAUNCH: "sycl::*::parallel_for,single_task sycl::parallel_for,single_task,nd_launch syclcompat::launch",
+        Runtime.LAUNCH: """sycl::*::parallel_for,single_task sycl::handler,queue::parallel
+            sycl::parallel_for,single_task,nd_launch syclcompat::launch""",
         Runtime.LAUNCH_BY_GROUPS: "sycl::handler::parallel_for_work_group",
         Runtime.SUBMIT: "sycl::queue::submit sycl::submit,submit_with_event",
         Runtime.NAME_KERNEL: "sycl::kernel_bundle::ext_oneapi_get_kernel sycl::get_kernel_id",

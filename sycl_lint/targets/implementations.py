@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sycl_lint.errors import UsageError
 from sycl_lint.targets.catalogue import Target
@@ -31,8 +31,14 @@ class Implementation(NamedTuple):
         own: str = self.table["flow_by_vendor"][target.vendor]
         return "generic" if "generic" in named_flows and own not in (*named_flows, "omp") else own
 
-    def build_macros(self, flows: Sequence[str]) -> Macros:
+    def compiles_at_run_time(self, target: Target, named_flows: Sequence[str]) -> bool:
+        """The compiler then knows no GPU, and has no vendor's macros or builtins."""
+        flow = self.table["flows"][self.flow_for(target, named_flows)] if self.name != DEFAULT else {}
+        return bool(flow.get("compiles_at_run_time"))
+
+    def build_macros(self, targets: Sequence[Target], named_flows: Sequence[str]) -> Macros:
         """Those of every pass. The host is always among the flows."""
+        flows = (*named_flows, *(self.flow_for(target, named_flows) for target in targets))
         of_flows = (macro for flow in ("omp", *flows) for macro in self.table["flows"][flow]["macros"])
         return tuple(map(split_macro, dict.fromkeys((*self.table["macros"], *of_flows))))
 
@@ -41,10 +47,12 @@ class Implementation(NamedTuple):
         if self.name == DEFAULT:
             return target
         own = self.table["flows"][self.flow_for(target, named_flows)].get("device_macros", ())
+        knows_gpu = own and not self.compiles_at_run_time(target, named_flows)
         renamed = ((_CUDA_ARCH if name == _DPCPP_CUDA_ARCH else name, value) for name, value in target.macros)
-        clangs = (macro for macro in renamed if own and not macro[0].startswith(_DPCPP_MACRO))
+        clangs = (macro for macro in renamed if knows_gpu and not macro[0].startswith(_DPCPP_MACRO))
         macros = (*map(split_macro, own), *clangs)
-        return target._replace(implementation=self.name, macros=macros, **dict.fromkeys(self.table["unknown"]))  # type: ignore[arg-type]
+        unknown: dict[str, Any] = dict.fromkeys(self.table["unknown"])
+        return target._replace(implementation=self.name, macros=macros, **unknown)
 
 
 def implementation_names() -> tuple[str, ...]:

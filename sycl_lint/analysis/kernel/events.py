@@ -222,6 +222,8 @@ class Assumption(NamedTuple):
     width: int
     witness: str
     result: Site | None
+    exchange: Site | None = None
+    """The last sub-group operation on the way to the result."""
 
 
 @dataclass(eq=False)

@@ -33,7 +33,7 @@ def miscounted(run: Trace, reference: Trace) -> Iterator[Assumption]:
             cut = next((each for each in handover.cuts if each.width == reference.width), None)
             if witness := _miscount(handover, other, run) or _misplacement(handover, other, reference, bool(cut)):
                 place = site._replace(origin=cut.origin) if cut else handover.exchange or site
-                yield Assumption(place, reference.width, witness, site)
+                yield Assumption(place, reference.width, witness, site, handover.exchange)
                 return
     for site, walk in run.walks.items():
         expected = reference.walks.get(site)
