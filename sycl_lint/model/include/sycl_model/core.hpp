@@ -14,6 +14,12 @@ enum class backend : char {
   ext_oneapi_hip = 6,
   ext_oneapi_native_cpu = 7,
   ext_oneapi_offload = 8,
+  // AdaptiveCpp's names. They come last, since the front end calls a value by its first name.
+  omp = 9,
+  cuda = ext_oneapi_cuda,
+  hip = ext_oneapi_hip,
+  level_zero = ext_oneapi_level_zero,
+  ocl = opencl,
 };
 std::ostream &operator<<(std::ostream &, backend);
 

@@ -102,14 +102,23 @@ namespace this_kernel { opportunistic_group get_opportunistic_group(); }
 
 // The names that later DPC++ releases give to the same groups.
 template <class Parent> class fragment : public partial_group {};
-template <std::size_t Size, class Parent> class chunk : public partial_group {};
-template <class Parent> class tangle : public partial_group {};
+template <std::size_t Size, class Parent> class chunk : public partial_group {
+public:
+  operator fragment<Parent>() const;
+};
+template <class Parent> class tangle : public partial_group {
+public:
+  operator fragment<Parent>() const;
+};
 template <class Group> fragment<Group> binary_partition(Group, bool predicate);
 template <std::size_t Size, class Group> chunk<Size, Group> chunked_partition(Group);
 template <class Group> tangle<Group> entangle(Group);
+namespace this_work_item { fragment<sub_group> get_opportunistic_group(); }
 
 template <class T> inline constexpr bool is_user_constructed_group_v = __is_base_of(partial_group, T);
 template <class T> inline constexpr bool is_fixed_topology_group_v = is_group_v<T> && !is_user_constructed_group_v<T>;
+template <class T> struct is_user_constructed_group : std::bool_constant<is_user_constructed_group_v<T>> {};
+template <class T> struct is_fixed_topology_group : std::bool_constant<is_fixed_topology_group_v<T>> {};
 
 template <class Group, class In, class Out, class Properties = empty_properties_t>
 void group_load(Group, In, Out &&, Properties = {}) {}
