@@ -44,4 +44,11 @@ intmax_t imaxabs(intmax_t), strtoimax(const char *, char **, int);
 uintmax_t strtoumax(const char *, char **, int);
 }
 
+extern "C" {
+typedef struct { intmax_t quot, rem; } imaxdiv_t;
+imaxdiv_t imaxdiv(intmax_t, intmax_t);
+intmax_t wcstoimax(const wchar_t *, wchar_t **, int);
+uintmax_t wcstoumax(const wchar_t *, wchar_t **, int);
+}
+
 #endif

@@ -88,9 +88,12 @@ public:
   const_iterator cend() const noexcept {}
   reverse_iterator rbegin() const noexcept {}
   reverse_iterator rend() const noexcept {}
+  const_reverse_iterator crbegin() const noexcept {}
+  const_reverse_iterator crend() const noexcept {}
   bool operator==(const accessor_base &) const {}
   bool operator!=(const accessor_base &) const {}
   void swap(accessor_base &) {}
+  template <class Other> bool ext_oneapi_owner_before(const Other &) const noexcept {}
 };
 } // namespace base
 
@@ -193,6 +196,10 @@ public:
   template <class U, access_mode M, access::placeholder P,
             std::enable_if_t<__is_same(const U, const T) && (Mode == access_mode::read || M == Mode), int> = 0>
   accessor(const accessor<U, Dimensions, M, Target, P> &) {}
+  // In DPC++ a host accessor is an accessor to target::host_buffer.
+  template <class U, access_mode M,
+            std::enable_if_t<__is_same(const U, const T) && Target == target::host_buffer, int> = 0>
+  accessor(const host_accessor<U, Dimensions, M> &) {}
 
   // Local memory as SYCL 1.2.1 spells it, with target::local.
   accessor(range<Dimensions == 0 ? 1 : Dimensions> size, handler &, const property_list & = {}) {}
@@ -207,6 +214,8 @@ public:
 template <class T, int Dimensions, access_mode Mode>
 class host_accessor : public detail::accessor_base<detail::accessed<T, Mode>, Dimensions> {
 public:
+  template <access::decorated Decorated> using accessor_ptr = global_ptr<detail::accessed<T, Mode>, Decorated>;
+
   _MODEL_ACCESSOR_MEMBERS(host_accessor)
   template <class U, access_mode M, std::enable_if_t<__is_same(const U, const T) && Mode == access_mode::read, int> = 0>
   host_accessor(const host_accessor<U, Dimensions, M> &) {}
@@ -223,6 +232,8 @@ accessor(buffer<T, D, A> &, const X &, const property_list &) -> accessor<T, D, 
 template <class T, int D, class A, class X>
 accessor(buffer<T, D, A> &, const handler &, const X &, const property_list &)
     -> accessor<T, D, detail::tagged_mode<T, X>, detail::tagged<X>::where>;
+template <class T, int D, access_mode Mode>
+accessor(const host_accessor<T, D, Mode> &) -> accessor<T, D, Mode, target::host_buffer>;
 template <class T, int D, class A, class... Args>
 host_accessor(buffer<T, D, A> &, const Args &...) -> host_accessor<T, D, detail::tagged_mode<T, Args...>>;
 template <class T, int D, class A, class X>

@@ -63,6 +63,9 @@ inline constexpr auto memory_scope_work_item = memory_scope::work_item,
                       memory_scope_system = memory_scope::system;
 enum class bundle_state : char { input, object, executable, ext_oneapi_source };
 enum class rounding_mode { automatic, rte, rtz, rtp, rtn };
+namespace usm {
+enum class alloc { host, device, shared, unknown };
+}
 namespace ext::oneapi::experimental {
 enum class source_language { opencl, spirv, sycl };
 }
@@ -122,6 +125,7 @@ template <class Self> class shared_handle {
 public:
   bool operator==(const shared_handle &) const {}
   bool operator!=(const shared_handle &) const {}
+  template <class Other> bool ext_oneapi_owner_before(const Other &) const noexcept {}
 };
 
 struct runtime_property {};
@@ -193,6 +197,9 @@ public:
   using const_pointer = const T *;
   using reference = T &;
   using iterator = T *;
+  using const_reference = const T &;
+  using difference_type = std::ptrdiff_t;
+  using reverse_iterator = std::reverse_iterator<iterator>;
   static constexpr std::size_t extent = Extent;
 
   constexpr span() = default;
@@ -210,6 +217,11 @@ public:
   constexpr T &operator[](std::size_t index) const { return start[index]; }
   T &front() const {}
   T &back() const {}
+  reverse_iterator rbegin() const {}
+  reverse_iterator rend() const {}
+  template <std::size_t Count> span<T, Count> first() const {}
+  template <std::size_t Count> span<T, Count> last() const {}
+  template <std::size_t Offset, std::size_t Count = dynamic_extent> span<T, Count> subspan() const {}
   span<T> first(std::size_t) const {}
   span<T> last(std::size_t) const {}
   span<T> subspan(std::size_t, std::size_t = dynamic_extent) const {}

@@ -51,6 +51,9 @@ public:
 class exception_list {
 public:
   using value_type = std::exception_ptr;
+  using reference = value_type &;
+  using const_reference = const value_type &;
+  using size_type = std::size_t;
   using iterator = const std::exception_ptr *;
   using const_iterator = iterator;
   std::size_t size() const;
@@ -96,6 +99,9 @@ struct filter_selector : default_selector {
 namespace ext::intel {
 int fpga_selector_v(const device &), fpga_emulator_selector_v(const device &);
 int fpga_simulator_selector_v(const device &);
+struct fpga_selector : default_selector {};
+struct fpga_emulator_selector : default_selector {};
+struct fpga_simulator_selector : default_selector {};
 } // namespace ext::intel
 
 namespace detail {
@@ -128,6 +134,9 @@ public:
   bool ext_oneapi_can_build(ext::oneapi::experimental::source_language) const;
   bool ext_oneapi_can_compile(ext::oneapi::experimental::source_language) const;
   bool ext_oneapi_can_access_peer(const device &, ext::oneapi::peer_access = {});
+  context ext_oneapi_get_default_context() const;
+  std::size_t ext_oneapi_index_within_platform() const;
+  void ext_oneapi_wait(), ext_oneapi_wait_and_throw(), ext_oneapi_throw_asynchronous();
 };
 
 class platform : public detail::shared_handle<platform> {
@@ -146,7 +155,10 @@ public:
   template <class Descriptor> typename Descriptor::return_type get_backend_info() const;
   context ext_oneapi_get_default_context() const, khr_get_default_context() const;
   std::vector<device> ext_oneapi_get_composite_devices() const;
+  device ext_oneapi_device_at_index(std::size_t) const;
 };
+
+namespace ext::oneapi::experimental { class memory_pool; }
 
 class context : public detail::shared_handle<context>, public detail::has_properties {
 public:
@@ -162,7 +174,9 @@ public:
   backend get_backend() const noexcept;
   platform get_platform() const;
   std::vector<device> get_devices() const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device &, usm::alloc) const;
   template <class Descriptor> typename Descriptor::return_type get_info() const;
+  template <class Descriptor> typename Descriptor::return_type get_backend_info() const;
 };
 
 class event : public detail::shared_handle<event> {
@@ -175,6 +189,7 @@ public:
   backend get_backend() const noexcept;
   template <class Descriptor> typename Descriptor::return_type get_info() const;
   template <class Descriptor> typename Descriptor::return_type get_profiling_info() const;
+  template <class Descriptor> typename Descriptor::return_type get_backend_info() const;
 };
 
 namespace ext::oneapi::experimental {

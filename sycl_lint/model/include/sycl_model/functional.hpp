@@ -10,14 +10,16 @@ template <class T = void> using bit_and = std::bit_and<T>;
 template <class T = void> using bit_or = std::bit_or<T>;
 template <class T = void> using bit_xor = std::bit_xor<T>;
 
-#define _MODEL_OPERATION(name)                                                                                         \
+#define _MODEL_OPERATION(name, ...)                                                                                    \
   template <class T = void> struct name {                                                                              \
     T operator()(const T &, const T &) const {}                                                                        \
   };                                                                                                                   \
   template <> struct name<void> {                                                                                      \
-    template <class A, class B> std::common_type_t<A, B> operator()(const A &, const B &) const {}                     \
+    template <class A, class B> __VA_ARGS__ operator()(const A &, const B &) const {}                                  \
   };
-_MODEL_OPERATION(minimum) _MODEL_OPERATION(maximum) _MODEL_OPERATION(logical_and) _MODEL_OPERATION(logical_or)
+_MODEL_OPERATION(minimum, std::common_type_t<A, B>) _MODEL_OPERATION(maximum, std::common_type_t<A, B>)
+_MODEL_OPERATION(logical_and, decltype(std::declval<A>() && std::declval<B>()))
+_MODEL_OPERATION(logical_or, decltype(std::declval<A>() || std::declval<B>()))
 #undef _MODEL_OPERATION
 
 namespace detail {

@@ -15,7 +15,7 @@ enum class image_format {
   r8g8b8a8_unorm, r16g16b16a16_unorm, r8g8b8a8_sint, r16g16b16a16_sint, r32b32g32a32_sint, r8g8b8a8_uint,
   r16g16b16a16_uint, r32b32g32a32_uint, r16b16g16a16_sfloat, r32g32b32a32_sfloat, b8g8r8a8_unorm,
 };
-enum class addressing_mode { mirrored_repeat, repeat, clamp_to_edge, clamp, none };
+enum class addressing_mode { mirrored_repeat, repeat, clamp_to_edge, clamp, none, ext_oneapi_clamp_to_border = clamp };
 enum class filtering_mode { nearest, linear };
 enum class coordinate_normalization_mode { normalized, unnormalized };
 enum class image_target { device, host_task };
@@ -26,7 +26,7 @@ struct image_sampler {
   filtering_mode filtering;
 };
 
-class sampler : public detail::shared_handle<sampler> {
+class sampler : public detail::shared_handle<sampler>, public detail::has_properties {
 public:
   sampler(coordinate_normalization_mode, addressing_mode, filtering_mode, const property_list & = {});
   addressing_mode get_addressing_mode() const;
@@ -44,13 +44,16 @@ public:
   std::size_t size() const, byte_size() const, get_size() const, get_count() const;
   template <class Destination = std::nullptr_t> void set_final_data(Destination = nullptr) {}
   void set_write_back(bool = true);
+  image_allocator get_allocator() const;
 };
 
-template <class T, int Dimensions> class image_access {
+template <class T, int Dimensions> class image_access : public has_properties {
   void *state[4];
 
 public:
   using value_type = T;
+  using reference = T &;
+  using const_reference = const T &;
   template <class... Rest> image_access(image_base<Dimensions> &, Rest &&...) {}
   template <class Coordinates> T read(const Coordinates &) const {}
   template <class Coordinates> T read(const Coordinates &, const sampler &) const {}

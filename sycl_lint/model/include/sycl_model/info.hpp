@@ -70,7 +70,7 @@ template <int Dimensions = 3> _MODEL_INFO(max_work_item_sizes, range<Dimensions>
 _MODEL_U32(max_num_sub_groups) _MODEL_LIST(sub_group_sizes, std::size_t)
 _MODEL_BOOL(sub_group_independent_forward_progress) _MODEL_U32(max_clock_frequency) _MODEL_SIZE(max_parameter_size)
 _MODEL_WIDTH(char) _MODEL_WIDTH(short) _MODEL_WIDTH(int) _MODEL_WIDTH(long) _MODEL_WIDTH(float) _MODEL_WIDTH(double)
-_MODEL_WIDTH(half)
+_MODEL_WIDTH(half) _MODEL_WIDTH(long_long)
 _MODEL_LIST(half_fp_config, fp_config) _MODEL_LIST(single_fp_config, fp_config) _MODEL_LIST(double_fp_config, fp_config)
 
 _MODEL_U32(address_bits) _MODEL_U64(max_mem_alloc_size) _MODEL_U32(mem_base_addr_align) _MODEL_U64(global_mem_size)
@@ -102,6 +102,7 @@ _MODEL_U32(ext_intel_gpu_eu_count_per_subslice) _MODEL_U32(ext_intel_gpu_hw_thre
 _MODEL_U64(ext_intel_max_mem_bandwidth) _MODEL_INFO(ext_intel_device_info_uuid, std::array<unsigned char, 16>)
 _MODEL_INFO(ext_oneapi_max_work_groups_1d, id<1>) _MODEL_INFO(ext_oneapi_max_work_groups_2d, id<2>)
 _MODEL_INFO(ext_oneapi_max_work_groups_3d, id<3>) _MODEL_SIZE(ext_oneapi_max_global_work_groups)
+_MODEL_BOOL(ext_oneapi_srgb) _MODEL_BOOL(ext_oneapi_cuda_cluster_group)
 } // namespace device
 
 namespace queue {
@@ -130,6 +131,10 @@ _MODEL_U64(command_submit) _MODEL_U64(command_start) _MODEL_U64(command_end)
 
 } // namespace sycl::info
 
+namespace sycl::inline _V1::ext::intel {
+enum class throttle_reason { power_cap, current_limit, thermal_limit, psu_alert, sw_range, hw_range, other };
+}
+
 namespace sycl::inline _V1::ext::intel::info {
 namespace device {
 _MODEL_U32(device_id) _MODEL_TEXT(pci_address) _MODEL_INFO(uuid, std::array<unsigned char, 16>)
@@ -138,6 +143,9 @@ _MODEL_U32(gpu_eu_count_per_subslice) _MODEL_U32(gpu_hw_threads_per_eu) _MODEL_U
 _MODEL_U64(free_memory) _MODEL_U32(memory_clock_rate) _MODEL_U32(memory_bus_width)
 _MODEL_INFO(max_compute_queue_indices, int) _MODEL_INFO(fan_speed, int) _MODEL_INFO(min_power_limit, int)
 _MODEL_INFO(max_power_limit, int) _MODEL_INFO(luid, std::array<unsigned char, 8>) _MODEL_U32(node_mask)
+_MODEL_LIST(current_clock_throttle_reasons, throttle_reason) _MODEL_U32(xe_stack_count)
+_MODEL_U32(xe_regions_per_stack) _MODEL_U32(xe_clusters_per_region) _MODEL_U32(xe_cores_per_cluster)
+_MODEL_U32(eus_per_xe_core) _MODEL_U32(max_lanes_per_hw_thread)
 } // namespace device
 namespace kernel_device_specific { _MODEL_SIZE(spill_memory_size) }
 } // namespace sycl::ext::intel::info
@@ -153,6 +161,9 @@ template <int Dimensions> _MODEL_INFO(max_work_groups, id<Dimensions>)
 _MODEL_LIST(matrix_combinations, matrix::combination) _MODEL_LIST(component_devices, sycl::device)
 _MODEL_INFO(composite_device, sycl::device) _MODEL_U32(image_row_pitch_align) _MODEL_SIZE(max_image_linear_row_pitch)
 _MODEL_SIZE(max_image_linear_width) _MODEL_SIZE(max_image_linear_height) _MODEL_INFO(mipmap_max_anisotropy, float)
+template <execution_scope> _MODEL_LIST(work_group_progress_capabilities, forward_progress_guarantee)
+template <execution_scope> _MODEL_LIST(sub_group_progress_capabilities, forward_progress_guarantee)
+template <execution_scope> _MODEL_LIST(work_item_progress_capabilities, forward_progress_guarantee)
 } // namespace info::device
 namespace info::kernel_queue_specific {
 _MODEL_SIZE(max_num_work_groups) _MODEL_SIZE(max_num_work_group_sync) _MODEL_SIZE(max_work_group_size)

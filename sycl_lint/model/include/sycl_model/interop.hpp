@@ -13,6 +13,19 @@ typedef std::int64_t cl_long;
 typedef std::uint64_t cl_ulong;
 typedef float cl_float;
 typedef double cl_double;
+typedef std::uint16_t cl_half;
+typedef cl_int cl_build_status;
+typedef cl_uint cl_addressing_mode, cl_bool, cl_buffer_create_type, cl_channel_order, cl_channel_type,
+    cl_command_queue_info, cl_command_type, cl_context_info, cl_device_info, cl_device_local_mem_type,
+    cl_device_mem_cache_type, cl_event_info, cl_filter_mode, cl_image_info, cl_kernel_arg_access_qualifier,
+    cl_kernel_arg_address_qualifier, cl_kernel_arg_info, cl_kernel_exec_info, cl_kernel_info, cl_kernel_sub_group_info,
+    cl_kernel_work_group_info, cl_khronos_vendor_id, cl_mem_info, cl_mem_object_type, cl_pipe_info, cl_platform_info,
+    cl_profiling_info, cl_program_binary_type, cl_program_build_info, cl_program_info, cl_sampler_info, cl_version;
+typedef cl_ulong cl_bitfield, cl_command_queue_properties, cl_device_affinity_domain, cl_device_atomic_capabilities,
+    cl_device_device_enqueue_capabilities, cl_device_exec_capabilities, cl_device_fp_config, cl_device_svm_capabilities,
+    cl_device_type, cl_kernel_arg_type_qualifier, cl_map_flags, cl_mem_flags, cl_mem_migration_flags, cl_mem_properties,
+    cl_properties, cl_queue_properties, cl_sampler_properties, cl_svm_mem_flags;
+typedef std::intptr_t cl_context_properties, cl_device_partition_property, cl_pipe_properties;
 typedef struct _cl_platform_id *cl_platform_id;
 typedef struct _cl_device_id *cl_device_id;
 typedef struct _cl_context *cl_context;
@@ -21,6 +34,7 @@ typedef struct _cl_mem *cl_mem;
 typedef struct _cl_program *cl_program;
 typedef struct _cl_kernel *cl_kernel;
 typedef struct _cl_event *cl_event;
+typedef struct _cl_sampler *cl_sampler;
 #define CL_SUCCESS 0
 
 namespace sycl::inline _V1 {
@@ -78,6 +92,10 @@ template <backend Backend, bundle_state State>
 kernel_bundle<State> make_kernel_bundle(detail::native_input, const context &);
 template <backend Backend, class T, int Dimensions = 1>
 buffer<T, Dimensions> make_buffer(detail::native_input, const context &, event = {}) {}
+
+namespace opencl {
+bool has_extension(const platform &, const std::string &), has_extension(const device &, const std::string &);
+}
 
 namespace ext::oneapi::level_zero {
 enum class ownership { transfer, keep };

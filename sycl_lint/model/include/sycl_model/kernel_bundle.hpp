@@ -30,6 +30,7 @@ public:
   context get_context() const;
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
   template <class Descriptor> typename Descriptor::return_type get_info() const;
+  template <class Descriptor> typename Descriptor::return_type get_backend_info() const;
   template <class Descriptor> typename Descriptor::return_type get_info(const device &) const;
   template <class Descriptor> typename Descriptor::return_type get_info(const device &, const range<3> &) const;
   template <class Descriptor, class... Args> typename Descriptor::return_type ext_oneapi_get_info(Args...) const;
@@ -57,6 +58,10 @@ public:
   template <class Name> kernel get_kernel() const {}
   template <auto *Function> kernel ext_oneapi_get_kernel() { (void)Function; }
   template <auto *Function> bool ext_oneapi_has_kernel() {}
+  bool ext_oneapi_has_kernel(const std::string &), ext_oneapi_has_device_global(const std::string &);
+  std::string ext_oneapi_get_raw_kernel_name(const std::string &);
+  void *ext_oneapi_get_device_global_address(const std::string &, const device &);
+  std::size_t ext_oneapi_get_device_global_size(const std::string &);
 
   bool contains_specialization_constants() const noexcept, native_specialization_constant() const noexcept;
   template <auto &Id> bool has_specialization_constant() const noexcept {}
@@ -100,7 +105,13 @@ bool has_kernel_bundle(const context &, const std::vector<device> & = {}) {}
 template <auto *Function> bool is_compatible(const device &) {}
 template <auto *Function, class Descriptor, class... Args> typename Descriptor::return_type get_kernel_info(Args...) {}
 
-#define _MODEL_OPTION(name) struct name { using key_t = name; template <class... Args> name(Args &&...) {} };
+#define _MODEL_OPTION(name)                                                                                            \
+  struct name {                                                                                                        \
+    using key_t = name;                                                                                                \
+    template <class... Args> name(Args &&...) {}                                                                       \
+    template <class... Args> void add(Args &&...) {}                                                                   \
+  };                                                                                                                   \
+  using name##_key = name;
 _MODEL_OPTION(build_options) _MODEL_OPTION(save_log) _MODEL_OPTION(include_files) _MODEL_OPTION(registered_names)
 #undef _MODEL_OPTION
 template <class Source, class... Rest>

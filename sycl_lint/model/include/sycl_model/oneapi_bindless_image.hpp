@@ -21,6 +21,7 @@ struct image_descriptor {
   _MODEL_DESCRIPTOR(1) _MODEL_DESCRIPTOR(2) _MODEL_DESCRIPTOR(3)
 #undef _MODEL_DESCRIPTOR
   image_descriptor get_mip_level_desc(unsigned) const;
+  void verify() const;
 };
 
 struct bindless_image_sampler {
@@ -48,6 +49,9 @@ public:
   range<3> get_range() const;
   image_channel_type get_channel_type() const;
   unsigned get_num_channels() const;
+  image_type get_type() const;
+  const device &get_device() const;
+  const context &get_context() const;
 };
 
 template <class... Args> image_mem_handle alloc_image_mem(const image_descriptor &, const Args &...);
@@ -59,15 +63,24 @@ std::conditional_t<(__is_same(Args, bindless_image_sampler) || ...), sampled_ima
 create_image(const Args &...);
 
 template <class... Args> range<3> get_image_range(image_mem_handle, const Args &...);
+template <class... Args> image_channel_type get_image_channel_type(image_mem_handle, const Args &...);
+template <class... Args> unsigned get_image_num_channels(image_mem_handle, const Args &...);
 template <class... Args> image_mem_handle get_mip_level_mem_handle(image_mem_handle, const Args &...);
 
-enum class external_mem_handle_type { opaque_fd, win32_nt_handle, win32_nt_dx12_resource, dma_buf };
+enum class external_mem_handle_type {
+  opaque_fd,
+  win32_nt_handle,
+  win32_nt_dx12_resource,
+  dma_buf,
+  win32_nt_dx11_resource,
+};
 enum class external_semaphore_handle_type {
   opaque_fd,
   win32_nt_handle,
   win32_nt_dx12_fence,
   timeline_fd,
   timeline_win32_nt_handle,
+  win32_nt_dx11_fence,
 };
 struct resource_fd { int file_descriptor; };
 struct resource_win32_handle { void *handle; };

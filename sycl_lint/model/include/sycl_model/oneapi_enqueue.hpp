@@ -73,6 +73,11 @@ _MODEL_COMMANDS(handler &)
 
 event submit_profiling_tag(queue &);
 
+template <class Where, class Task> void host_task(Where &&, Task task) {
+  if constexpr (sycl::detail::callable<void, Task &>) task();
+  else task(interop_handle());
+}
+
 } // namespace sycl::ext::oneapi::experimental
 
 #endif

@@ -15,6 +15,9 @@ enum class node_type {
   memadvise,
   ext_oneapi_barrier,
   host_task,
+  native_command,
+  async_malloc,
+  async_free,
 };
 
 class node : public sycl::detail::shared_handle<node> {
@@ -60,6 +63,8 @@ public:
   void update(const command_graph<> &), update(const node &), update(const std::vector<node> &);
   void print_graph(std::string, bool verbose = false) const;
   std::vector<node> get_nodes() const, get_root_nodes() const;
+  std::size_t get_required_mem_size() const;
+  bool empty() const;
 };
 
 template <class T> class dynamic_parameter {

@@ -106,10 +106,7 @@ template <std::size_t Size, class Parent> class chunk : public partial_group {
 public:
   operator fragment<Parent>() const;
 };
-template <class Parent> class tangle : public partial_group {
-public:
-  operator fragment<Parent>() const;
-};
+template <class Parent> class tangle : public partial_group {};
 template <class Group> fragment<Group> binary_partition(Group, bool predicate);
 template <std::size_t Size, class Group> chunk<Size, Group> chunked_partition(Group);
 template <class Group> tangle<Group> entangle(Group);
@@ -187,5 +184,10 @@ std::tuple<Key, Value> sort_key_value_over_group(Group, Key, Value, Rest...) {}
 
 } // namespace experimental
 } // namespace sycl::ext::oneapi
+
+namespace sycl::inline _V1::khr {
+using ext::oneapi::experimental::this_nd_item, ext::oneapi::experimental::this_group;
+using ext::oneapi::experimental::this_sub_group;
+} // namespace sycl::khr
 
 #endif

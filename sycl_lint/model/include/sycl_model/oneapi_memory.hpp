@@ -8,14 +8,16 @@ template <class T, class Group, class... Args> local_ptr<T> group_local_memory(G
 template <class T, class Group> local_ptr<T> group_local_memory_for_overwrite(Group) {}
 
 template <class Object> struct weak_object {
+  using object_type = Object;
   weak_object() = default;
   weak_object(const Object &) {}
   bool expired() const noexcept;
   Object lock() const {}
   std::optional<Object> try_lock() const noexcept {}
-  void reset() noexcept;
+  void reset() noexcept, swap(weak_object &) noexcept;
+  template <class Other> bool owner_before(const Other &) const noexcept {}
 };
-template <class Object> struct owner_less {
+template <class Object = void> struct owner_less {
   template <class A, class B> bool operator()(const A &, const B &) const noexcept {}
 };
 
@@ -80,6 +82,8 @@ public:
   operator T *() const noexcept {}
   annotated_ptr &operator++() {}
   annotated_ptr &operator--() {}
+  template <class Key> static constexpr bool has_property() { return Properties::template has_property<Key>(); }
+  template <class Key> static constexpr auto get_property() { return Properties::template get_property<Key>(); }
 };
 template <class T, class... Values> annotated_ptr(T *, Values...) -> annotated_ptr<T>;
 
@@ -110,6 +114,9 @@ public:
   template <class... Args> memory_pool(const Args &...) {}
   std::size_t get_threshold() const, get_reserved_size_current() const, get_used_size_current() const;
   void increase_threshold_to(std::size_t);
+  context get_context() const;
+  device get_device() const;
+  usm::alloc get_alloc_kind() const;
 };
 void *async_malloc(const queue &, usm::alloc, std::size_t), *async_malloc(handler &, usm::alloc, std::size_t);
 void *async_malloc_from_pool(const queue &, std::size_t, const memory_pool &);

@@ -21,6 +21,7 @@ public:
   using const_pointer_t = const T *;
   using reference = std::add_lvalue_reference_t<T>;
   using reference_t = reference;
+  using const_reference_t = std::add_lvalue_reference_t<const T>;
   using difference_type = std::ptrdiff_t;
   using iterator_category = std::random_access_iterator_tag;
 
@@ -91,7 +92,20 @@ multi_ptr<T, Space, Decorated> make_ptr(detail::identity_t<T> *) {}
 namespace ext::oneapi::experimental {
 template <access::address_space Space, class T> multi_ptr<T, Space, access::decorated::no> static_address_cast(T *) {}
 template <access::address_space Space, class T> multi_ptr<T, Space, access::decorated::no> dynamic_address_cast(T *) {}
+inline constexpr auto global_space = access::address_space::global_space;
+inline constexpr auto local_space = access::address_space::local_space;
+inline constexpr auto private_space = access::address_space::private_space;
+inline constexpr auto generic_space = access::address_space::generic_space;
 } // namespace ext::oneapi::experimental
+
+namespace khr {
+#define _MODEL_CAST(name)                                                                                              \
+  template <access::address_space Space, class T> multi_ptr<T, Space, access::decorated::no> name(T *) {}              \
+  template <access::address_space Space, class T, access::decorated Decorated>                                         \
+  multi_ptr<T, Space, Decorated> name(multi_ptr<T, access::address_space::generic_space, Decorated>) {}
+_MODEL_CAST(static_addrspace_cast) _MODEL_CAST(dynamic_addrspace_cast)
+#undef _MODEL_CAST
+} // namespace khr
 
 } // namespace sycl
 

@@ -23,6 +23,7 @@ template <class T, class Object> inline constexpr bool is_property_of_v = is_pro
   struct name : sycl::detail::runtime_property { name(Value); getter() const; };
 namespace property {
 _MODEL_FLAG(no_init)
+using noinit = no_init;
 namespace queue { _MODEL_FLAG(in_order) _MODEL_FLAG(enable_profiling) }
 namespace reduction { _MODEL_FLAG(initialize_to_identity) }
 namespace buffer {
@@ -43,12 +44,25 @@ namespace buffer { _MODEL_FLAG(use_pinned_host_memory) }
 namespace usm { _MODEL_FLAG(device_read_only) }
 } // namespace ext::oneapi::property
 namespace ext::oneapi::cuda::property::queue { _MODEL_FLAG(use_default_stream) }
+namespace property::queue::cuda { using ext::oneapi::cuda::property::queue::use_default_stream; }
 namespace ext::intel::property::queue {
 _MODEL_FLAG(immediate_command_list) _MODEL_FLAG(no_immediate_command_list)
 _MODEL_SETTING(compute_index, int, int get_index)
 } // namespace ext::intel::property::queue
 namespace ext::oneapi {
-inline constexpr sycl::detail::runtime_property no_alias{}, no_offset{};
+namespace property {
+#define _MODEL_SWITCH(name)                                                                                            \
+  struct name {                                                                                                        \
+    template <bool On = true> struct instance : sycl::detail::runtime_property {                                       \
+      template <bool Other> constexpr bool operator==(instance<Other>) const { return On == Other; }                   \
+      template <bool Other> constexpr bool operator!=(instance<Other>) const { return On != Other; }                   \
+    };                                                                                                                 \
+  };
+_MODEL_SWITCH(no_alias) _MODEL_SWITCH(no_offset)
+#undef _MODEL_SWITCH
+} // namespace property
+inline constexpr property::no_alias::instance<> no_alias{};
+inline constexpr property::no_offset::instance<> no_offset{};
 template <class... Properties> struct accessor_property_list : property_list {
   accessor_property_list(Properties...) {}
 };
@@ -83,9 +97,21 @@ template <class T, class = void> struct is_property_value : std::false_type {};
 template <class T> struct is_property_value<T, std::void_t<typename T::key_t>> : std::true_type {};
 template <class T> inline constexpr bool is_property_value_v = is_property_value<T>::value;
 
+// Members, since a free template would be tried for every comparison after a using-directive.
+#define _MODEL_COMPARED(Self)                                                                                          \
+  template <class Other, class = typename Other::key_t> constexpr bool operator==(const Other &) const {               \
+    return __is_same(Self, Other);                                                                                     \
+  }                                                                                                                    \
+  template <class Other, class = typename Other::key_t> constexpr bool operator!=(const Other &) const {               \
+    return !__is_same(Self, Other);                                                                                    \
+  }
+#define _MODEL_COMPARED_BY(Self, member)                                                                               \
+  constexpr bool operator==(const Self &other) const { return member == other.member; }                                \
+  constexpr bool operator!=(const Self &other) const { return member != other.member; }
+
 // A property `p` is a variable of type `p_value`, and has the key `p_key`.
 #define _MODEL_FLAG(name)                                                                                              \
-  struct name##_value { using key_t = struct name##_key; };                                                            \
+  struct name##_value { using key_t = struct name##_key; _MODEL_COMPARED(name##_value) };                              \
   struct name##_key { using value_t = name##_value; };                                                                 \
   inline constexpr name##_value name{};
 #define _MODEL_ONE(name, T)                                                                                            \
@@ -93,6 +119,7 @@ template <class T> inline constexpr bool is_property_value_v = is_property_value
   template <T Value> struct name##_value {                                                                             \
     using key_t = name##_key;                                                                                          \
     static constexpr auto value = Value;                                                                               \
+    _MODEL_COMPARED(name##_value)                                                                                      \
   };                                                                                                                   \
   struct name##_key { template <T Value> using value_t = name##_value<Value>; };                                       \
   template <T Value> inline constexpr name##_value<Value> name{};
@@ -101,6 +128,7 @@ template <class T> inline constexpr bool is_property_value_v = is_property_value
   template <T... Values> struct name##_value {                                                                         \
     using key_t = name##_key;                                                                                          \
     constexpr auto operator[](int index) const { return std::array{Values...}[index]; }                                \
+    _MODEL_COMPARED(name##_value)                                                                                      \
   };                                                                                                                   \
   struct name##_key { template <T... Values> using value_t = name##_value<Values...>; };                               \
   template <T... Values> inline constexpr name##_value<Values...> name{};
@@ -126,12 +154,24 @@ _MODEL_MANY(work_group_progress, auto) _MODEL_MANY(sub_group_progress, auto) _MO
 enum class event_mode_enum { none, low_power };
 struct event_mode {
   using key_t = event_mode;
-  constexpr event_mode(event_mode_enum = {}) {}
+  constexpr event_mode(event_mode_enum mode = {}) : value(mode) {}
+  _MODEL_COMPARED_BY(event_mode, value)
+  event_mode_enum value;
 };
+using event_mode_key = event_mode;
+
+struct enable_profiling {
+  using key_t = enable_profiling;
+  constexpr enable_profiling(bool is_on = true) : value(is_on) {}
+  _MODEL_COMPARED_BY(enable_profiling, value)
+  bool value;
+};
+using enable_profiling_key = enable_profiling;
 
 struct work_group_scratch_size {
   using key_t = work_group_scratch_size;
   constexpr work_group_scratch_size(std::size_t bytes = 0) : size(bytes) {}
+  _MODEL_COMPARED_BY(work_group_scratch_size, size)
   std::size_t size;
 };
 using work_group_scratch_size_key = work_group_scratch_size;
@@ -139,7 +179,9 @@ namespace cuda {
 template <int Dimensions> struct cluster_size {
   using key_t = cluster_size;
   cluster_size(range<Dimensions>);
+  range<Dimensions> get_cluster_size() const;
 };
+template <int Dimensions> using cluster_size_key = cluster_size<Dimensions>;
 } // namespace cuda
 
 enum class host_access_enum { read, write, read_write, none };
@@ -151,6 +193,10 @@ inline constexpr auto host_access_none = host_access<host_access_enum::none>;
 _MODEL_FLAG(device_image_scope)
 _MODEL_FLAG(device_constant)
 _MODEL_ONE(alignment, int)
+_MODEL_ONE(usm_kind, usm::alloc)
+inline constexpr auto usm_kind_host = usm_kind<usm::alloc::host>;
+inline constexpr auto usm_kind_device = usm_kind<usm::alloc::device>;
+inline constexpr auto usm_kind_shared = usm_kind<usm::alloc::shared>;
 _MODEL_FLAG(unaliased)
 _MODEL_FLAG(nontemporal)
 
@@ -177,11 +223,15 @@ inline constexpr auto prefetch_hint_L4 = prefetch_hint<cache_level::L4>, prefetc
 namespace ext::intel::experimental {
 _MODEL_ONE(grf_size, unsigned)
 _MODEL_FLAG(grf_size_automatic)
+_MODEL_ONE(maximum_registers, unsigned)
+_MODEL_FLAG(maximum_registers_automatic)
 enum class cache_config_enum { large_slm, large_data };
 inline constexpr auto large_slm = cache_config_enum::large_slm, large_data = cache_config_enum::large_data;
 struct cache_config {
   using key_t = cache_config;
-  constexpr cache_config(cache_config_enum = large_slm) {}
+  constexpr cache_config(cache_config_enum config = large_slm) : value(config) {}
+  _MODEL_COMPARED_BY(cache_config, value)
+  cache_config_enum value;
 };
 using cache_config_key = cache_config;
 
@@ -211,6 +261,8 @@ _MODEL_CONTROLS(read_hint) _MODEL_CONTROLS(read_assertion) _MODEL_CONTROLS(write
 #undef _MODEL_MANY
 #undef _MODEL_ONE
 #undef _MODEL_FLAG
+#undef _MODEL_COMPARED_BY
+#undef _MODEL_COMPARED
 
 } // namespace sycl
 

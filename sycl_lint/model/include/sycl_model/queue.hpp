@@ -22,6 +22,7 @@ public:
   template <backend Backend = backend::opencl, class Accessor>
   backend_return_t<Backend, buffer<char>> get_native_mem(const Accessor &) const {}
   bool ext_codeplay_has_graph() const noexcept;
+  template <backend Backend = backend::opencl> void *ext_codeplay_get_native_graph() const;
 };
 
 // One overload for each rank, so that a number or a braced list converts to a range. The variable arguments are the
@@ -87,6 +88,8 @@ public:
   template <class... Args> void ext_oneapi_copy2d(const Args &...) {}
   template <class... Args> void ext_oneapi_fill2d(const Args &...) {}
   template <class... Args> void ext_oneapi_copy(const Args &...) {}
+  template <class... Args> void ext_oneapi_signal_external_semaphore(const Args &...) {}
+  template <class... Args> void ext_oneapi_wait_external_semaphore(const Args &...) {}
 };
 
 class queue : public detail::shared_handle<queue>, public detail::has_properties {
@@ -115,7 +118,8 @@ public:
   device get_device() const;
   bool is_in_order() const, is_host() const, ext_oneapi_empty() const, khr_empty() const;
   template <class Descriptor> typename Descriptor::return_type get_info() const;
-  void wait(), wait_and_throw(), throw_asynchronous(), ext_oneapi_prod();
+  template <class Descriptor> typename Descriptor::return_type get_backend_info() const;
+  void wait(), wait_and_throw(), throw_asynchronous(), ext_oneapi_prod(), khr_flush() const;
 
   template <class Commands> event submit(Commands commands) { commands(detail::make<handler &>()); }
   template <class Commands> event submit(Commands commands, const queue &) { commands(detail::make<handler &>()); }
@@ -163,6 +167,8 @@ public:
   template <class... Args> event ext_oneapi_copy2d(const Args &...) {}
   template <class... Args> event ext_oneapi_fill2d(const Args &...) {}
   template <class... Args> event ext_oneapi_copy(const Args &...) {}
+  template <class... Args> event ext_oneapi_signal_external_semaphore(const Args &...) {}
+  template <class... Args> event ext_oneapi_wait_external_semaphore(const Args &...) {}
 };
 
 #undef _MODEL_LAUNCHES

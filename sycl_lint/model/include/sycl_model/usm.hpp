@@ -4,10 +4,6 @@
 
 namespace sycl::inline _V1 {
 
-namespace usm {
-enum class alloc { host, device, shared, unknown };
-}
-
 #define _MODEL_ALLOCATE(suffix, ...)                                                                                   \
   void *malloc##suffix(std::size_t bytes, __VA_ARGS__, const property_list & = {});                                    \
   void *aligned_alloc##suffix(std::size_t alignment, std::size_t bytes, __VA_ARGS__, const property_list & = {});      \
@@ -28,9 +24,13 @@ void free(void *, const queue &), free(void *, const context &);
 usm::alloc get_pointer_type(const void *, const context &);
 device get_pointer_device(const void *, const context &);
 
-template <class T, usm::alloc Kind, std::size_t Alignment = 0> class usm_allocator {
+template <class T, usm::alloc Kind, std::size_t Alignment = 0>
+class usm_allocator : public detail::has_properties {
 public:
   using value_type = T;
+  using propagate_on_container_copy_assignment = std::true_type;
+  using propagate_on_container_move_assignment = std::true_type;
+  using propagate_on_container_swap = std::true_type;
   template <class U> struct rebind { using other = usm_allocator<U, Kind, Alignment>; };
 
   usm_allocator(const queue &, const property_list & = {}) {}

@@ -195,6 +195,8 @@ using cl_half = half;
 using cl_float = float;
 using cl_double = double;
 } // namespace opencl
+using opencl::cl_bool, opencl::cl_char, opencl::cl_uchar, opencl::cl_short, opencl::cl_ushort, opencl::cl_int;
+using opencl::cl_uint, opencl::cl_long, opencl::cl_ulong, opencl::cl_half, opencl::cl_float, opencl::cl_double;
 using namespace opencl;
 
 } // namespace sycl
