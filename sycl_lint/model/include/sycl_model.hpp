@@ -42,6 +42,12 @@
 #include "sycl_model/spirv.hpp"
 #include "sycl_model/warm_up.hpp"
 
+#undef _MODEL_ADAPTIVECPP_HANDLE
+#undef _MODEL_ADAPTIVECPP_DEVICE
+#undef _MODEL_ADAPTIVECPP_HANDLER
+#undef _MODEL_ADAPTIVECPP_QUEUE
+#undef _MODEL_ADAPTIVECPP_BUFFER
+
 namespace cl {
 namespace sycl = ::sycl;
 }

@@ -92,6 +92,9 @@ public:
   template <class T, access_mode Mode> accessor<T, Dimensions, Mode, target::host_image> get_access();
 };
 
+template <backend Backend, int Dimensions = 1, class Allocator = image_allocator>
+image<Dimensions, Allocator> make_image(detail::native_input, const context &, event = {}) {}
+
 template <int Dimensions = 1, class Allocator = image_allocator>
 class unsampled_image : public detail::image_base<Dimensions> {
 public:

@@ -71,6 +71,18 @@ _MODEL_F(hmax_nan, T) _MODEL_F(hmin_nan, T) _MODEL_F(hmax2_nan, T) _MODEL_F(hmin
 _MODEL_F(rnorm3d, T, T) _MODEL_F(hfma_sat, T, T) _MODEL_F(hfma2_sat, T, T) _MODEL_F(hfma_relu, T, T)
 _MODEL_F(hfma2_relu, T, T) _MODEL_F(hcmadd, T, T) _MODEL_F(norm4d, T, T, T) _MODEL_F(rnorm4d, T, T, T)
 _MODEL_F(powi, int) _MODEL_F(ldexp, int) _MODEL_F(scalbn, int) _MODEL_F(frexp, int *) _MODEL_F(modf, T *)
+_MODEL_F(max, T) _MODEL_F(min, T) _MODEL_F(umax, T) _MODEL_F(umin, T) _MODEL_F(llmax, T) _MODEL_F(llmin, T)
+_MODEL_F(ullmax, T) _MODEL_F(ullmin, T) _MODEL_F(remquo, T, int *) _MODEL_F(sigmoid)
+template <class T> T jn(int, T);
+template <class T> T yn(int, T);
+template <class T> T norm(int, const T *);
+template <class T> T rnorm(int, const T *);
+template <class T> void sincospi(T, T *, T *);
+#define _MODEL_GIVES(Result, name) template <class T> Result name(T);
+_MODEL_GIVES(int, ilogb) _MODEL_GIVES(int, isfinite) _MODEL_GIVES(int, isinf) _MODEL_GIVES(int, isnan)
+_MODEL_GIVES(int, signbit) _MODEL_GIVES(long, lrint) _MODEL_GIVES(long, lround) _MODEL_GIVES(long long, llrint)
+_MODEL_GIVES(long long, llround) _MODEL_GIVES(double, nan) _MODEL_GIVES(float, nanf)
+#undef _MODEL_GIVES
 
 #define _MODEL_GRADED                                                                                                  \
   _MODEL_F(acos) _MODEL_F(acosh) _MODEL_F(asin) _MODEL_F(asinh) _MODEL_F(atan) _MODEL_F(atanh) _MODEL_F(cos)           \

@@ -109,6 +109,18 @@ private_ptr<T, Decorated> private_alloca(kernel_handler &) {}
 template <class T, std::size_t Alignment, auto &Size, access::decorated Decorated>
 private_ptr<T, Decorated> aligned_private_alloca(kernel_handler &) {}
 
+struct initial_threshold {
+  using key_t = initial_threshold;
+  constexpr initial_threshold(std::size_t bytes = 0) : value(bytes) {}
+  std::size_t value;
+};
+struct maximum_size {
+  using key_t = maximum_size;
+  constexpr maximum_size(std::size_t bytes = 0) : value(bytes) {}
+  std::size_t value;
+};
+struct zero_init { using key_t = zero_init; };
+
 class memory_pool : public sycl::detail::shared_handle<memory_pool> {
 public:
   template <class... Args> memory_pool(const Args &...) {}

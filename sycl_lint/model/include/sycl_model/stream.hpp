@@ -31,6 +31,8 @@ public:
   stream(std::size_t total_size, std::size_t item_size, handler &, const property_list & = {});
   std::size_t size() const noexcept, get_size() const, get_work_item_buffer_size() const;
   std::size_t get_max_statement_size() const;
+  std::size_t get_precision() const, get_width() const;
+  stream_manipulator get_stream_mode() const;
   template <class T> friend const stream &operator<<(const stream &, const T &) {}
 };
 
