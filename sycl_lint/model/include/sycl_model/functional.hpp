@@ -15,6 +15,7 @@ template <class T = void> using bit_xor = std::bit_xor<T>;
     T operator()(const T &, const T &) const {}                                                                        \
   };                                                                                                                   \
   template <> struct name<void> {                                                                                      \
+    using is_transparent = void;                                                                                       \
     template <class A, class B> __VA_ARGS__ operator()(const A &, const B &) const {}                                  \
   };
 _MODEL_OPERATION(minimum, std::common_type_t<A, B>) _MODEL_OPERATION(maximum, std::common_type_t<A, B>)
