@@ -25,8 +25,8 @@ def check(scene: Scene) -> Iterator[Anchored]:
             scene,
             "assumed-sub-group-size",
             seen.site.origin,
-            f"with {count_of(run.width, 'lane')}, {seen.witness}: that assumes sub-group size {seen.width}, which {lack}, "
-            "so results are wrong on {targets}",
+            f"with {count_of(run.width, 'lane')}, {seen.witness}: that assumes sub-group size {seen.width}, "
+            f"which {lack}, so results are wrong on {{targets}}",
             [run.target],
             value=seen.width,
             detail=widths_detail(run, widths),

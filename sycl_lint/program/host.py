@@ -70,4 +70,5 @@ class Host:
         return any(not self.program.macros.named(name) for name in tested)
 
     def over_budget(self) -> Iterator[Function]:
-        return (function for _, run in self.runs for function in run.over_budget)
+        yield from (function for _, run in self.runs for function in run.over_budget)
+        yield from (function for _, tracked in self.tracked_runs for function in tracked.over_budget)

@@ -46,7 +46,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
             break
     else:
         machine.contexts[origin, function] += 1
-        if machine.contexts[origin, function] > _budget(function):
+        if machine.contexts[origin, function] > _budget(function) or not observer.admits(function):
             machine.over_budget[function] = None
             path = state.copy()
             assume(path, doubted(properties.ANY, BUDGET), origin)

@@ -15,6 +15,10 @@ class Observer:
     identities = 0
     """How many it has made up. A run of a function that adds to them serves no other call."""
 
+    def admits(self, function: Function) -> bool:
+        """Whether its own budget has room for one more run of a function."""
+        return True
+
     def starts(self, state: State) -> None:
         """An entry point is about to run."""
 

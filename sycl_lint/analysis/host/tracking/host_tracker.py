@@ -80,6 +80,7 @@ class HostTracker(Tracker):
         self.is_muted = False
 
     def starts(self, state: State) -> None:
+        super().starts(state)
         self.any_queue.is_followed = True
         set_flight(state, _NOTHING_IN_FLIGHT)
 

@@ -7,9 +7,12 @@ from sycl_lint.analysis.host.observer import Observer
 from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, Place, Stored
 from sycl_lint.analysis.host.values import Record, Sequence, Value, elements
+from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Load
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.commands import Space, Use
+
+_NODES_PER_ENTRY = 150_000
 
 TRACKING: Handlers = {}
 """In place of the interpreter's own."""
@@ -17,6 +20,16 @@ TRACKING: Handlers = {}
 
 class Tracker(Observer):
     is_in_kernel = False
+
+    nodes_left = _NODES_PER_ENTRY
+
+    def admits(self, function: Function) -> bool:
+        """Identities keep runs from being shared, so their number grows with the paths through the calls."""
+        self.nodes_left -= function.summary.size
+        return self.nodes_left > 0
+
+    def starts(self, state: State) -> None:
+        self.nodes_left = _NODES_PER_ENTRY
 
     def use(self, state: State, access: Access) -> None:
         raise NotImplementedError
