@@ -1,0 +1,92 @@
+"""Which implementation a run is for, and what AdaptiveCpp's commands name."""
+
+import json
+
+import pytest
+
+from sycl_lint.config.adaptivecpp_command import flows_of, is_adaptivecpp, targets_of
+from sycl_lint.errors import UsageError
+
+_REQUIRES_32 = """#include <sycl/sycl.hpp>
+void f(sycl::queue &q, int *p) {
+  q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(32)]] { *p = 1; });
+}
+"""
+_PTX_FOR_SM_80 = """#include <sycl/sycl.hpp>
+void f(sycl::queue &q, int *p) {
+  q.single_task([=] { __acpp_if_target_cuda(asm("redux.sync.add.s32 %0, %0, -1;" : "+r"(*p));) });
+}
+"""
+
+
+def rules_in(report):
+    return [each["rule"] for each in report["diagnostics"]]
+
+
+def write_database(sandbox, command):
+    entry = {"directory": ".", "file": "k.cpp", "command": f"{command} -c k.cpp"}
+    sandbox.write("compile_commands.json", json.dumps([entry]))
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("acpp -O2", True),
+        ("ccache /opt/bin/syclcc", True),
+        ("clang++ --acpp-targets=generic", True),
+        ("icpx -fsycl -I acpp", False),
+    ],
+)
+def test_its_commands_are_recognised(command, expected):
+    assert is_adaptivecpp(command.split()) is expected
+
+
+def test_flows_and_gpus_are_read():
+    command = [
+        "acpp",
+        "--acpp-targets=omp.accelerated;cuda.explicit-multipass:sm_70,sm_80;hip:gfx90a:xnack+;cuda-nvcxx:cc86",
+    ]
+    assert flows_of(command) == ("omp", "cuda", "hip")
+    assert [each.spelling for each in targets_of(command)] == ["omp", "sm_70", "sm_80", "gfx90a", "sm_86"]
+
+
+def test_an_unknown_flow_is_named():
+    with pytest.raises(UsageError, match="unknown flow 'cdua'"):
+        flows_of(["acpp", "--acpp-targets=cdua:sm_80"])
+
+
+def test_the_database_picks_the_implementation_and_the_option_wins(sandbox):
+    sandbox.write("k.cpp", _REQUIRES_32)
+    write_database(sandbox, "acpp --acpp-targets=hip:gfx90a")
+    assert rules_in(sandbox.report("k.cpp", "-p", ".", targets=())) == []
+    report = sandbox.report("k.cpp", "-p", ".", "--implementation=dpcpp", targets=())
+    assert rules_in(report) == ["incorrect-sub-group-size"]
+
+
+def test_an_override_picks_the_implementation(sandbox):
+    sandbox.write("a/k.cpp", _REQUIRES_32)
+    sandbox.write("b/k.cpp", _REQUIRES_32)
+    sandbox.write(".sycl-lint.toml", '[[overrides]]\nwhen-path = ["a"]\nimplementation = "adaptivecpp"\n')
+    report = sandbox.report(".", "--targets=gfx90a", targets=())
+    assert [each["path"] for each in report["diagnostics"]] == ["b/k.cpp"]
+
+
+@pytest.mark.parametrize(("flow", "expected"), [("cuda:sm_70", ["unsupported-instruction"]), ("generic", [])])
+def test_the_generic_flow_drops_a_vendors_code(sandbox, flow, expected):
+    sandbox.write("k.cpp", _PTX_FOR_SM_80)
+    write_database(sandbox, f"acpp --acpp-targets={flow}")
+    assert rules_in(sandbox.report("k.cpp", "-p", ".", "--targets=sm_70", targets=())) == expected
+
+
+def test_kernels_in_boost_tests_are_found(sandbox):
+    sandbox.write(
+        "k.cpp",
+        """#include <boost/test/unit_test.hpp>
+#include <sycl/sycl.hpp>
+using types = boost::mpl::list<float, double>;
+BOOST_AUTO_TEST_CASE_TEMPLATE(ragged, T, types) {
+  BOOST_CHECK_NO_THROW(sycl::queue().parallel_for(sycl::nd_range<1>(9, sizeof(T)), [=](sycl::nd_item<1>) {}));
+}
+""",
+    )
+    assert rules_in(sandbox.report("k.cpp", "--targets=omp", targets=())) == ["non-uniform-range"]
