@@ -60,7 +60,8 @@ def test_flags_are_taken_but_not_warnings(sandbox: Sandbox) -> None:
     database(sandbox, command + " -include first.h -include pch.h -w -Werror")
     assert [each["severity"] for each in sandbox.report("-p", "build")["diagnostics"]] == ["warning"]
     folders = (str(header.parent),), (), (str(sandbox.root / "sys"),)
-    assert sandbox.units[0].flags == CompileFlags(*folders, ('-DS="x"', "-UT"), (str(header),), "gnu++20")
+    flags = sandbox.units[0].flags._replace(generation=CompileFlags().generation, ahead_of_time=None)
+    assert flags == CompileFlags(*folders, ('-DS="x"', "-UT"), (str(header),), "gnu++20")
 
 
 def test_each_command_of_a_file_serves_its_own_targets(sandbox: Sandbox) -> None:

@@ -30,6 +30,7 @@ def aspect_finding(
         [need.target],
         anchor=InKernel(need.kernel, function),
         concern=properties.ASPECTS[need.aspect],
+        at_build_time=need.is_given_to_compiler,
         aliases=tuple(Alias(UNSUPPORTED, span) for span in (first.span, *first.macro_spans)),
         **fields,
     )

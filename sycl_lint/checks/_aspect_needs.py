@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Cause
+from sycl_lint.checks._aspect_flags import Precision
+from sycl_lint.checks._build_failures import is_built, is_built_ahead, is_unfiltered
+from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Builds, Cause
 from sycl_lint.ir.functions import Function
 from sycl_lint.program.kernels import Kernel, is_compiled
 from sycl_lint.program.scene import Scene
@@ -14,12 +16,18 @@ from sycl_lint.targets.targets import Target
 class Need:
     """One kernel's uses of one aspect, on one target."""
 
-    def __init__(self, kernel: Kernel, aspect: str, target: Target) -> None:
+    def __init__(self, scene: Scene, kernel: Kernel, aspect: str, target: Target) -> None:
         self.kernel, self.aspect, self.target = kernel, aspect, target
         self.functions = kernel.functions_on(target)
+        self.precision = Precision(scene.unit.flags.generation, is_built_ahead(scene, target))
         self.uses: dict[Function, AspectUse] = {
-            function: use for function in self.functions for use in function.aspect_uses if use.aspect == aspect
+            function: left
+            for function in self.functions
+            for use in function.aspect_uses
+            if use.aspect == aspect and (left := self.precision.left_of(use))
         }
+        self.is_given_to_compiler = bool(self.uses) and is_unfiltered(scene, target, aspect) and is_built(scene, kernel)
+        """The target's compiler gets the kernel all the same, and refuses it."""
         self.declaring = [function for function, use in self.uses.items() if use.declared]
         self.weight = sum(len(use.declared) for use in self.uses.values())
         self.is_requested = False
@@ -73,6 +81,15 @@ class Need:
             pending += fresh
         return {function: owner for function in meant if (owner := owner_of.get(function))}
 
+    @cached_property
+    def design_builds(self) -> Builds:
+        """Those that keep some use which is part of a design."""
+        found = Builds.NONE
+        for use in (self.uses[function] for function in self.owners):
+            for builds in (use.declared_builds, *(leak.builds for leak in use.leaks)):
+                found |= builds
+        return found
+
     def is_offered_beside(self, other: "Need") -> bool:
         """The other does the same work without the aspect, and this one's caller chose a type that has it."""
         if other.declaring or self.aspect not in self.kernel.callable.instance.chosen:
@@ -85,7 +102,7 @@ class Need:
 def aspect_needs(scene: Scene) -> Iterator[Need]:
     for target in scene.targets:
         for aspect in sorted(target.aspects_lacking):
-            needs = [Need(kernel, aspect, target) for kernel in scene.device_code]
+            needs = [Need(scene, kernel, aspect, target) for kernel in scene.device_code]
             versions = defaultdict(list)
             for need in needs if any(need.declaring for need in needs) else ():
                 versions[need.kernel.callable.instance.source].append(need)
@@ -97,7 +114,8 @@ def aspect_needs(scene: Scene) -> Iterator[Need]:
 def _compare(versions: list[Need]) -> None:
     declaring = [need for need in versions if need.declaring]
     for need in declaring:
-        need.is_requested = any(map(need.is_offered_beside, versions))
+        # A build that fails leaves the caller no choice.
+        need.is_requested = not need.is_given_to_compiler and any(map(need.is_offered_beside, versions))
     alike = defaultdict(list)
     for need in declaring:
         callables = frozenset(function.instance.source for function in need.functions if function.is_call_operator)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sycl_lint.analysis.host.values import Sequence, Value
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
 from sycl_lint.ir.variables import Origin
@@ -11,23 +12,57 @@ from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.targets.targets import Target
 
+_INT_MAX = 2**31 - 1
+
 
 def check(scene: Scene) -> Iterator[Anchored]:
     for launch, target in launches_by_target(scene):
-        for origin, size, counted, dimension, limit in _extents(launch, target):
-            if limit is not None and size > limit:
-                yield finding(
-                    scene,
-                    "launch-dimension",
-                    origin,
-                    f"{size} {counted} in dimension {dimension} are too many, so the launch throws on {{targets}}; "
-                    "the last dimension has the highest limit",
-                    [target],
-                    value=size,
-                    detail=f"allows {limit}",
-                    anchor=launch,
-                    concern=properties.GRID_SIZE,
-                )
+        yield from list(_in_one_dimension(scene, launch, target)) or _in_all(scene, launch, target)
+
+
+def _in_one_dimension(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
+    for origin, size, counted, dimension, limit in _extents(launch, target):
+        if limit is not None and size > limit:
+            yield finding(
+                scene,
+                "launch-dimension",
+                origin,
+                f"{size} {counted} in dimension {dimension} are too many, so the launch throws on {{targets}}; "
+                "the last dimension has the highest limit",
+                [target],
+                value=size,
+                detail=f"allows {limit}",
+                anchor=launch,
+                concern=properties.GRID_SIZE,
+            )
+
+
+def _in_all(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
+    """DPC++ lets the optimiser assume that ids fit in an int, and checks that on the host."""
+    if scene.unit.implementation.name != "dpcpp" or scene.unit.flags.generation.ids_fit_in_int is False:
+        return
+    size = largest_product(_global_extents(launch))
+    if size and size > _INT_MAX:
+        yield finding(
+            scene,
+            "launch-dimension",
+            launch.shape.global_origin if launch.shape else launch.site.origin,
+            f"a global range of {size} work-items is above INT_MAX, so the launch throws on {{targets}}; "
+            "split it, or build with -fno-sycl-id-queries-fit-in-int",
+            [target],
+            value=size,
+            anchor=launch,
+            concern=properties.GRID_SIZE,
+        )
+
+
+def _global_extents(launch: Launch) -> tuple[Value, ...]:
+    if launch.shape or launch.site.name != "parallel_for" or not launch.arguments:
+        return launch.global_extents
+    whole = launch.arguments[0]
+    if whole.doubts:
+        return ()
+    return whole.data.items if type(whole.data) is Sequence else (whole,)
 
 
 def _extents(launch: Launch, target: Target) -> Iterator[tuple[Origin, int, str, int, int | None]]:

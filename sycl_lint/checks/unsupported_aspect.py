@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from sycl_lint.checks._aspect_findings import UNSUPPORTED, aspect_finding
 from sycl_lint.checks._aspect_needs import Need, aspect_needs
+from sycl_lint.checks._build_failures import UNFILTERED_FAILURE
 from sycl_lint.diagnostics import FixIt, Note, Span
 from sycl_lint.ir.aspects import Builds, Leak
 from sycl_lint.ir.functions import Function
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.scene import Scene
-
-_WHEN = {Builds.UNOPTIMISED: "at -O0 ", Builds.PRECISE: "at -O0 or with -fp-model=precise ", Builds.ALL: ""}
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
@@ -22,13 +21,14 @@ def check(scene: Scene) -> Iterator[Anchored]:
                 yield _design(scene, need, function)
 
 
-def _consequence(need: Need, builds: Builds = Builds.ALL) -> str:
-    return f"so {_WHEN[builds]}the kernel needs {need.aspect} and its launch throws on {{targets}}"
+def _consequence(need: Need, builds: Builds) -> str:
+    outcome = UNFILTERED_FAILURE if need.is_given_to_compiler else "its launch throws on {targets}"
+    return f"so {need.precision.condition(builds)}the kernel needs {need.aspect} and {outcome}"
 
 
 def _leak(scene: Scene, need: Need, function: Function) -> Anchored:
     leaks = need.uses[function].leaks
-    worst = max(leaks, key=lambda leak: leak.builds)
+    worst = max(leaks, key=lambda leak: 2 if need.precision.is_certain(leak.builds) else Builds.PRECISE in leak.builds)
     others = _notes(scene, (leak for leak in leaks if leak is not worst))
     return aspect_finding(
         scene,
@@ -54,7 +54,7 @@ def _design(scene: Scene, need: Need, function: Function) -> Anchored:
     first = next((each for each in need.declaring if need.owners.get(each) is owner), None)
     if function is first and owner not in need.declaring:
         notes = (scene.program.note_at(*use.declared[0]), *notes)
-    message = f"{cause.reason}, {_consequence(need)}"
+    message = f"{cause.reason}, {_consequence(need, need.design_builds)}"
     return aspect_finding(scene, UNSUPPORTED, need, function, cause.origin, message, notes=notes, **further)
 
 

@@ -17,6 +17,10 @@ compiler flags, as in Clang:
   -I DIR  -isystem DIR  -iquote DIR  -D NAME[=VALUE]  -U NAME  -std=STANDARD  -include FILE
   -fsycl-default-sub-group-size=N
 
+compiler flags that change a verdict, as in DPC++:
+  -O0  -O2  -g  -fp-model=MODEL  -fno-fast-math  -cl-single-precision-constant
+  -fsycl-fp64-conv-emu  -fno-sycl-id-queries-fit-in-int
+
 warning flags, as in Clang:
   -WRULE  -Wno-RULE  -Werror  -Werror=RULE  -Wno-error=RULE  -w
   RULE may be a group: all, extra, everything, sub-group, architecture, limits, memory

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
+from sycl_lint.config.code_generation import CodeGeneration
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.errors import UsageError
 from sycl_lint.source.documents import absolute_path
@@ -101,6 +103,8 @@ def combine_flags(layers: Sequence[CompileFlags]) -> CompileFlags:
         host_macros=tuple(macro for name, macro in on_host.items() if macro != macros.get(name)),
         implementation=next((layer.implementation for layer in reversed(layers) if layer.implementation), None),
         flows=_joined(layer.flows for layer in layers),
+        generation=reduce(CodeGeneration.under, (layer.generation for layer in layers), CodeGeneration()),
+        ahead_of_time=next(filter(None, (layer.ahead_of_time for layer in reversed(layers))), None),
     )
 
 

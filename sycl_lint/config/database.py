@@ -7,6 +7,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sycl_lint.config import adaptivecpp_command
+from sycl_lint.config.ahead_of_time import ahead_of_time
+from sycl_lint.config.code_generation import (
+    CodeGeneration,
+    split_code_generation,
+    with_defaults,
+    without_one_sided_levels,
+)
 from sycl_lint.config.compile_flags import is_sycl_standard, split_compile_flags, with_host_flags
 from sycl_lint.config.compiler_command import CompilerCommand, frontend_arguments, read_command
 from sycl_lint.config.database_targets import targets_of_command
@@ -190,6 +197,8 @@ class Database:
             if self._is_adaptivecpp(entry):
                 flows = adaptivecpp_command.flows_of(arguments)
                 flags = flags._replace(implementation=adaptivecpp_command.ADAPTIVECPP, flows=flows)
+            else:
+                flags = flags._replace(generation=self._generation(entry), ahead_of_time=ahead_of_time(arguments))
         except (UsageError, ValueError) as error:
             raise self._fault(entry, error) from error
         return flags._replace(
@@ -197,6 +206,13 @@ class Database:
             # A generated header may not exist before the first build.
             forced_includes=tuple(filter(os.path.isfile, flags.forced_includes)),
         )
+
+    def _generation(self, entry: _Entry) -> CodeGeneration:
+        command = self._command(entry)
+        on_device = frontend_arguments(without_one_sided_levels(command.arguments), for_host=False)
+        # An absent response file may hold any flag, so no default is known.
+        compiler = () if command.absent_response_files else command.arguments
+        return with_defaults(split_code_generation(on_device)[0], compiler)
 
     def _command(self, entry: _Entry) -> CompilerCommand:
         if entry not in self._commands:

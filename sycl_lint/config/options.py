@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sycl_lint.config.code_generation import check_unknown_flag, split_code_generation
 from sycl_lint.config.compile_flags import split_compile_flags
 from sycl_lint.config.units import CompileFlags
 
@@ -36,6 +37,10 @@ class Options(NamedTuple):
 def options_from_clang_flags(arguments: Iterable[str]) -> tuple[Options, list[str]]:
     """The options that compiler and warning flags set, and the other arguments."""
     flags, others = split_compile_flags(arguments, os.getcwd())
+    generation, others = split_code_generation(others)
+    for word in others:
+        check_unknown_flag(word)
+    flags = flags._replace(generation=generation)
     # Clang takes a bare -W for -Wextra.
     warnings = tuple(word[2:] or "extra" for word in others if word.startswith("-W"))
     options = Options(flags=flags, warnings=warnings, no_warnings="-w" in others)

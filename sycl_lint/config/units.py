@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from sycl_lint.config.ahead_of_time import AheadOfTime
+from sycl_lint.config.code_generation import CodeGeneration
 from sycl_lint.targets.implementations import Implementation, load_implementation
 from sycl_lint.targets.targets import Target
 
 
 class CompileFlags(NamedTuple):
-    """The compiler flags that change what Clang sees. Paths are absolute."""
+    """The compiler flags that change what Clang sees, or what becomes of a kernel. Paths are absolute."""
 
     include_dirs: tuple[str, ...] = ()
     quote_dirs: tuple[str, ...] = ()
@@ -22,6 +24,9 @@ class CompileFlags(NamedTuple):
     implementation: str | None = None
     flows: tuple[str, ...] = ()
     """The ways in which AdaptiveCpp is told to build."""
+    generation: CodeGeneration = CodeGeneration()
+    ahead_of_time: AheadOfTime | None = None
+    """None where no command says how the file is built."""
 
 
 class Unit(NamedTuple):

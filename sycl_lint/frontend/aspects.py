@@ -116,16 +116,24 @@ class _DoubleUses(_Walk):
         self._mending = Leaks(declarations.translation, scan)
         self._declared: list[Cursor] = []
         self._leaks: list[Leak] = []
+        self._declared_builds = Builds.NONE
+        self._read_builds = Builds.UNOPTIMISED
+        """Those that keep some expression which is narrowed or compared."""
+        self._held_in_temporaries: list[Leak] = []
 
     def sort(self, first: Cursor) -> AspectUse:
         self.run()
         declared = self._declared or ([] if self._leaks else [first])
-        leaks = self._leaks
+        builds = self._declared_builds if self._declared else Builds.ALL if declared else Builds.NONE
+        # What a temporary holds lasts as long as the expressions that read it.
+        lasting = self._read_builds | builds
+        leaks = [leak._replace(builds=lasting) if leak in self._held_in_temporaries else leak for leak in self._leaks]
         if leaks and self._aspect_types.is_also_double(self._scan.root):
             leaks = [leak._replace(fixits=()) for leak in leaks]  # a float constant would spoil that instantiation
         elif leaks and (declared or self._aspect_types.may_have_other_types(self._scan.root)):
             leaks = [leak._replace(fixits=tuple(f._replace(certain=False) for f in leak.fixits)) for leak in leaks]
-        return AspectUse("fp64", first, tuple(self.cause("fp64", each) for each in declared), tuple(leaks))
+        causes = tuple(self.cause("fp64", each) for each in declared)
+        return AspectUse("fp64", first, causes, tuple(leaks), builds, self._expressions.computes(self._scan.root))
 
     def _visit(self, cursor: Cursor) -> None:
         if self._has_no_code(cursor):
@@ -133,6 +141,8 @@ class _DoubleUses(_Walk):
         if "fp64" in self._aspects(cursor):
             if not (cursor.kind in kinds.EXPRESSIONS and folds(cursor)) and not self._deduces_leak(cursor):
                 self._declared.append(cursor)
+                is_temporary = cursor.kind == kinds.VAR_DECL and self._expressions.is_temporary(cursor)
+                self._declared_builds |= Builds.UNOPTIMISED if is_temporary else Builds.ALL
             return
         if self._is_opaque(cursor):
             return
@@ -168,13 +178,18 @@ class _DoubleUses(_Walk):
         return True
 
     def _take_apart(self, consumer: Cursor, doubles: list[Cursor], parts: Parts) -> None:
+        expressions, is_variable = self._expressions, consumer.kind == kinds.VAR_DECL
+        builds = Builds.ALL if is_variable else expressions.builds(consumer, doubles)
+        self._read_builds |= Builds.NONE if is_variable else builds
         if parts.declared:
             self._declared.append(parts.declared[0])
+            self._declared_builds |= builds if all(map(expressions.is_temporary, parts.declared)) else Builds.ALL
         else:
-            is_variable = consumer.kind == kinds.VAR_DECL
-            builds = Builds.ALL if is_variable else self._expressions.builds(consumer, doubles)
             ends = parts.inputs if is_variable else (consumer, *parts.inputs)
             touches_float = any(self._type_of(end).kind not in kinds.INTEGER_TYPES for end in ends)
-            self._leaks += self._mending.of(parts, builds, touches_float)
+            leaks = list(self._mending.of(parts, builds, touches_float, is_variable or expressions.computes(consumer)))
+            self._leaks += leaks
+            if is_variable and expressions.is_temporary(consumer):
+                self._held_in_temporaries += leaks
         for each in parts.inputs:
             self._visit(each)

@@ -21,7 +21,7 @@ class Leaks:
     def __init__(self, translation: Translation, scan: Scan) -> None:
         self._translation, self._scan = translation, scan
 
-    def of(self, parts: Parts, builds: Builds, touches_float: bool) -> Iterator[Leak]:
+    def of(self, parts: Parts, builds: Builds, touches_float: bool, computes: bool) -> Iterator[Leak]:
         """The expression's fix-its are certain together or not at all, since half of them would not mend it."""
         edits = {each: self._narrowed(each) for each in parts.constants}
         casts = [self._converted(each) for each in parts.promoted]
@@ -30,11 +30,12 @@ class Leaks:
         all_edits = [fixit for each in (*edits.values(), *casts) for fixit in each]
         certain = touches_float and is_whole and all(fixit.certain for fixit in all_edits)
         extra = tuple(fixit for each in casts for fixit in each)
+        is_of_literals = not (parts.calls or parts.promoted or any(map(_names_double, parts.constants)))
         for source in (*parts.constants, *parts.calls):
             fixits = tuple(fixit._replace(certain=certain) for fixit in (*edits.get(source, ()), *extra))
             extra = ()
             origin = without_signs(source)
-            yield Leak(origin, self._reason(origin), builds, touches_float, fixits)
+            yield Leak(origin, self._reason(origin), builds, touches_float, fixits, is_of_literals, computes)
 
     def _reason(self, source: Cursor) -> str:
         if call := self._scan.calls.get(source):
@@ -96,6 +97,14 @@ class Leaks:
             return is_double and bool(self._translation.place_of(named))
         spelt = self._translation.place(libclang.location_of(cursor), libclang.spelling_location)
         return cursor.kind == kinds.FLOATING_LITERAL and bool(spelt) and not self._is_written_here(cursor)
+
+
+def _names_double(constant: Cursor) -> bool:
+    named = (kinds.DECL_REF_EXPR, kinds.MEMBER_REF_EXPR, *kinds.CASTS)
+    return any(
+        part.kind in named and libclang.canonical_type(libclang.type_of(part)).kind == kinds.DOUBLE_TYPE
+        for part in trees.descendants(constant)
+    )
 
 
 def _suffixed(extent: Extent, suffix: str) -> FixIt:

@@ -1,6 +1,6 @@
 """A function's use of an optional feature of a device."""
 
-from enum import IntEnum
+from enum import Flag, auto
 from typing import NamedTuple
 
 from sycl_lint.diagnostics import FixIt
@@ -9,12 +9,17 @@ from sycl_lint.ir.variables import Origin
 TYPE_NAMES = {"fp64": "double", "fp16": "half", "atomic64": "64-bit atomics"}
 
 
-class Builds(IntEnum):
-    """Those in which double arithmetic outlives the optimiser. Each includes the ones before it."""
+class Builds(Flag):
+    """Those in which a double outlives the optimiser. It does so in a build that is of any of these kinds."""
 
-    UNOPTIMISED = 1
-    PRECISE = 2
-    ALL = 3
+    NONE = 0
+    UNOPTIMISED = auto()
+    PRECISE = auto()
+    """A call is not replaced by an approximation."""
+    RECIPROCAL = auto()
+    """A division becomes a product."""
+    OTHER = auto()
+    ALL = UNOPTIMISED | PRECISE | RECIPROCAL | OTHER
 
 
 class Cause(NamedTuple):
@@ -31,6 +36,10 @@ class Leak(NamedTuple):
     touches_float: bool
     """False where integers go in and an integer or a truth value comes out."""
     fixits: tuple[FixIt, ...]
+    is_of_literals: bool = False
+    """The expression would be float if its literals were."""
+    computes: bool = True
+    """It does more than convert and compare."""
 
 
 class AspectUse(NamedTuple):
@@ -40,6 +49,10 @@ class AspectUse(NamedTuple):
     declared: tuple[Cause, ...]
     """The uses that come from types which the code names."""
     leaks: tuple[Leak, ...] = ()
+    declared_builds: Builds = Builds.ALL
+    """Those that keep some declared use."""
+    computes: bool = True
+    """Some use does more than load, store, convert and compare."""
 
 
 class Instance(NamedTuple):

@@ -102,9 +102,12 @@ class Kernels:
 
         def status(records: list[tuple[int, KernelRecord]], target: Target) -> KernelStatus:
             reached = [(unit, record) for unit, record in records if is_reached(unit, record, target)]
+            compiled = (each for unit, record in records for each in anchored.get((unit, record.node, target.name), ()))
+            found = [finding for finding in compiled if finding.at_build_time]
             if not reached:
-                return KernelStatus("not reached")
-            found = [each for unit, record in reached for each in anchored.get((unit, record.node, target.name), ())]
+                rules = {finding.rule for finding in found}
+                return KernelStatus("fails", tuple(sorted(rules))) if rules else KernelStatus("not reached")
+            found += (each for unit, record in reached for each in anchored.get((unit, record.node, target.name), ()))
             found += (v.finding for v in unanchored if v.target == target and self._holds(reached[0][1], v.finding))
             if rules := {finding.rule for finding in found} - {_REQUESTED}:
                 return KernelStatus("fails", tuple(sorted(rules)))

@@ -1,6 +1,7 @@
 """Makes one diagnostic of all the verdicts on one rule, place and value."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from sycl_lint.diagnostics import Diagnostic, Note
 from sycl_lint.discovery.provided import is_in_model
@@ -41,7 +42,7 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     return Diagnostic(
         rule=first.rule,
         severity="error" if "error" in severities else "warning",
-        message=first.message.replace("{targets}", _target_list(details)),
+        message=_message(here, details, scope),
         span=first.span,
         value=first.value,
         targets=tuple(details),
@@ -50,6 +51,20 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
         ),
         fixits=tuple(dict.fromkeys(fixit for verdict in here for fixit in verdict.finding.fixits)),
     )
+
+
+def _message(here: Sequence[Verdict], details: dict[str, str], scope: Scope) -> str:
+    """Where the build fails for only some targets, the others' consequence comes first."""
+    building = [verdict for verdict in here if verdict.finding.at_build_time]
+    unbuilt = _details(building, scope)
+    running = [verdict for verdict in here if verdict.target and verdict.target.spelling not in unbuilt]
+    if not (building and running):
+        return (building or here)[0].finding.message.replace("{targets}", _target_list(details))
+    at_launch, at_build = running[0].finding.message, building[0].finding.message
+    at_launch = at_launch[: at_launch.rfind("{targets}") + len("{targets}")]
+    shared = list(takewhile(lambda pair: pair[0] == pair[1], zip(at_launch.split(), at_build.split(), strict=False)))
+    rest = " ".join(at_build.split()[len(shared) :]).replace("{targets}", _target_list(unbuilt))
+    return f"{at_launch.replace('{targets}', _target_list(_details(running, scope)))}, and {rest}"
 
 
 def _details(verdicts: Sequence[Verdict], scope: Scope) -> dict[str, str]:

@@ -1,0 +1,101 @@
+"""The flags that change the device code which DPC++ generates, and not what Clang sees. Measured with icpx."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from sycl_lint.errors import UsageError
+
+
+class CodeGeneration(NamedTuple):
+    """None: nothing says so."""
+
+    optimises: bool | None = None
+    debugs: bool | None = None
+    """Without a level of optimisation, that means -O0."""
+    optimises_early: bool | None = None
+    approximates_functions: bool | None = None
+    uses_reciprocals: bool | None = None
+    has_float_literals: bool | None = None
+    emulates_conversions: bool | None = None
+    ids_fit_in_int: bool | None = None
+
+    @property
+    def is_optimised(self) -> bool | None:
+        """By the time that a kernel's aspects are recorded."""
+        if self.optimises_early is False or (self.optimises is None and self.debugs):
+            return False
+        return self.optimises
+
+    def under(self, top: "CodeGeneration") -> "CodeGeneration":
+        return CodeGeneration(*(own if other is None else other for own, other in zip(self, top, strict=True)))
+
+
+_FAST = CodeGeneration(approximates_functions=True, uses_reciprocals=True)
+_PRECISE = CodeGeneration(approximates_functions=False, uses_reciprocals=False)
+_MODEL = "(?:-f?fp-model=|[-/]fp[:=])"
+_EFFECTS = {
+    "-O0|[-/]Od": CodeGeneration(optimises=False),
+    "-O[1-9sgzx]?|/O[123x]": CodeGeneration(optimises=True),
+    "-Ofast": _FAST._replace(optimises=True),
+    r"-g[23]?|-ggdb[23]?|-gdwarf(-\d)?": CodeGeneration(debugs=True),
+    "-g[01]|-ggdb[01]|-gline-tables-only": CodeGeneration(debugs=False),
+    "-fsycl-early-optimizations": CodeGeneration(optimises_early=True),
+    "-fno-sycl-early-optimizations": CodeGeneration(optimises_early=False),
+    f"{_MODEL}(fast(=[12])?|aggressive)|-ffast-math|-funsafe-math-optimizations": _FAST,
+    f"{_MODEL}(precise|strict|consistent|source)|-fno-fast-math|-fno-unsafe-math-optimizations": _PRECISE,
+    "-fapprox-func": CodeGeneration(approximates_functions=True),
+    "-fno-approx-func": CodeGeneration(approximates_functions=False),
+    "-freciprocal-math": CodeGeneration(uses_reciprocals=True),
+    "-fno-reciprocal-math": CodeGeneration(uses_reciprocals=False),
+    "-cl-single-precision-constant": CodeGeneration(has_float_literals=True),
+    "-fsycl-fp64-conv-emu": CodeGeneration(emulates_conversions=True),
+    "-fsycl-id-queries-fit-in-int": CodeGeneration(ids_fit_in_int=True),
+    "-fno-sycl-id-queries-fit-in-int": CodeGeneration(ids_fit_in_int=False),
+}
+_ANY_FLAG = "|".join(_EFFECTS)
+_INTELS_DRIVER = r"(mpi)?(icpx|icx|dpcpp)"
+_CLANGS_DRIVER = r"clang(\+\+)?(-[\d.]+)?"
+
+
+def split_code_generation(arguments: Iterable[str]) -> tuple[CodeGeneration, list[str]]:
+    """What the flags that we know say, the later one winning, and the other arguments."""
+    found, others = CodeGeneration(), []
+    remaining = iter(arguments)
+    for word in remaining:
+        flag = f"{word}={next(remaining, '')}" if word == "-fp-model" else word
+        if re.fullmatch(_ANY_FLAG, flag):
+            found = found.under(next(effect for flags, effect in _EFFECTS.items() if re.fullmatch(flags, flag)))
+        else:
+            others.append(flag)
+    return found, others
+
+
+def check_unknown_flag(word: str) -> None:
+    """For an argument that the user typed, and that `split_code_generation` left."""
+    if re.match("-f?fp-model", word):
+        raise UsageError(f"unknown model in '{word}'; write -fp-model=fast, precise, strict, consistent or source")
+
+
+def without_one_sided_levels(arguments: Sequence[str]) -> list[str]:
+    """The driver ignores a level of optimisation that is meant for the device or the host alone."""
+    kept: list[str] = []
+    for word in arguments:
+        if kept and kept[-1].startswith(("-Xarch_", "-Xsycl-target-frontend")) and re.fullmatch(r"-O\w*", word):
+            kept.pop()
+        else:
+            kept.append(word)
+    return kept
+
+
+def with_defaults(stated: CodeGeneration, command: Sequence[str]) -> CodeGeneration:
+    """Adds what the command's compiler does unasked. Commands that generate alike give equal values."""
+    programs = [os.path.basename(word) for word in takewhile(lambda word: not word.startswith("-"), command)]
+    defaults = CodeGeneration()
+    if any(re.fullmatch(_INTELS_DRIVER, name) for name in programs):
+        defaults = _FAST._replace(optimises=not stated.debugs)
+    elif any(re.fullmatch(_CLANGS_DRIVER, name) for name in programs):
+        defaults = _PRECISE
+    return defaults.under(stated)._replace(debugs=None)
