@@ -54,6 +54,8 @@ def test_verdicts_are_those_of_the_compiler(sandbox: Sandbox, flags: str) -> Non
         ("wrapper -O2", "x = std::pow(x, 2)", "with -fp-model=precise"),
         ("clang++ -O2", "x = std::pow(x, 2)", ""),
         ("icpx -fp-model precise", "x = std::pow(x, 2)", ""),
+        ("icpx -fmath-errno", "x = std::pow(x, 2)", ""),
+        ("icpx -fno-sycl-early-optimizations", "x *= 0.5", ""),
         ("icpx -fno-fast-math", "x = std::pow(x, 2)", ""),
         ("icpx -ffp-model=precise -ffast-math", "x = std::pow(x, 2)", None),
         ("icpx -fsycl-fp64-conv-emu", "x = x > 0.1", ""),

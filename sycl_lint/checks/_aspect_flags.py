@@ -9,7 +9,7 @@ class Precision:
         holds = {
             Builds.OTHER: True,
             Builds.UNOPTIMISED: _negated(flags.is_optimised),
-            Builds.PRECISE: _negated(flags.approximates_functions),
+            Builds.PRECISE: flags.keeps_errno,
             Builds.RECIPROCAL: flags.uses_reciprocals is not False,  # icpx's default, which no message names
         }
         self._certain = Builds(sum(builds.value for builds, answer in holds.items() if answer))

@@ -16,7 +16,7 @@ class CodeGeneration(NamedTuple):
     debugs: bool | None = None
     """Without a level of optimisation, that means -O0."""
     optimises_early: bool | None = None
-    approximates_functions: bool | None = None
+    keeps_errno: bool | None = None
     uses_reciprocals: bool | None = None
     has_float_literals: bool | None = None
     emulates_conversions: bool | None = None
@@ -33,8 +33,8 @@ class CodeGeneration(NamedTuple):
         return CodeGeneration(*(own if other is None else other for own, other in zip(self, top, strict=True)))
 
 
-_FAST = CodeGeneration(approximates_functions=True, uses_reciprocals=True)
-_PRECISE = CodeGeneration(approximates_functions=False, uses_reciprocals=False)
+_FAST = CodeGeneration(keeps_errno=False, uses_reciprocals=True)
+_PRECISE = CodeGeneration(keeps_errno=True, uses_reciprocals=False)
 _MODEL = "(?:-f?fp-model=|[-/]fp[:=])"
 _EFFECTS = {
     "-O0|[-/]Od": CodeGeneration(optimises=False),
@@ -44,12 +44,12 @@ _EFFECTS = {
     "-g[01]|-ggdb[01]|-gline-tables-only": CodeGeneration(debugs=False),
     "-fsycl-early-optimizations": CodeGeneration(optimises_early=True),
     "-fno-sycl-early-optimizations": CodeGeneration(optimises_early=False),
-    f"{_MODEL}(fast(=[12])?|aggressive)|-ffast-math|-funsafe-math-optimizations": _FAST,
-    f"{_MODEL}(precise|strict|consistent|source)|-fno-fast-math|-fno-unsafe-math-optimizations": _PRECISE,
-    "-fapprox-func": CodeGeneration(approximates_functions=True),
-    "-fno-approx-func": CodeGeneration(approximates_functions=False),
-    "-freciprocal-math": CodeGeneration(uses_reciprocals=True),
-    "-fno-reciprocal-math": CodeGeneration(uses_reciprocals=False),
+    f"{_MODEL}(fast(=[12])?|aggressive)|-ffast-math": _FAST,
+    f"{_MODEL}(precise|strict|consistent|source)|-fno-fast-math": _PRECISE,
+    "-fmath-errno": CodeGeneration(keeps_errno=True),
+    "-fno-math-errno": CodeGeneration(keeps_errno=False),
+    "-freciprocal-math|-funsafe-math-optimizations": CodeGeneration(uses_reciprocals=True),
+    "-fno-reciprocal-math|-fno-unsafe-math-optimizations": CodeGeneration(uses_reciprocals=False),
     "-cl-single-precision-constant": CodeGeneration(has_float_literals=True),
     "-fsycl-fp64-conv-emu": CodeGeneration(emulates_conversions=True),
     "-fsycl-id-queries-fit-in-int": CodeGeneration(ids_fit_in_int=True),

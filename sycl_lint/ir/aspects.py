@@ -15,7 +15,7 @@ class Builds(Flag):
     NONE = 0
     UNOPTIMISED = auto()
     PRECISE = auto()
-    """A call is not replaced by an approximation."""
+    """A mathematical function may set errno, so its call stays."""
     RECIPROCAL = auto()
     """A division becomes a product."""
     OTHER = auto()
