@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sycl_lint.checks._aspect_findings import UNSUPPORTED, aspect_finding
 from sycl_lint.checks._aspect_needs import Need, aspect_needs
 from sycl_lint.checks._build_failures import UNFILTERED_FAILURE
+from sycl_lint.checks._extension_needs import extension_findings
 from sycl_lint.diagnostics import FixIt, Note, Span
 from sycl_lint.ir.aspects import Builds, Leak
 from sycl_lint.ir.functions import Function
@@ -13,6 +14,7 @@ from sycl_lint.program.scene import Scene
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
+    yield from extension_findings(scene)
     for need in aspect_needs(scene):
         for function in need.uses:
             if function not in need.owners:
