@@ -89,6 +89,31 @@ def test_github(sandbox: Sandbox) -> None:
     )
 
 
+def test_sarif_has_one_fix_for_all_edits_and_doubles_braces(sandbox: Sandbox) -> None:
+    sandbox.write("a.cpp", INCLUDE + "BAD; WORSE;")
+    fixits = tuple(FixIt(sandbox.span("a.cpp", word), "{}", True) for word in ("BAD", "WORSE"))
+    sandbox.results_are(sandbox.finding("a.cpp", "BAD", targets=(AMD,), notes=(Note(None, "T{0}"),), fixits=fixits))
+    run = sandbox.run("--targets", AMD, "--format", "sarif")
+    validate_sarif(run.out)
+    (result,) = run.json["runs"][0]["results"]
+    ((change,),) = (fix["artifactChanges"] for fix in result["fixes"])
+    assert [each["insertedContent"]["text"] for each in change["replacements"]] == ["{}", "{}"]
+    assert result["relatedLocations"][0]["message"]["text"] == "T{{0}}"
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_github_paths_start_at_the_repository(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch, has_git: bool) -> None:
+    one_finding(sandbox, name="lib/src/a.cpp")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(sandbox.root.parent if has_git else sandbox.root))
+    if has_git:
+        (sandbox.root / ".git").mkdir()
+    monkeypatch.chdir("lib")
+    assert "file=lib/src/a.cpp," in sandbox.run("--targets", AMD, "--format", "github").out
+    assert set(re.findall(r'"uri": "(.*)"', sandbox.run("--targets", AMD, "--format", "sarif").out)) == {
+        "lib/src/a.cpp"
+    }
+
+
 def test_gitlab_fingerprints_are_unique_and_survive_moved_lines(sandbox: Sandbox) -> None:
     sandbox.flag_every("BAD")
 

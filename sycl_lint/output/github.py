@@ -2,9 +2,9 @@
 
 from sycl_lint.diagnostics import Diagnostic
 from sycl_lint.output.escaping import printable
+from sycl_lint.output.repository_paths import repository_path
 from sycl_lint.output.text import as_text, place_text
 from sycl_lint.report.contents import Report
-from sycl_lint.source.documents import relative_path
 from sycl_lint.source.files import Sources
 
 _LEVELS = {"remark": "notice", "warning": "warning", "error": "error"}
@@ -14,7 +14,7 @@ def render(report: Report) -> str:
     sources = report.sources
     annotations = [_annotation(diagnostic, sources) for diagnostic in report.diagnostics]
     for path, message in report.failures:
-        annotations.append(_command("error", {"file": relative_path(path), "title": "sycl-lint"}, [message]))
+        annotations.append(_command("error", {"file": repository_path(path), "title": "sycl-lint"}, [message]))
     return as_text(annotations)
 
 
@@ -22,7 +22,7 @@ def _annotation(diagnostic: Diagnostic, sources: Sources) -> str:
     properties: dict[str, object] = {}
     if span := diagnostic.span:
         source = sources[span.path]
-        properties = {"file": relative_path(span.path), "line": span.line}
+        properties = {"file": repository_path(span.path), "line": span.line}
         # GitHub rejects columns on an annotation that spans lines.
         if span.end_line == span.line:
             properties["col"] = len(source.text_before(span.line, span.column)) + 1

@@ -1,6 +1,7 @@
 """SARIF 2.1.0, within what GitHub code scanning accepts."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -8,8 +9,8 @@ from sycl_lint.config.rules import Rule, all_rules, rule_names
 from sycl_lint.diagnostics import Diagnostic, FixIt, Span
 from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import with_fingerprints
+from sycl_lint.output.repository_paths import repository_path
 from sycl_lint.report.contents import Report
-from sycl_lint.source.documents import relative_path
 from sycl_lint.source.files import Sources
 from sycl_lint.version import VERSION
 
@@ -68,18 +69,22 @@ def _result(diagnostic: Diagnostic, fingerprint: str, anchor: str | None, source
         "properties": {"targets": diagnostic.targets, "value": diagnostic.value},
     }
     if diagnostic.fixits:
-        result["fixes"] = [_fix(fixit, sources) for fixit in diagnostic.fixits]
+        result["fixes"] = [_fix(diagnostic.fixits, sources)]
     return result
 
 
-def _fix(fixit: FixIt, sources: Sources) -> _Object:
-    replacement = {"deletedRegion": _region(fixit.span, sources), "insertedContent": {"text": fixit.replacement}}
-    return {"artifactChanges": [{**_file(fixit.span.path), "replacements": [replacement]}]}
+def _fix(fixits: Sequence[FixIt], sources: Sources) -> _Object:
+    """One for all the edits: SARIF's fixes are alternatives."""
+    by_file: dict[str, list[_Object]] = {}
+    for fixit in sorted(fixits):
+        replacement = {"deletedRegion": _region(fixit.span, sources), "insertedContent": {"text": fixit.replacement}}
+        by_file.setdefault(fixit.span.path, []).append(replacement)
+    return {"artifactChanges": [{**_file(path), "replacements": edits} for path, edits in by_file.items()]}
 
 
 def _message(text: str) -> _Object:
-    # `[text](target)` would be a link.
-    return {"text": printable(text).replace("](", "\\](")}
+    # `[text](target)` would be a link, and `{0}` a placeholder.
+    return {"text": printable(text).replace("](", "\\](").replace("{", "{{").replace("}", "}}")}
 
 
 def _location(span: Span, sources: Sources) -> _Object:
@@ -87,7 +92,7 @@ def _location(span: Span, sources: Sources) -> _Object:
 
 
 def _file(path: str) -> _Object:
-    return {"artifactLocation": {"uri": quote(os.fsencode(relative_path(path))), "uriBaseId": "%SRCROOT%"}}
+    return {"artifactLocation": {"uri": quote(os.fsencode(repository_path(path))), "uriBaseId": "%SRCROOT%"}}
 
 
 def _region(span: Span, sources: Sources) -> _Object:
