@@ -16,7 +16,7 @@ from sycl_lint.targets.targets import all_targets, resolve_target
 seeded = settings(derandomize=True, deadline=None, database=None)
 SAMPLE_LINES = (Path(__file__).parent / "data" / "ptx_samples.tsv").read_text().splitlines()
 SAMPLES = dict(line.split("\t") for line in SAMPLE_LINES if not line.startswith("#"))
-NVIDIA = [*(t for t in all_targets() if t.vendor == "nvidia"), *map(resolve_target, ("sm_100f", "sm_103a", "sm_121f"))]
+NVIDIA = [target for target in all_targets() if target.vendor == "nvidia"]
 
 
 def faults(text, target, constraints=()):
@@ -145,3 +145,19 @@ def test_layout_does_not_change_the_instructions(samples, chance):
 @given(st.text() | st.text('ad.s32 ,;:{}[]()$%@!/*"\n'), st.sampled_from(all_targets()))
 def test_any_text_gives_only_well_formed_faults(text, target):
     assert all(fault.instruction and fault.reason for fault in assembly_faults(text, (), target))
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "is_fault"),
+    [
+        ("wmma_f32_16x16x16_f16_w32", "gfx1154", False),
+        ("wmma_f32_16x16x16_f16_w32", "gfx1170", True),
+        ("wmma_f32_16x16x16_f16_w32_gfx12", "gfx1170", False),
+        ("cvt_pk_fp8_f32", "gfx1172", False),
+        ("wmma_f32_16x16x16_f16_w32", "gfx11-generic", False),
+        ("mfma_f32_16x16x4f32", "gfx11-generic", True),
+        ("mfma_f32_16x16x4f32", "amdgcn", False),
+    ],
+)
+def test_builtins_of_new_and_generic_processors(name, target, is_fault):
+    assert bool(builtin_fault(f"__builtin_amdgcn_{name}", resolve_target(target))) == is_fault

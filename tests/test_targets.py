@@ -10,7 +10,7 @@ from sycl_lint.errors import UsageError
 from sycl_lint.targets import compiler
 from sycl_lint.targets.catalogue import VENDOR_TABLES, rows
 from sycl_lint.targets.loading import load_table
-from sycl_lint.targets.targets import all_targets, matches_glob, resolve_intel_devices, resolve_target
+from sycl_lint.targets.targets import all_targets, matches_glob, resolve_target
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (
@@ -29,6 +29,15 @@ SOURCED = (
         ("intel_gpu_dg2_g10", "intel_gpu_acm_g10", (8, 16, 32)),
         ("intel_gpu_12_60_7", "intel_gpu_pvc", (16, 32)),
         ("spir64-unknown-unknown", "spir64", (4, 8, 16, 32, 64)),
+        ("spir64-unknown-linux", "spir64", (4, 8, 16, 32, 64)),
+        ("spir64_gen-pc-linux-gnu", "spir64_gen", (8, 16, 32)),
+        ("spir64_x86_64-unknown-linux", "spir64_x86_64", (4, 8, 16, 32, 64)),
+        ("spir", "spir", (4, 8, 16, 32, 64)),
+        ("native_cpu", "native_cpu", (1,)),
+        ("gfx11-generic", "amd_gpu_gfx11-generic", (32,)),
+        ("gfx9-4-generic:xnack+", "amd_gpu_gfx9-4-generic", (64,)),
+        ("gfx1171", "amd_gpu_gfx1171", (32,)),
+        ("sm_107f", "nvidia_gpu_sm_107f", (32,)),
     ],
 )
 def test_spellings(spelling, name, sizes):
@@ -42,7 +51,8 @@ def test_spellings(spelling, name, sizes):
         ("sm_150", "newer", "sm_121"),
         ("gfx970", "newer", "gfx950"),
         ("gfx1037", "newer", "gfx1036"),
-        ("gfx1300", "newer", "gfx1251"),
+        ("gfx1400", "newer", "gfx1310"),
+        ("gfx1300", "older", "gfx1310"),
         ("sm_35", "older", "sm_50"),
         ("sm_95", "older", "sm_90"),
         ("gfx1104", "older", "gfx1103"),
@@ -73,7 +83,8 @@ def test_a_fallback_has_the_macros_of_its_own_name():
         ("sm_80a", "nvidia_gpu_sm_80"),
         ("gfx9420", "amd_gpu_gfx942"),
         ("amd_gfx90a", "amd_gpu_gfx90a"),
-        ("pvc", "intel_gpu_pvc"),
+        ("ats-m15", "ats-m150"),
+        ("spir64-gen", "spir64_gen"),
         ("intel_gpu_pcv", "intel_gpu_pvc"),
         ("spir64_fpga", "spir64"),
     ],
@@ -84,17 +95,27 @@ def test_typos_get_a_suggestion(typo, suggestion):
 
 
 @pytest.mark.parametrize(
-    ("devices", "names"),
+    ("names", "field", "value"),
     [
-        ("pvc", ["intel_gpu_pvc"]),
-        ("acm-g10,12.60.7", ["intel_gpu_acm_g10", "intel_gpu_pvc"]),
-        ("mtl", ["intel_gpu_mtl_u", "intel_gpu_mtl_h"]),
-        ("skl:cfl", ["intel_gpu_skl", "intel_gpu_kbl", "intel_gpu_cfl"]),
-        ("*", ["spir64_gen"]),
+        ("sm_50 sm_90a nvptx64 gfx90a gfx1100 amdgcn", "kernel_argument_bytes", 4000),
+        ("intel_gpu_apl intel_gpu_glk", "aspects_lacking", ("atomic64",)),
+        ("intel_gpu_ehl", "aspects_lacking", ("fp64", "atomic64")),
+        ("intel_gpu_ptl_h intel_gpu_cri", "max_work_group_size", 1024),
+        ("native_cpu", "max_work_group_size", 2048),
+        ("native_cpu", "local_memory_bytes", 32768),
+        ("sm_88", "local_memory_bytes", 101376),
+        ("sm_103a sm_107a sm_110a", "static_local_memory_bytes", 232448),
+        ("sm_100f sm_107 sm_121f sm_150f", "static_local_memory_bytes", 49152),
     ],
 )
-def test_ocloc_devices(devices, names):
-    assert [target.name for target in resolve_intel_devices(devices)] == names
+def test_values(names, field, value):
+    assert {getattr(resolve_target(name), field) for name in names.split()} == {value}
+
+
+def test_a_generic_processor_has_its_own_macros():
+    macros = dict(resolve_target("gfx10-3-generic").macros)
+    assert {"__gfx10_3_generic__", "__GFX10__"} <= set(macros) and "__gfx1030__" not in macros
+    assert (macros["__amdgcn_target_id__"], macros["__AMDGCN_WAVEFRONT_SIZE"]) == ('"gfx10-3-generic"', "32")
 
 
 def test_globs_match_every_name_of_a_target_and_no_other():
@@ -112,8 +133,10 @@ def test_every_value_has_a_source(table):
 
 
 def test_generic_targets_have_every_size_of_their_devices():
+    devices = [target for target in all_targets() if not target.is_generic]
+
     def union(*vendors):
-        return tuple(sorted({s for t in all_targets() if t.vendor in vendors for s in t.sub_group_sizes or ()}))
+        return tuple(sorted({s for t in devices if t.vendor in vendors for s in t.sub_group_sizes or ()}))
 
     assert resolve_target("spir64").sub_group_sizes == union("intel", "cpu")
     assert resolve_target("spir64_gen").sub_group_sizes == union("intel")

@@ -59,9 +59,15 @@ def declare(instruction: str) -> str:
     return " ".join(f".reg .{REGISTERS[letter]} {letter}<10>;" for letter in sorted(letters))
 
 
+def ptx_version(ptxas: str) -> str:
+    """PTX 9.N came with CUDA 13.N, and a new GPU needs the version of its time."""
+    release = re.search(r"release 13\.(\d+)", run(ptxas, "--version").stdout)
+    return f"9.{release[1]}" if release else "8.8"
+
+
 def accepted_by_ptxas(ptxas: str, gpu: str, instructions: list[str]) -> set[str]:
     """Assembles them together, dropping those on lines with an error until the rest pass."""
-    version = "9.0" if "release 13" in run(ptxas, "--version").stdout else "8.8"
+    version = ptx_version(ptxas)
     head = f".version {version}\n.target {gpu}\n.address_size 64\n"
     remaining = list(instructions)
     with tempfile.TemporaryDirectory() as folder:

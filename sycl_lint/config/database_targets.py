@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sycl_lint.config.target_lists import distinct_targets, parse_targets
-from sycl_lint.targets.targets import Target, resolve_intel_devices
+from sycl_lint.targets.loading import load_table
+from sycl_lint.targets.targets import Target, resolve_intel_devices, resolve_target
 
 _TARGET_LISTS = ("-fsycl-targets=", "--offload-targets=")
 # Back-end options come as one quoted argument or as several, so they are looked for in the joined text.
@@ -28,6 +29,8 @@ def _devices(command: str) -> Iterator[Target]:
         for name in names.split(","):
             if name.startswith(("sm_", "gfx")):
                 yield from parse_targets([name])
+            elif name in load_table("cpu")["offload_architectures"]:
+                yield resolve_target("spir64_x86_64")
             elif name != "native":
                 yield from resolve_intel_devices(name)
     for names in re.findall(_INTEL_DEVICE, command):

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from sycl_lint.errors import UsageError
-from sycl_lint.targets.targets import Target, all_targets, matches_glob, resolve_target
+from sycl_lint.targets.targets import Target, all_targets, matches_glob, resolve_target, resolve_targets
 from sycl_lint.wording import did_you_mean
 
 
 def parse_targets(lists: Iterable[str]) -> tuple[Target, ...]:
-    return distinct_targets(resolve_target(name) for names in lists for name in re.findall(r"[^,\s]+", names))
+    spellings = (name for names in lists for name in re.findall(r"[^,\s]+", names))
+    return distinct_targets(target for spelling in spellings for target in resolve_targets(spelling))
 
 
 def distinct_targets(targets: Iterable[Target]) -> tuple[Target, ...]:

@@ -21,7 +21,7 @@ def fallback_diagnostics(scope: Scope) -> Iterator[tuple[Diagnostic, str]]:
         if not target.fallback:
             continue
         severity = scope.settings.severity(_RULE, None, target)
-        if severity and target.fallback == "older":
+        if severity and target.fallback != "newer":
             message = f"target '{target.spelling}' is not in the tables; it is checked as {target.checked_as}"
             yield Diagnostic(_RULE, severity, message, None, None, (target.spelling,)), target.name
         elif severity and scope.settings.options.show_remarks:

@@ -52,8 +52,9 @@ class Target(NamedTuple):
     vendor_names: tuple[str, ...]
     """What `info::device::vendor` returns. Empty if unknown."""
     architecture_check: Literal["works", "never-matches", "static-assert"] | None
-    fallback: Literal["newer", "older"] | None
-    """The tables lack it. "newer": it is past the end of its line. "older": it is before or between entries."""
+    fallback: Literal["newer", "older", "unknown"] | None
+    """The tables lack it. "newer": it is past the end of its line. "older": it is before or between entries.
+    "unknown": its name does not place it."""
     checked_as: str
     """The table entry that its values come from."""
     implementation: str | None = None

@@ -40,14 +40,16 @@ def target_macro_for(name: str) -> str:
 def implied_macros(name: str, sub_group_sizes: tuple[int, ...] | None) -> list[tuple[str, str]]:
     """The macros that set this GPU apart from its vendor's others."""
     place = gpu_number(name)
-    if place is None:
-        return []
-    if name.startswith("nvidia"):
+    if place and name.startswith("nvidia"):
         features = [(f"__CUDA_ARCH_FEAT_SM{place.number}_ALL", "1")] if place.suffix == "a" else []
         return [("__SYCL_CUDA_ARCH__", str(place.number * 10)), *features]
-    processor = bare_name(name)
+    if generic := re.fullmatch(r"amd_gpu_gfx([0-9]+)(?:-[0-9])?-generic", name):
+        place = GpuNumber(int(generic[1]), 0)
+    if place is None:
+        return []
+    processor = bare_name(name).replace("-", "_")
     macros = [(f"__{processor}__", "1"), (f"__GFX{place.line}__", "1")]
-    macros += [("__amdgcn_processor__", f'"{processor}"'), ("__amdgcn_target_id__", f'"{processor}"')]
+    macros += [("__amdgcn_processor__", f'"{processor}"'), ("__amdgcn_target_id__", f'"{bare_name(name)}"')]
     if sub_group_sizes:
         width = str(sub_group_sizes[0])
         macros += [("__AMDGCN_WAVEFRONT_SIZE", width), ("__AMDGCN_WAVEFRONT_SIZE__", width)]

@@ -6,8 +6,9 @@ A range takes in the `a` and `f` variants of its members; a name stands for itse
 
 from functools import cache
 
+from sycl_lint.targets.catalogue import rows
 from sycl_lint.targets.gpu_names import GpuNumber, gpu_number
-from sycl_lint.targets.targets import Target
+from sycl_lint.targets.targets import Target, resolve_target
 
 _DEFAULT_GPU_OF_TRIPLE = {"nvptx64-nvidia-cuda": "nvidia_gpu_sm_50"}
 
@@ -18,7 +19,8 @@ def includes(gpu_set: str, target: Target) -> bool | None:
         return gpu_set == "all"
     place = gpu_number(_DEFAULT_GPU_OF_TRIPLE.get(target.name, target.checked_as))
     if place is None:
-        return None
+        answers = {includes(gpu_set, gpu) for gpu in _covered_gpus(target.name)}
+        return answers.pop() if len(answers) == 1 else None
     exact = place._replace(suffix=(gpu_number(target.name) or place).suffix)
     for member in gpu_set.split():
         first, is_range, last = member.partition("..")
@@ -43,6 +45,14 @@ def _describe_member(member: str) -> str:
     if member.endswith(".."):
         return f"{member[:-2]} or newer"
     return f"{member[2:]} or older" if member.startswith("..") else member.replace("..", " to ")
+
+
+@cache
+def _covered_gpus(name: str) -> list[Target]:
+    """Those that one of AMD's generic processors runs on. Empty for any other target."""
+    covered = rows("amd").get(name, {}).get("covers", "")
+    gpus = (resolve_target(gpu) for gpu in rows("amd") if covered and gpu_number(gpu))
+    return [gpu for gpu in gpus if includes(covered, gpu)]
 
 
 @cache

@@ -5,6 +5,7 @@ import re
 
 from sycl_lint.targets.catalogue import all_targets
 from sycl_lint.targets.gpu_names import bare_name
+from sycl_lint.targets.ocloc_names import device_names
 
 _SEE_THE_LIST = "--list-targets shows every name"
 
@@ -24,6 +25,7 @@ def _closest_name(name: str) -> str | None:
     for target in all_targets():
         for full in (target.name, *target.aliases):
             full_names[full] = full_names[bare_name(full).removeprefix("intel_gpu_")] = full
+    full_names = {device: device for device in device_names()} | full_names
     name = name.partition(":")[0]
     if found := re.search(r"(?:sm|compute|cc)[_-]?([0-9]+)([af]?)", name):
         digits, suffix = found.groups()

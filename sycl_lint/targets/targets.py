@@ -7,8 +7,9 @@ from functools import cache
 from sycl_lint.errors import UsageError
 from sycl_lint.targets.catalogue import Target, all_targets, make_target, rows
 from sycl_lint.targets.gpu_names import bare_name, gpu_number, target_macro_for
+from sycl_lint.targets.ocloc_names import all_gpus, gpus_of_device
 
-__all__ = ["Target", "all_targets", "matches_glob", "resolve_intel_devices", "resolve_target"]
+__all__ = ["Target", "all_targets", "matches_glob", "resolve_intel_devices", "resolve_target", "resolve_targets"]
 
 _TABLE_BY_PREFIX = {"amd": "amd", "nv": "nvidia", "intel_gpu": "intel", "spir64_gen": "intel"}
 _TABLE_BY_PREFIX |= dict.fromkeys(("omp", "generic"), "adaptivecpp")
@@ -32,22 +33,36 @@ def resolve_target(spelling: str) -> Target:
     raise UsageError(describe_unknown_target(spelling, name))
 
 
-def resolve_intel_devices(devices: str) -> tuple[Target, ...]:
-    """The targets of ocloc's `-device` value: `pvc`, `acm-g10,12.60.7`, a group such as `dg2` or `xe-hpg`, `skl:dg1`.
+def resolve_targets(spelling: str) -> tuple[Target, ...]:
+    """Also takes ocloc's device names, of which some stand for several GPUs. Raises UsageError."""
+    try:
+        return (resolve_target(spelling),)
+    except UsageError:
+        gpus = tuple(map(resolve_target, gpus_of_device(spelling)))
+        if not gpus:
+            raise
+    return (gpus[0]._replace(spelling=spelling),) if len(gpus) == 1 else gpus
 
-    What the tables cannot name, such as `*` or a PCI id, is `spir64_gen`.
+
+def resolve_intel_devices(devices: str) -> tuple[Target, ...]:
+    """The targets of ocloc's `-device` value: `pvc`, `acm-g10,12.60.7`, `xe-hpg`, `skl:dg1`, `*`.
+
+    A build may use a newer ocloc than the tables know, so an unknown name is a fallback and no error.
     """
     found: dict[str, Target] = {}
-    for device in re.split(r"[,\s]+", devices.strip().lower()):
-        for target in _intel_devices(device) or [resolve_target("spir64_gen")]:
+    for device in re.findall(r"[^,\s]+", devices):
+        gpus = all_gpus() if device == "*" else gpus_of_device(device)
+        for target in map(resolve_target, gpus) if gpus else [_unknown_intel_device(device)]:
             found.setdefault(target.name, target)
     return tuple(found.values())
 
 
 def matches_glob(target: Target, glob: str) -> bool:
-    """Whether the glob fits the canonical name, an alias or the bare `sm_80` or `gfx90a`, in any letter case."""
+    """Whether the glob fits the canonical name, an alias or the vendor's own name, in any letter case."""
     pattern = _without_features(glob.strip().lower())
-    return any(fnmatchcase(name, pattern) for name in (target.name, bare_name(target.name), *target.aliases))
+    if any(fnmatchcase(name, pattern) for name in (target.name, bare_name(target.name), *target.aliases)):
+        return True
+    return target.vendor == "intel" and target.name in gpus_of_device(pattern)
 
 
 def _without_features(name: str) -> str:
@@ -61,6 +76,8 @@ def _normalise(spelling: str) -> str:
     if name.startswith("gfx"):
         return f"amd_gpu_{name}"
     name = name.removesuffix("-sycldevice").removesuffix("-unknown-unknown")
+    if triple := re.fullmatch(r"(spir\w*)(?:-unknown|(?:-[\w.]*){2,3})", name):
+        return triple[1]  # its vendor, system and environment change nothing
     return _SHORT_TRIPLES.get(name, name)
 
 
@@ -80,7 +97,7 @@ def _fall_back(name: str, table_name: str) -> Target:
     line = [item for item in known if item[0].line == wanted.line] or known
     neighbour = max((item for item in line if item[0] < wanted), default=line[0])[1]
     row = {**rows(table_name)[neighbour], "aliases": (), "target_macro": target_macro_for(name)}
-    if wanted.suffix:
+    if wanted.suffix == "a":
         row["static_local_memory_bytes"] = row.get("local_memory_bytes")
     return make_target(name, row)._replace(
         order_id=None,
@@ -90,18 +107,8 @@ def _fall_back(name: str, table_name: str) -> Target:
     )
 
 
-def _intel_devices(device: str) -> list[Target]:
-    gpus = [target for target in all_targets() if target.vendor == "intel" and not target.is_generic]
-    if ":" in device:
-        first, _, last = device.partition(":")
-        lower, upper = (_intel_devices(end) if end else gpus for end in (first, last))
-        return gpus[gpus.index(lower[0]) : gpus.index(upper[-1]) + 1] if lower and upper else []
-    name = "intel_gpu_" + re.sub(r"[-.]", "_", device)
-    if exact := [gpu for gpu in gpus if matches_glob(gpu, name) and "*" not in name]:
-        return exact
-    family = device.replace("_", "-")
-    return [
-        gpu
-        for gpu in gpus
-        if (gpu.family or "").lower() == family or any(own.startswith(f"{name}_") for own in (gpu.name, *gpu.aliases))
-    ]
+def _unknown_intel_device(device: str) -> Target:
+    """It has a name of its own, or a plain `spir64_gen` elsewhere in the build would hide it."""
+    generic = resolve_target("spir64_gen")
+    name = f"{generic.name}:{device.lower()}"
+    return generic._replace(name=name, spelling=device, aliases=(generic.name,), fallback="unknown")
