@@ -64,6 +64,14 @@ def test_a_removed_guard_is_refused_unless_another_is_above_it(sandbox: Sandbox)
     assert blamed(sandbox, {"mid.cpp": caller("mid", "low")}) == []
 
 
+@pytest.mark.parametrize(("guard", "expected"), [(ON_CUDA, []), ("", ["k.cpp"])])
+def test_each_part_of_a_split_list_judges_as_the_whole(sandbox: Sandbox, guard: str, expected: list[str]) -> None:
+    files = {"k.cpp": BAD, "caller.cpp": caller("run", guard=guard)}
+    stage(sandbox, files)
+    for name, content in files.items():
+        assert blamed(sandbox, {name: content}) == expected
+
+
 def test_a_careful_caller_in_the_commit_does_not_hide_a_careless_one_outside(sandbox: Sandbox) -> None:
     commit(sandbox, {"k.cpp": INCLUDE + kernel_source(64), "old.cpp": caller("old")})
     assert blamed(sandbox, {"k.cpp": BAD, "a.cpp": caller("a", guard=ON_CUDA)}) == ["k.cpp"]
