@@ -40,6 +40,7 @@ def built_for(flags: str) -> list[str]:
         ("acm-g10,12.60.7", "acm_g10 pvc"),
         ("skl:cfl", "skl kbl cfl"),
         ("cfl:skl", "skl kbl cfl"),
+        ("dg1:acm-g10", "dg1 acm_g10"),
         (":skl", "bdw skl"),
         ("xe3p:", "nvl_p cri"),
         ("xe-hpg:xe-hpc", "acm_g10 acm_g11 acm_g12 pvc"),

@@ -106,7 +106,7 @@ def limit_differences(ocloc: Ocloc, target: Target, device: str) -> Iterator[str
             yield f"{target.name}: ocloc {'has' if aspect in present else 'lacks'} {aspect}"
 
     if limit := target.kernel_argument_bytes:
-        taking = "typedef struct {{ char c[{}]; }} S; kernel void k(global int *p, S s) {{ *p = s.c[*p]; }}"
+        taking = "typedef struct {{ char c[{}]; }} S; kernel void k(global int *p, S s) {{ *p = s.c[0]; }}"
         fits = [ocloc.builds(taking.format(size - POINTER_BYTES), device) for size in (limit, limit + 1)]
         if fits != [True, False]:
             yield f"{target.name}: {limit} bytes of arguments is not ocloc's limit"

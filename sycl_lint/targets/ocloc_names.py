@@ -24,7 +24,9 @@ def gpus_of_device(device: str) -> tuple[str, ...]:
     if not lower or not upper or not (first or last):
         return ()
     places = [gpus.index(gpu) for gpu in (*lower, *upper)]  # ocloc takes the ends in either order
-    return gpus[min(places) : max(places) + 1]
+    devices = load_table("ocloc")["devices"]
+    spanned = gpus[min(places) : max(places) + 1]
+    return tuple(gpu for gpu in spanned if devices[gpu.removeprefix(_PREFIX)].get("in_ranges", True))
 
 
 def all_gpus() -> tuple[str, ...]:
