@@ -24,7 +24,7 @@ EXTENSIONS = {"fp16": "cl_khr_fp16", "fp64": "cl_khr_fp64", "atomic64": "cl_khr_
 RANGES = ("skl:cfl", "cfl:skl", ":skl", "dg1:acm-g10", "acm-g12:", "gen8:gen9", "xe-hpg:xe-hpc", "xe-hpg:")
 WIDENED = {"xe": "gen12lp"}
 """Later versions of ocloc put the second into the first, and the table follows them."""
-POINTER_BYTES = 8
+POINTER_BYTES, INT_BYTES = 8, 4
 
 
 class Ocloc:
@@ -106,8 +106,9 @@ def limit_differences(ocloc: Ocloc, target: Target, device: str) -> Iterator[str
             yield f"{target.name}: ocloc {'has' if aspect in present else 'lacks'} {aspect}"
 
     if limit := target.kernel_argument_bytes:
-        taking = "typedef struct {{ char c[{}]; }} S; kernel void k(global int *p, S s) {{ *p = s.c[0]; }}"
-        fits = [ocloc.builds(taking.format(size - POINTER_BYTES), device) for size in (limit, limit + 1)]
+        taking = "typedef struct {{ int c[{}]; }} S; kernel void k(global int *p, S s) {{ *p = s.c[0]; }}"
+        most = (limit - POINTER_BYTES) // INT_BYTES
+        fits = [ocloc.builds(taking.format(count), device) for count in (most, most + 1)]
         if fits != [True, False]:
             yield f"{target.name}: {limit} bytes of arguments is not ocloc's limit"
 
