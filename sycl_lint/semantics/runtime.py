@@ -72,7 +72,7 @@ runtime_meaning = MeaningTable(
         Runtime.NAME_KERNEL: "sycl::kernel_bundle::ext_oneapi_get_kernel sycl::get_kernel_id",
         Runtime.INFO: "sycl::*::get_info sycl::get_kernel_info",
         Runtime.BACKEND: "sycl::*::get_backend",
-        Runtime.IS_OF_TYPE: "sycl::*::is_gpu,is_cpu,is_accelerator",
+        Runtime.IS_OF_TYPE: "sycl::*::is_gpu,is_cpu,is_accelerator,is_host",
         Runtime.HAS_ASPECT: "sycl::*::has,has_extension",
         Runtime.IS_ARCHITECTURE: "sycl::*::ext_oneapi_architecture_is",
         Runtime.OPAQUE_QUERY: "sycl::is_compatible,has_kernel_bundle",
