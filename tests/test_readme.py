@@ -1,0 +1,16 @@
+"""The README's first screen shows what the program prints."""
+
+import re
+import shlex
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_output_is_real(sandbox, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    arguments, shown = re.search(
+        r"(?s)bin/sycl-lint (.*?)\n\n```text\n(.*?)```", Path("README.md").read_text()
+    ).groups()
+    printed = sandbox.run(*shlex.split(arguments)).out
+    assert re.sub(r"(?m)^\S+ note: .*\n(?: .*\n)*", "", printed) == shown
