@@ -133,9 +133,11 @@ def test_working_macros_do_not_reach_the_user(check: Check) -> None:
     assert check("".join(f"#ifdef {name}\n#error {name}\n#endif\n" for name in sorted(names))) == []
 
 
-def test_the_model_is_the_same_for_every_target() -> None:
+def test_the_model_is_the_same_for_every_target(check: Check) -> None:
+    """But for AdaptiveCpp's macros, which are read anew in each pass and so must stay out of the precompiled root."""
     varying = re.compile(r"__SYCL_DEVICE_ONLY__|__SYCL_TARGET_|__SYCL_A(LL|NY)_DEVICE|__SPIR|__NVPTX__|__AMDGCN")
-    assert [path.name for path in FILES if varying.search(path.read_text())] == []
+    assert [path for path in FILES if varying.search(path.read_text())] == [MODEL / "include/adaptivecpp/macros.hpp"]
+    assert check("#ifdef ACPP_LIBKERNEL_IS_DEVICE_PASS_SSCP\n#error precompiled\n#endif\n") == []
 
 
 def test_no_header_relies_on_pragma_once() -> None:

@@ -19,6 +19,7 @@ class GitProject:
     def __init__(self, folder: Path, home: Path) -> None:
         self.folder = folder
         self._environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self._environment.pop("PYTHONPATH", None)  # or a checkout there would hide the hook's own installed copy
         self._environment |= {"PRE_COMMIT_HOME": str(home), "GIT_CONFIG_GLOBAL": os.devnull}
         self._environment.setdefault("SYCL_LINT_CACHE_DIR", str(home / "sycl-lint"))
         folder.mkdir(exist_ok=True)
