@@ -63,6 +63,10 @@ def _run(arguments: Sequence[str]) -> int:
     if command.explain is not None or command.list_rules or command.list_targets:
         print_reference(command)
         return _CLEAN
+    if command.server:
+        from sycl_lint.server.start import serve
+
+        return serve(arguments, command.options)
     options = command.options._replace(show_progress=not command.quiet and sys.stderr.isatty())
     with Session() as session:
         report = session.check_and_fix(options) if command.fix else session.check(options)

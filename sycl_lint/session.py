@@ -1,16 +1,43 @@
 """What outlives one run: the unsaved buffers, the worker processes and the result cache."""
 
 import os
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 from sycl_lint.config.options import Options
+from sycl_lint.config.units import Unit
+from sycl_lint.discovery import Failure
 from sycl_lint.driver import Runner
+from sycl_lint.driver.cancellation import cancellable, stop_if_cancelled
 from sycl_lint.errors import UsageError
 from sycl_lint.report.contents import Report
 from sycl_lint.run import pipeline
 from sycl_lint.source.files import Sources
 
+if TYPE_CHECKING:
+    from sycl_lint.program.results import UnitResult
+
 _Path = str | os.PathLike[str]
+
+
+class _RecordingRunner(Runner):
+    def __init__(self) -> None:
+        super().__init__()
+        self.files: set[str] = set()
+
+    def run(self, units: Sequence[Unit], sources: Sources, **how: Any) -> list["UnitResult | Failure"]:
+        outcomes = super().run(units, sources, **how)
+        for unit, outcome in zip(units, outcomes, strict=True):
+            self.files.update((unit.path,), unit.headers, () if isinstance(outcome, Failure) else outcome.files)
+        return outcomes
+
+
+class _CancellableSources(Sources):
+    """Discovery may read a whole project before any worker starts."""
+
+    def read(self, path: str) -> bytes:
+        stop_if_cancelled()
+        return super().read(path)
 
 
 class Session:
@@ -21,7 +48,7 @@ class Session:
 
     def __init__(self) -> None:
         self._buffers: dict[str, bytes] = {}
-        self._runner = Runner()
+        self._runner = _RecordingRunner()
 
     def __enter__(self) -> Self:
         return self
@@ -48,9 +75,19 @@ class Session:
         """Runs read the disk again."""
         del self._buffers[self._opened(path)]
 
-    def check(self, options: Options) -> Report:
-        """Raises UsageError for anything that the user must mend before a run makes sense."""
-        return pipeline.check(options, Sources(self._buffers), self._runner)
+    def check(self, options: Options, should_stop: Callable[[], bool] | None = None) -> Report:
+        """Raises UsageError for anything that the user must mend before a run makes sense.
+
+        `should_stop` is asked many times a second. Once it agrees, busy workers are ended and Cancelled is raised.
+        """
+        self._runner.files.clear()
+        with cancellable(should_stop):
+            return pipeline.check(options, _CancellableSources(self._buffers), self._runner)
+
+    @property
+    def analysed_files(self) -> frozenset[str]:
+        """The source files of the last run, and their headers."""
+        return frozenset(self._runner.files)
 
     def check_and_fix(self, options: Options) -> Report:
         """Fixes files on disk and reports what is left. The fix-its of an open file are left for its editor."""

@@ -19,6 +19,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from benchmark_server import measure_edits, memory_line
 from peer import TWO_TARGETS, check_syntax, expand_records, planned_units
 
 SIX_TARGETS = f"{TWO_TARGETS},amd_gpu_gfx1100,nvidia_gpu_sm_90,intel_gpu_pvc,intel_gpu_dg2_g10"
@@ -130,10 +131,18 @@ def measure_commits(bench: Bench) -> None:
 
     commit("k0.cpp")
     edited = bench.median(lambda: commit("k0.cpp"), 5)
-    print_row("One edited 500-line file, as a hook", edited, bench.peer(folder, ["k0.cpp"]), "peer")
+    peer = bench.peer(folder, ["k0.cpp"])
+    print_row("One edited 500-line file, as a hook", edited, peer, "peer")
+    served = measure_edits(folder / "k0.cpp", max(bench.repeats, 15), bench.scratch / "cache", bench.jobs)
+    print_row("An edit to that file, in the server", served.seconds, peer, "peer")
     (folder / "plain.cpp").write_text("#include <vector>\nint main() { return std::vector<int>().size(); }\n")
     plain = bench.median(lambda: commit("plain.cpp"), 15)
     print_row("A commit with no SYCL", plain, bench.median(start_python, 15), "python -c pass")
+
+
+def measure_server_memory(bench: Bench, edits: int) -> None:
+    folder = bench.generate("server", files=1, kernels=KERNELS_IN_500_LINES)
+    print(f"\n{memory_line(measure_edits(folder / 'k0.cpp', edits, bench.scratch / 'cache', bench.jobs), edits)}")
 
 
 def measure_growth(bench: Bench) -> None:
@@ -149,6 +158,9 @@ def main() -> None:
     parser.add_argument("--icpx", default="icpx", metavar="PATH")
     parser.add_argument("--project", nargs=3, action="append", default=[], metavar=("NAME", "CHECKOUT", "ARGUMENTS"))
     parser.add_argument("--projects-only", action="store_true", help="leave out the rows on generated code")
+    parser.add_argument(
+        "--server-edits", type=int, default=0, metavar="N", help="give the server's memory after N edits"
+    )
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--repeats", type=int, default=3, help="runs of sycl-lint for each median (default 3)")
     options = parser.parse_args()
@@ -160,6 +172,8 @@ def main() -> None:
         if not options.projects_only:
             measure_commits(bench)
             measure_growth(bench)
+        if options.server_edits > 0:
+            measure_server_memory(bench, options.server_edits)
     print(f"\nJobs: {options.jobs}. Largest process: {bench.peak_mib:.0f} MiB.")
 
 

@@ -44,6 +44,7 @@ class Command(NamedTuple):
     explain: str | None
     list_rules: bool
     list_targets: bool
+    server: bool = False
 
 
 class _Parser(argparse.ArgumentParser):
@@ -61,6 +62,8 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
             known = [name for name in parser.format_help().replace(",", " ").split() if name.startswith("--")]
             raise UsageError(f"unknown option '{word}'{did_you_mean(word.partition('=')[0], known) or '; see --help'}")
     paths = (*parsed.paths, *rest, *arguments[end + 1 :])
+    if parsed.server:
+        _check_server_options(parsed, paths)
     options = options._replace(
         paths=paths or (".",),
         targets=tuple(parsed.targets),
@@ -78,6 +81,14 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
         list_kernels=parsed.kernels,
     )
     return Command(options, **{field: getattr(parsed, field) for field in Command._fields[1:]})
+
+
+def _check_server_options(parsed: argparse.Namespace, paths: Sequence[str]) -> None:
+    if paths:
+        raise UsageError(f"--server checks the files that the editor opens, and takes no path such as '{paths[0]}'")
+    for name in ("fix", "write_baseline", "output", "hook", "staged"):
+        if getattr(parsed, name):
+            raise UsageError(f"--{name.replace('_', '-')} cannot be used with --server")
 
 
 def _with_color_mode(words: list[str]) -> list[str]:
@@ -133,6 +144,7 @@ def _parser() -> _Parser:
     add("--color", choices=_COLOR_MODES, default="auto", metavar="WHEN", help=", ".join(_COLOR_MODES))
     add_switch("--hook", help="the paths are a commit's files: check what they can affect")
     add_switch("--staged", help="as --hook, but with no path take the files that git has staged")
+    add_switch("--server", help="run as a language server on standard input and output")
     add_switch("-v", "--verbose", help="show remarks, and the Clang errors that limited the analysis")
     add_switch("-q", "--quiet", help="show no progress and no summary")
     add("--version", action="version", version=f"%(prog)s {VERSION}")

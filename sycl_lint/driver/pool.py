@@ -12,10 +12,12 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from types import ModuleType
 
+from sycl_lint.driver.cancellation import Cancelled, is_cancellable, stop_if_cancelled
 from sycl_lint.driver.limits import MEMORY_VARIABLE, TIME_VARIABLE, Limits
 from sycl_lint.driver.worker import EXIT_OUT_OF_MEMORY, EXIT_OUT_OF_TIME, Analyse, Prepare, Reply, serve
 
 _POLL_SECONDS = 1.0
+_CANCELLABLE_POLL_SECONDS = 0.02
 _MAIN_SCRIPT_LOCK = threading.Lock()
 
 
@@ -33,6 +35,7 @@ class _Worker:
         self.task_index = -1
         self.task_limits = limits
         self.seconds_busy = 0.0
+        self.is_busy = False
 
     def stop(self) -> None:
         self.process.kill()
@@ -53,12 +56,15 @@ class Pool:
 
     @contextmanager
     def running(self, size: int) -> Iterator[None]:
-        """Surrounds the tasks of one run. An exception ends every worker, so no late reply reaches the next run."""
+        """Surrounds the tasks of one run. An exception ends the workers, so no late reply reaches the next run."""
         self._size = size
         self._keep_only([worker for worker in self._workers if worker.process.is_alive()][:size])
         with _termination_as_exit():
             try:
                 yield
+            except Cancelled:
+                self._keep_only([worker for worker in self._workers if not worker.is_busy])
+                raise
             except BaseException:
                 self.close()
                 raise
@@ -74,11 +80,15 @@ class Pool:
                 worker.task_index, task = pending.popleft()
                 worker.task_limits = task.limits if isinstance(task, Analyse) else self._limits
                 worker.seconds_busy = 0
+                worker.is_busy = True
                 with suppress(OSError):  # A dead worker is noticed when its reply is read.
                     worker.connection.send(task)
                 busy.append(worker)
             # Only now, so that no worker idles while the caller handles a reply.
             yield from finished
+            # The next run would need the same precompiled header.
+            if busy and not any(isinstance(tasks[worker.task_index], Prepare) for worker in busy):
+                stop_if_cancelled()
             finished = self._collect(busy) if busy else []
 
     def _keep_only(self, kept: list[_Worker]) -> None:
@@ -95,7 +105,8 @@ class Pool:
 
     def _collect(self, busy: list[_Worker]) -> list[tuple[int, Reply]]:
         started = time.monotonic()
-        ready = wait([worker.connection for worker in busy], _POLL_SECONDS)
+        timeout = _CANCELLABLE_POLL_SECONDS if is_cancellable() else _POLL_SECONDS
+        ready = wait([worker.connection for worker in busy], timeout)
         # Capped, so that time spent suspended does not count.
         waited = min(time.monotonic() - started, _POLL_SECONDS)
         finished = []
@@ -108,6 +119,7 @@ class Pool:
             else:
                 continue
             busy.remove(worker)
+            worker.is_busy = False
             finished.append((worker.task_index, reply))
             if reply.is_spent:
                 worker.stop()
