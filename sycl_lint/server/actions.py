@@ -44,9 +44,9 @@ def _title(cure: Sequence[FixIt], rule: str) -> str:
 def _suppressions(finding: Finding) -> Iterator[types.CodeAction]:
     rule, source = finding.diagnostic.rule, finding.places.texts[finding.span.path]
     for target in (None, *finding.diagnostic.targets):
-        if found := suppression(source, finding.span, rule, target):
+        if edits := suppression(source, finding.span, rule, target):
             title = f"Suppress {rule} here" + (f" for {target}" if target else "")
-            yield _action(title, finding, [FixIt(*found, certain=False)])
+            yield _action(title, finding, edits)
 
 
 def _action(title: str, finding: Finding, edits: Sequence[FixIt]) -> types.CodeAction:

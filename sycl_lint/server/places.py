@@ -18,11 +18,13 @@ class Places:
         self.texts = {path: SourceText(path, data) for path, data in texts.items()}
         self.keys = {path: os.path.realpath(path) for path in texts}
         self._documents = documents
+        self._were_open = set(documents)
         self._encoding = encoding
 
     def is_current(self, path: str) -> bool:
+        """A file that has been closed since may have lost its edits."""
         document = self._documents.get(self.keys[path])
-        return document is None or document.reads_as(self.texts[path].data)
+        return document.reads_as(self.texts[path].data) if document else self.keys[path] not in self._were_open
 
     def location(self, span: Span) -> types.Location:
         return types.Location(uri_of(span.path, self._documents), self.range(span))
