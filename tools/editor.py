@@ -101,7 +101,7 @@ async def editing(
     finally:
         if editor.process.returncode is None:
             editor.process.kill()
-        await editor.stop()
+        await editor.stop()  # type: ignore[no-untyped-call]
 
 
 def process_tree(pid: int) -> list[int]:
