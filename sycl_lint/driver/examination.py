@@ -25,8 +25,8 @@ _MOST_ERRORS_SHOWN = 20
 class Examination:
     """Takes the passes of one unit in turn. The host's comes first, and must stay open to the end."""
 
-    def __init__(self, unit: Unit, pass_count: int) -> None:
-        self._unit, self._is_alone = unit, pass_count == 1
+    def __init__(self, unit: Unit, *, has_one_pass: bool) -> None:
+        self._unit, self._is_alone = unit, has_one_pass
         self._host: tuple[Program, Scene] | None = None
         self._graph = Graph()
 

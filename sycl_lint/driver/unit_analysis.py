@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.outline import names_headers_by_macro
+from sycl_lint.frontend.alike_passes import absorb_alike
 from sycl_lint.frontend.parser import parse_unit, precompile
 from sycl_lint.frontend.passes import plan_passes
 from sycl_lint.program.results import CallGraph, UnitResult
@@ -69,11 +70,12 @@ def _analyse(unit: Unit, texts: list[SourceText], precompiled: str) -> UnitResul
     passes = sorted(plan_passes(unit, texts), key=lambda view: not view.is_host)
     results, examination = [], None
     with ExitStack() as until_end:
-        for view in passes:
+        while passes:
             with ExitStack() as until_next:
-                translation = parse_unit(unit, texts, view, precompiled)
-                (until_end if view.is_host else until_next).callback(translation.close)
-                examination = examination or _load_examination()(unit, len(passes))
+                translation = parse_unit(unit, texts, passes[0], precompiled)
+                (until_end if passes[0].is_host else until_next).callback(translation.close)
+                view, passes = absorb_alike(unit, translation, passes[0], passes[1:])
+                examination = examination or _load_examination()(unit, has_one_pass=not passes)
                 results.append(examination.examine(translation, view))
         results += [examination.finish()] if examination else []
     return _merged(results)

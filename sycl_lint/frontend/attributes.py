@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sycl_lint.source.macros import Definition, definitions_in, users_of
-from sycl_lint.source.text import SourceText, blank, closing_bracket
+from sycl_lint.source.text import KEPT_TEXTS, SourceText, blank, closing_bracket
 
 SIZE_ATTRIBUTE = re.compile(rb"(?i)sub_?group_?size|reqd_work_group_size")
 _SUB_GROUP, _WORK_GROUP, _UNKNOWN = b"_SL_SG", b"_SL_WG", b"_SL_NO"
@@ -69,7 +69,7 @@ def rewrite_attributes(texts: Sequence[SourceText]) -> dict[str, bytes]:
     return {text.path: rewritten[text.path] for text in texts if rewritten[text.path] != text.data}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _macros_with_attributes(text: SourceText) -> list[Definition]:
     if not SIZE_ATTRIBUTE.search(text.data):
         return []
@@ -78,7 +78,7 @@ def _macros_with_attributes(text: SourceText) -> list[Definition]:
     return [d for d in definitions_in(text) if any(d.name_start < start < d.end for start in starts)]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _lists(text: SourceText) -> list[_List]:
     code, found = text.code, []
     for opening in _OPENING.finditer(code):
@@ -123,7 +123,7 @@ def _follows_captures(code: bytes, start: int) -> bool:
     return before.endswith(b"]") and not before.endswith(b"]]")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _rewrite(text: SourceText, carriers: frozenset[bytes], leading: frozenset[bytes]) -> bytes:
     if not any(word in text.data for word in (b"[[", b"group_size", b"-W", *carriers)):
         return text.data

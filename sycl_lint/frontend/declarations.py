@@ -24,7 +24,7 @@ from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.semantics.runtime import DEVICE_POLICY, LAUNCH_CALL
 from sycl_lint.semantics.standard import NEVER_RETURN, Standard, standard_meaning
-from sycl_lint.source.text import SourceText, closing_bracket
+from sycl_lint.source.text import KEPT_TEXTS, SourceText, closing_bracket
 
 _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 _LARGEST_TABLE_BYTES = 256
@@ -33,12 +33,12 @@ _ANGLES_AS_BRACKETS = bytes.maketrans(b"<>", b"[]")
 _MENTIONS_SYCL = re.compile(rb"(?i)sycl")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _mentions_sycl(text: SourceText) -> bool:
     return bool(_MENTIONS_SYCL.search(text.data))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _has_launch(text: SourceText) -> bool:
     return _mentions_sycl(text) and bool(LAUNCH_CALL.search(text.code))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sycl_lint.config.compile_flags import macro_name
 from sycl_lint.config.units import Unit
-from sycl_lint.source.text import SourceText
+from sycl_lint.source.text import KEPT_TEXTS, SourceText
 from sycl_lint.targets.compiler import common_macros, device_macros
 from sycl_lint.targets.implementations import DEFAULT
 from sycl_lint.targets.instructions import VENDOR_BUILTIN, has_builtin
@@ -29,14 +29,17 @@ class Pass(NamedTuple):
     macros: tuple[tuple[str, str], ...]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def reserved_names(text: SourceText) -> frozenset[str]:
     return frozenset(name.decode() for name in _RESERVED_NAME.findall(text.code))
 
 
+def reserved_names_in_flags(unit: Unit) -> set[str]:
+    return {name.decode() for flag in unit.flags.macros for name in _RESERVED_NAME.findall(flag.encode())}
+
+
 def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
-    named = {name.decode() for flag in unit.flags.macros for name in _RESERVED_NAME.findall(flag.encode())}
-    named.update(*map(reserved_names, texts))
+    named = reserved_names_in_flags(unit).union(*map(reserved_names, texts))
     tested_builtins = {
         found[1].decode()
         for text in texts

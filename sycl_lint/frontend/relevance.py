@@ -14,7 +14,7 @@ from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.semantics.runtime import COMPAT_LAUNCH, LAUNCH_NAMES, POLICY_NAMES, QUERY_NAMES
 from sycl_lint.source.macros import definitions_in
-from sycl_lint.source.text import IDENTIFIER, Extent, SourceText
+from sycl_lint.source.text import IDENTIFIER, KEPT_TEXTS, Extent, SourceText
 from sycl_lint.targets.instructions import builtin_vendor
 
 _LINKS = (f"if_architecture_is{suffix}" for suffix in ("", "_lt", "_le", "_gt", "_ge", "_between"))
@@ -32,7 +32,7 @@ def _words(extent: Extent) -> frozenset[bytes]:
     return frozenset(IDENTIFIER.findall(extent.code))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=KEPT_TEXTS)
 def _heirs(text: SourceText) -> list[tuple[bytes, frozenset[bytes]]]:
     """Each class with the bases whose constructors it may inherit. Those have no declaration that names it."""
     inherited = frozenset(_INHERITED_CONSTRUCTORS.findall(text.code))

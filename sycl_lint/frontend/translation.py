@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -42,6 +43,8 @@ class Translation:
         self.homes: dict[SourceText, Home] = {self.main: Home.PROJECT}
         """The files that Clang read, outside the model."""
         self._handles: dict[SourceText, int] = {}
+        self.entries: Counter[SourceText] = Counter()
+        """How often the preprocessor entered each of them."""
         self._include_offsets: dict[SourceText, tuple[int, ...]] = {}
         self._sycl_included_at: tuple[int, ...] | None = None
         self._read_inclusions(sycl_headers)
@@ -84,17 +87,22 @@ class Translation:
 
     @cached_property
     def skipped(self) -> dict[SourceText, list[range]]:
-        """From the `#` that starts each skipped branch to the end of the directive that ends it."""
-        found = {}
+        """From the `#` that starts each skipped branch to the end of the directive that ends it, on the first entry."""
+        found: dict[SourceText, list[range]] = {text: [] for text in self.homes}
+        for text, branch in self._ranges(libclang.all_skipped_ranges(self.handle)):
+            found[text].append(branch)
         for text, file in self._handles.items():
-            ranges = libclang.skipped_ranges(self.handle, file)
-            ends = [
-                (self.place(libclang.range_start(skipped)), self.place(libclang.range_end(skipped)))
-                for skipped in ranges.contents.ranges[: ranges.contents.count]
-            ]
-            libclang.dispose_ranges(ranges)
-            found[text] = [range(start.offset, end.offset) for start, end in ends if start and end]
+            if self.entries[text] > 1:  # Asking by file searches the whole unit.
+                found[text] = [branch for _, branch in self._ranges(libclang.skipped_ranges(self.handle, file))]
         return found
+
+    def _ranges(self, ranges: "ctypes._Pointer[libclang.RangeList]") -> list[tuple[SourceText, range]]:
+        ends = [
+            (self.place(libclang.range_start(each)), self.place(libclang.range_end(each)))
+            for each in ranges.contents.ranges[: ranges.contents.count]
+        ]
+        libclang.dispose_ranges(ranges)
+        return [(start.text, range(start.offset, end.offset)) for start, end in ends if start and end]
 
     def is_skipped(self, place: Place) -> bool:
         return any(skipped.start < place.offset < skipped.stop for skipped in self.skipped.get(place.text, ()))
@@ -125,13 +133,14 @@ class Translation:
     def errors(self) -> list[Message]:
         return [message for message in self.messages if message.is_error]
 
-    def _describe(self, file: int | None) -> _File:
+    def _describe(self, file: int | None, is_system: bool = False) -> _File:
+        """`is_system`, where it is known, saves a search of the whole unit."""
         if file not in self._files:
             path = os.path.abspath(libclang.text(libclang.file_name(file)))
             if path.startswith(self._builtin_folders) and path not in self._texts:
                 self._files[file] = _File(None, Home.BUILTIN)
             else:
-                is_system = libclang.in_system_header(libclang.location_at(self.handle, file, 0))
+                is_system = is_system or libclang.in_system_header(libclang.location_at(self.handle, file, 0))
                 self._files[file] = _File(self._text(path), Home.LIBRARY if is_system else Home.PROJECT)
         return self._files[file]
 
@@ -146,14 +155,17 @@ class Translation:
 
     def _read_inclusions(self, sycl_headers: frozenset[str]) -> None:
         def visit(file: int, stack: "ctypes._Pointer[Location]", depth: int, _: None) -> None:
-            text, home = self._describe(file)
+            text, home = self._describe(file, bool(depth and libclang.in_system_header(stack[0])))
+            self.entries.update([text] if text else ())
+            if text in self._handles:
+                return
             if not text and (self._sycl_included_at or libclang.text(libclang.file_name(file)) not in sycl_headers):
                 return
             places = (self.place(stack[level]) for level in reversed(range(depth)))
             offsets = tuple(place.offset if place else -1 for place in places)
             if not text:
                 self._sycl_included_at = offsets
-            elif text not in self._handles:
+            else:
                 self.homes[text], self._handles[text], self._include_offsets[text] = home, file, offsets
 
         libclang.visit_inclusions(self.handle, libclang.InclusionVisitor(visit), None)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from sycl_lint.source.conditions import Branch, Conditional, Term
-from sycl_lint.source.text import IDENTIFIER, Directive, Place, SourceText
+from sycl_lint.source.text import IDENTIFIER, KEPT_TEXTS, Directive, Place, SourceText
 from sycl_lint.source.tokens import syntax_tree
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Chain(NamedTuple):
         return b" ".join(text.code[directive.body_start : directive.end] for directive in self.directives[:-1])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def chains_in(text: SourceText) -> list[Chain]:
     found = []
     current: Chain | None = None

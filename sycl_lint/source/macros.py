@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from sycl_lint.source.text import IDENTIFIER, SourceText
+from sycl_lint.source.text import IDENTIFIER, KEPT_TEXTS, SourceText
 
 _NAME = re.compile(rb"(?:\s|\\)*(\w+)")
 
@@ -32,7 +32,7 @@ class Definition(NamedTuple):
         return self.body.startswith(b"(")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=KEPT_TEXTS)
 def definitions_in(text: SourceText) -> list[Definition]:
     found = []
     for directive in text.directives:

@@ -9,7 +9,17 @@ from typing import NamedTuple
 from sycl_lint.diagnostics import Span
 from sycl_lint.source.lexer import Directive, blank, code_of, directives_in
 
-__all__ = ["IDENTIFIER", "Directive", "Extent", "Place", "SourceText", "blank", "closing_bracket", "source_text"]
+__all__ = [
+    "IDENTIFIER",
+    "KEPT_TEXTS",
+    "Directive",
+    "Extent",
+    "Place",
+    "SourceText",
+    "blank",
+    "closing_bracket",
+    "source_text",
+]
 
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|.", re.DOTALL)
 _BRACKET = re.compile(rb"[][(){}]")
@@ -84,7 +94,9 @@ class SourceText:
         return Span(self.path, line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1)
 
 
-source_text = lru_cache(maxsize=1024)(SourceText)
+KEPT_TEXTS = 16384
+"""More than a unit includes: each sweep over its texts would empty a smaller cache."""
+source_text = lru_cache(maxsize=KEPT_TEXTS)(SourceText)
 """Units share most of their headers, so a worker keeps what it has worked out about each content."""
 
 

@@ -1,0 +1,42 @@
+"""Tells, from one pass's parse, which other passes would read the same text and so need none of their own."""
+
+import re
+from collections.abc import Sequence
+
+from sycl_lint.config.units import Unit
+from sycl_lint.frontend.passes import BUILTIN_TEST_PREFIX, Pass, reserved_names, reserved_names_in_flags
+from sycl_lint.frontend.translation import Translation
+from sycl_lint.source.conditionals import chains_in
+from sycl_lint.source.text import Place, SourceText
+from sycl_lint.targets.implementations import DEFAULT
+
+
+def absorb_alike(unit: Unit, translation: Translation, parsed: Pass, others: Sequence[Pass]) -> tuple[Pass, list[Pass]]:
+    """The parsed pass with the targets of those that are like it, and the passes that are left."""
+    if unit.implementation.name != DEFAULT:
+        return parsed, list(others)  # its model header tests the macros too
+    alike = [each for each in others if not _are_told_apart(unit, translation, parsed, each)]
+    targets = {target for each in (parsed, *alike) for target in each.targets}
+    merged = parsed._replace(targets=tuple(target for target in unit.targets if target in targets))
+    return merged, [each for each in others if each not in alike]
+
+
+def _are_told_apart(unit: Unit, translation: Translation, parsed: Pass, other: Pass) -> bool:
+    differing = {name.removeprefix(BUILTIN_TEST_PREFIX) for name, _ in set(parsed.macros) ^ set(other.macros)}
+    if not all(name.startswith("__") for name in differing) or differing & reserved_names_in_flags(unit):
+        return True
+    return any(
+        _is_read(translation, text, name) for text in translation.homes for name in differing & reserved_names(text)
+    )
+
+
+def _is_read(translation: Translation, text: SourceText, name: str) -> bool:
+    """Whether the preprocessor may have looked at the name. A later entry into a file may skip other branches."""
+    if translation.entries[text] > 1:
+        return True
+    reached = (each for each in chains_in(text) if not translation.is_skipped(Place(text, each.directives[0].start)))
+    conditions = {directive for chain in reached for directive in chain.directives}
+    return any(
+        not translation.is_skipped(Place(text, use.start())) or text.directive_at(use.start()) in conditions
+        for use in re.finditer(rb"%b\b" % name.encode(), text.code)
+    )
