@@ -97,7 +97,7 @@ def compare(generated: list[Generated], folder: Path) -> Iterator[Comparison]:
     path.write_text(PRELUDE + ORACLE + "".join(each.code + callers(each) for each in generated))
     unit, texts = Unit(str(path), CompileFlags(), (TARGET,), ()), [source_text(str(path), path.read_bytes())]
     precompiled = parser.precompile(None, str(folder))
-    translation = parser.parse_unit(unit, texts, passes.plan_passes(unit, texts)[0], precompiled)
+    translation = parser.UnitParser(unit, texts, precompiled).parse(passes.plan_passes(unit, texts)[0])
     assert not translation.errors
     program = Program(translation)
     cursors = {libclang.spelling(cursor): cursor for cursor in program.inventory.functions}

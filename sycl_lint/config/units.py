@@ -29,6 +29,15 @@ class CompileFlags(NamedTuple):
     """None where no command says how the file is built."""
 
 
+class PreamblePart(NamedTuple):
+    """Library headers that are precompiled together, on top of the parts before them."""
+
+    names: tuple[str, ...]
+    """What it includes, as written between angle brackets."""
+    headers: tuple[str, ...]
+    """Every further file that those may include or test for."""
+
+
 class Unit(NamedTuple):
     """A file to parse. Targets with different flags make separate units of one file."""
 
@@ -41,6 +50,8 @@ class Unit(NamedTuple):
     """The costly analyses that the rules in force ask for."""
     hidden: tuple[str, ...] = ()
     """Files that Clang must not find."""
+    preamble: tuple[PreamblePart, ...] = ()
+    """It may save time, and never changes the result."""
 
     @property
     def implementation(self) -> Implementation:

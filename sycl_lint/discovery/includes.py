@@ -44,10 +44,13 @@ class IncludeGraph:
         self.with_unresolved_include: set[str] = set()
         self._unresolved: dict[str, list[Include]] = {}
 
-    def closure(self, path: str) -> set[str]:
-        """The file, the forced includes, and all that they include."""
+    def find(self, include: Include, includer: str) -> str | None:
+        return next(iter(self._candidates(include, os.path.dirname(includer))), None)
+
+    def closure(self, *paths: str) -> set[str]:
+        """The files, the forced includes, and all that they include."""
         reached: set[str] = set()
-        frontier = {path, *self._forced}
+        frontier = {*paths, *self._forced}
         while frontier:
             reached |= frontier
             for file in sorted(frontier.difference(self._edges)):

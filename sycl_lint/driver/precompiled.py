@@ -2,12 +2,11 @@
 
 import os
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
 from sycl_lint.driver.pool import Pool
-from sycl_lint.driver.store import cache_folder, evict, put_in_place
+from sycl_lint.driver.store import cache_folder, evict, file_checksum, put_in_place
 from sycl_lint.driver.worker import Prepare, Reply
 
 MAX_PRECOMPILED_BYTES = 256 << 20
@@ -47,18 +46,10 @@ def _prepare(pool: Pool, standards: list[str | None], folder: str) -> dict[str |
     return {standards[index]: reply for index, reply in pool.perform([Prepare(std, folder) for std in standards])}
 
 
-def _checksum(path: str) -> bytes:
-    value = 0
-    with open(path, "rb") as file:
-        while block := file.read(1 << 18):
-            value = zlib.crc32(block, value)
-    return b"%08x" % value
-
-
 def _is_intact(path: str) -> bool:
     try:
         with open(f"{path}.crc", "rb") as file:
-            return file.read() == _checksum(path)
+            return file.read() == file_checksum(path).encode()
     except OSError:
         return False
 
@@ -67,7 +58,7 @@ def _seal(path: str, *, is_new: bool) -> None:
     """Records the checksum of a new header, and the use of any."""
     with suppress(OSError):
         if is_new:
-            checksum = _checksum(path)
+            checksum = file_checksum(path).encode()
             with open(f"{path}.crc", "wb") as file:
                 file.write(checksum)
         for used in (path, f"{path}.crc"):

@@ -60,7 +60,7 @@ class Runner:
                     if cache and isinstance(outcome, UnitResult):
                         cache.store(units[index], outcome)
 
-                self._scheduler.analyse_all(missing, sources, jobs, record)
+                self._scheduler.analyse_all(missing, sources, jobs, record, use_preambles=use_cache)
         return [outcomes[index] for index in range(len(units))]
 
     @cached_property

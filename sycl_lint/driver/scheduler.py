@@ -32,10 +32,16 @@ class Scheduler:
         sources: Sources,
         jobs: int | None,
         record: Callable[[int, UnitResult | Failure], None],
+        *,
+        use_preambles: bool,
     ) -> None:
         """Calls `record` with each unit's key and outcome, as they come."""
         paths = {path for unit in units.values() for path in (unit.path, *unit.headers)}
         sizes = {path: sources.size(path) for path in paths}
+        if use_preambles and any(unit.flags.system_dirs for unit in units.values()):
+            from sycl_lint.driver.preamble_plan import with_preambles
+
+            units = with_preambles(units, sources, sizes)
         standards = list(dict.fromkeys(unit.flags.std for unit in units.values()))
         with self._pool.running(jobs or _processor_count()):
             prepared = prepare_headers(self._pool, standards, self._spare_folder)

@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import time
+import zlib
 from contextlib import suppress
 
 MAX_RESULT_BYTES = 256 << 20
@@ -87,6 +88,14 @@ def _entry_path(key: str) -> str:
 
 def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.sha256(key.encode() + content).hexdigest().encode()
+
+
+def file_checksum(path: str) -> str:
+    value = 0
+    with open(path, "rb") as file:
+        while block := file.read(1 << 18):
+            value = zlib.crc32(block, value)
+    return f"{value:08x}"
 
 
 def evict(folder: str, limit: int, *, spare_seconds: float = 0) -> None:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.frontend.alike_passes import absorb_alike
-from sycl_lint.frontend.parser import parse_unit, precompile
-from sycl_lint.frontend.passes import plan_passes
+from sycl_lint.frontend.parser import UnitParser, precompile
+from sycl_lint.frontend.passes import Pass, plan_passes
+from sycl_lint.frontend.translation import Translation
 from sycl_lint.program.results import CallGraph, UnitResult
 from sycl_lint.source.files import Sources
 from sycl_lint.source.text import SourceText, source_text
@@ -68,17 +69,27 @@ def _read(paths: Iterable[str], sources: Sources) -> list[SourceText]:
 
 def _analyse(unit: Unit, texts: list[SourceText], precompiled: str) -> UnitResult:
     passes = sorted(plan_passes(unit, texts), key=lambda view: not view.is_host)
+    parser = UnitParser(unit, texts, precompiled)
     results, examination = [], None
     with ExitStack() as until_end:
         while passes:
             with ExitStack() as until_next:
-                translation = parse_unit(unit, texts, passes[0], precompiled)
+                translation = _parse_first(parser, passes)
                 (until_end if passes[0].is_host else until_next).callback(translation.close)
                 view, passes = absorb_alike(unit, translation, passes[0], passes[1:])
                 examination = examination or _load_examination()(unit, has_one_pass=not passes)
                 results.append(examination.examine(translation, view))
         results += [examination.finish()] if examination else []
     return _merged(results)
+
+
+def _parse_first(parser: UnitParser, passes: list[Pass]) -> Translation:
+    if parser.unit.preamble:
+        from sycl_lint.driver.preamble_use import parse_with_preamble
+
+        if translation := parse_with_preamble(parser, passes[0], passes[1:]):
+            return translation
+    return parser.parse(passes[0])
 
 
 def _merged(results: list[UnitResult]) -> UnitResult:

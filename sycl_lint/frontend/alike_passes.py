@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sycl_lint.config.units import Unit
 from sycl_lint.frontend.passes import BUILTIN_TEST_PREFIX, Pass, reserved_names, reserved_names_in_flags
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.source.conditionals import chains_in
+from sycl_lint.source.conditionals import reached_conditions
 from sycl_lint.source.text import Place, SourceText
 from sycl_lint.targets.implementations import DEFAULT
 
@@ -31,11 +31,10 @@ def _are_told_apart(unit: Unit, translation: Translation, parsed: Pass, other: P
 
 
 def _is_read(translation: Translation, text: SourceText, name: str) -> bool:
-    """Whether the preprocessor may have looked at the name. A later entry into a file may skip other branches."""
-    if translation.entries[text] > 1:
+    """Whether the preprocessor may have looked at the name."""
+    if not translation.readings[text]:
         return True
-    reached = (each for each in chains_in(text) if not translation.is_skipped(Place(text, each.directives[0].start)))
-    conditions = {directive for chain in reached for directive in chain.directives}
+    conditions = reached_conditions(translation, text)
     return any(
         not translation.is_skipped(Place(text, use.start())) or text.directive_at(use.start()) in conditions
         for use in re.finditer(rb"%b\b" % name.encode(), text.code)

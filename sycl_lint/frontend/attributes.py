@@ -71,7 +71,7 @@ def rewrite_attributes(texts: Sequence[SourceText]) -> dict[str, bytes]:
 
 @lru_cache(maxsize=KEPT_TEXTS)
 def _macros_with_attributes(text: SourceText) -> list[Definition]:
-    if not SIZE_ATTRIBUTE.search(text.data):
+    if b"group" not in text.data.lower() or not SIZE_ATTRIBUTE.search(text.data):
         return []
     starts = [found.start for found in _lists(text) if any(_replacement(item, found) for item in found.items)]
     starts += [found.start() for found in _BARE.finditer(text.code)]

@@ -30,17 +30,20 @@ _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 _LARGEST_TABLE_BYTES = 256
 _MAY_HOLD_FUNCTIONS = (kinds.POINTER_TYPE, kinds.RECORD_TYPE)
 _ANGLES_AS_BRACKETS = bytes.maketrans(b"<>", b"[]")
-_MENTIONS_SYCL = re.compile(rb"(?i)sycl")
 
 
 @lru_cache(maxsize=KEPT_TEXTS)
 def _mentions_sycl(text: SourceText) -> bool:
-    return bool(_MENTIONS_SYCL.search(text.data))
+    return b"sycl" in text.data.lower()
 
 
 @lru_cache(maxsize=KEPT_TEXTS)
 def _has_launch(text: SourceText) -> bool:
     return _mentions_sycl(text) and bool(LAUNCH_CALL.search(text.code))
+
+
+def library_launches(translation: Translation) -> bool:
+    return any(home is Home.LIBRARY and _has_launch(text) for text, home in translation.homes.items())
 
 
 class Declarations:
@@ -49,7 +52,7 @@ class Declarations:
         self.types = Types(translation)
         self.ir_types = IrTypes(self)
         self.inventory = take_inventory(translation)
-        self._has_layer = any(home is Home.LIBRARY and _has_launch(text) for text, home in translation.homes.items())
+        self._has_layer = library_launches(translation)
         """A system header launches kernels, so it is read as closely as one of the project's."""
         known = (*self.inventory, *(take_inventory(translation, Home.LIBRARY) if self._has_layer else ()))
         self.relevance = Relevance(translation, (cursor for group in known for cursor in group))

@@ -21,8 +21,8 @@ class Inventory(NamedTuple):
 def take_inventory(translation: Translation, home: Home = Home.PROJECT) -> Inventory:
     inventory = Inventory([], [], [])
 
-    def visit(scope: Cursor, in_template: bool) -> None:
-        for cursor in trees.direct_children(scope):
+    def visit(members: list[Cursor], in_template: bool) -> None:
+        for cursor in members:
             kind = cursor.kind
             is_function = kind in kinds.FUNCTIONS or kind == kinds.FUNCTION_TEMPLATE
             if not (is_function or kind in _SCOPES or kind in kinds.CLASS_PATTERNS or kind == kinds.VAR_DECL):
@@ -32,13 +32,13 @@ def take_inventory(translation: Translation, home: Home = Home.PROJECT) -> Inven
             if kind == kinds.VAR_DECL:
                 inventory.globals.extend([] if in_template else [cursor])
             elif not is_function:
-                visit(cursor, in_template or kind in kinds.CLASS_PATTERNS)
+                visit(trees.direct_children(cursor), in_template or kind in kinds.CLASS_PATTERNS)
             elif in_template or kind == kinds.FUNCTION_TEMPLATE or is_pattern(cursor):
                 inventory.templates.append(cursor)
             elif libclang.is_definition(cursor) or libclang.is_invalid(cursor):
                 inventory.functions.append(cursor)
 
-    visit(libclang.unit_cursor(translation.handle), False)
+    visit(translation.top_level, False)
     return inventory
 
 

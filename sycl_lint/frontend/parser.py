@@ -1,36 +1,38 @@
 """Runs Clang on a unit, against the precompiled model."""
 
 import ctypes
-import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from typing import NamedTuple
 
 from sycl_lint.config.compile_flags import macro_name
-from sycl_lint.config.units import CompileFlags, Unit
+from sycl_lint.config.units import CompileFlags, PreamblePart, Unit
 from sycl_lint.frontend import hollow_library, libclang
 from sycl_lint.frontend.attributes import rewrite_attributes
-from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, reserved_names
+from sycl_lint.frontend.inclusions import Preamble
+from sycl_lint.frontend.model_files import (
+    BUILTIN_FOLDERS,
+    GENERATED,
+    LIBCXX,
+    MODEL,
+    PRELUDE,
+    alias_paths,
+    model_fingerprint,
+    model_flags,
+    without_dpcpp_macros,
+)
+from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, as_seen_by, reserved_names
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.source.text import SourceText
+from sycl_lint.source.text import SourceText, source_text
 from sycl_lint.targets.compiler import header_target_macros
 from sycl_lint.targets.instructions import builtins_behind
 
 # Nearly all C++17 is valid C++20, so the newer one reads more code when the user does not say.
 DEFAULT_STD = "c++20"
-_FRONTEND = os.path.dirname(os.path.abspath(__file__))
-_MODEL = os.path.join(os.path.dirname(_FRONTEND), "model")
-_GENERATED = os.path.join(_MODEL, "generated")  # exists only in memory
-_LIBCXX = os.path.join(libclang.NATIVE_FOLDER, "libcxx")
-_PRELUDE = os.path.join(_FRONTEND, "prelude.hpp")
-_BUILTIN_FOLDERS = (_MODEL + os.sep, _PRELUDE, libclang.NATIVE_FOLDER + os.sep)
 _RECORD_PREPROCESSING, _INCOMPLETE, _FOR_SERIALIZATION, _KEEP_GOING = 0x1, 0x2, 0x10, 0x200
 _WARNINGS = ("-Wno-everything", "-Wdeprecated-declarations", "-Wfour-char-constants", "-Wunknown-attributes")
-_DPCPP_MACRO = re.compile(
-    rb"#define (SYCL_(?:EXT|KHR|IMPLEMENTATION|BACKEND)_\w+|__LIBSYCL\w+|__SYCL_COMPILER_VERSION)"
-)
 _SHUFFLE_STEM = "__nvvm_shfl_sync_"
 _WIDE_RESULT = re.compile(r".*(ballot_w64|read_exec|icmp|fcmpf?|memtime|memrealtime|clock64|globaltimer)")
 
@@ -41,12 +43,12 @@ class ParseFailure(Exception):
 
 def precompile(std: str | None, folder: str) -> str:
     """The path of the model's precompiled header for a standard, which is built if it is absent."""
-    path = os.path.join(folder, f"model-{std or DEFAULT_STD}-{_model_fingerprint()}.pch")
+    path = os.path.join(folder, f"model-{std or DEFAULT_STD}-{model_fingerprint()}.pch")
     if os.path.exists(path):
         return path
-    root = os.path.join(_MODEL, "include", "sycl_model.hpp")
-    arguments = [*_language_flags(std, "c++-header"), *_model_flags(), "-w"]
-    index, handle = _parse(root, arguments, hollow_library.hollow_headers(_LIBCXX), _INCOMPLETE | _FOR_SERIALIZATION)
+    root = os.path.join(MODEL, "include", "sycl_model.hpp")
+    arguments = [*_language_flags(std, "c++-header"), *model_flags(), "-w"]
+    index, handle = _parse(root, arguments, hollow_library.hollow_headers(LIBCXX), _INCOMPLETE | _FOR_SERIALIZATION)
     os.makedirs(folder, exist_ok=True)
     status = libclang.save(handle, os.fsencode(path), 0)  # Clang writes to a temporary name and renames it
     libclang.dispose_unit(handle)
@@ -56,32 +58,73 @@ def precompile(std: str | None, folder: str) -> str:
     return path
 
 
-def parse_unit(unit: Unit, texts: Sequence[SourceText], view: Pass, precompiled: str) -> Translation:
-    contents = {text.path: text.data for text in texts} | rewrite_attributes(texts)
-    names = frozenset[str]().union(*map(reserved_names, texts))
-    if "__has_builtin" in names:
-        contents = {path: BUILTIN_TEST.sub(_as_macro, data) for path, data in contents.items()}
-    builtins = os.path.join(_GENERATED, "vendor_builtins.hpp")
-    contents[builtins] = _declare_builtins(names)
-    zeros = "".join(f"#ifndef {m}\n#define {m} 0\n#endif\n" for m in header_target_macros() if m in names).encode()
-    aliases = _alias_paths(unit)
-    header = unit.implementation.header
-    contents.update(dict.fromkeys(aliases, b"" if header else zeros))
-    if header:
-        contents[builtins] += _without_dpcpp_macros() + b"#include <%b>\n" % header.encode()
-    arguments = [
-        *_language_flags(unit.flags.std, "c++"),
-        *("-include-pch", precompiled, "-Xclang", "-fno-validate-pch"),
-        *_WARNINGS,
-        *(f"-D{name}={value}" for name, value in view.macros),
-        *("-I", _GENERATED, "-include", _PRELUDE, "-include", builtins),
-        *_model_flags(),
-        *_user_flags(unit.flags),
-        *(word for macro in unit.flags.host_macros if view.is_host for word in (f"-U{macro_name(macro)}", macro)),
-    ]
-    with _hiding(unit.hidden) as overlay:
-        index, handle = _parse(unit.path, [*arguments, *overlay], contents, _KEEP_GOING | _RECORD_PREPROCESSING)
-    return Translation(index, handle, texts, _BUILTIN_FOLDERS, frozenset(aliases))
+class Command(NamedTuple):
+    """All that goes into one run of Clang."""
+
+    texts: Sequence[SourceText]
+    """The main file first."""
+    arguments: list[str]
+    contents: dict[str, bytes]
+    preamble: Preamble | None
+
+
+class UnitParser:
+    def __init__(self, unit: Unit, texts: Sequence[SourceText], precompiled: str) -> None:
+        self.unit, self.texts, self.precompiled = unit, texts, precompiled
+        self.names = frozenset[str]().union(*map(reserved_names, texts))
+        self._contents = {text.path: text.data for text in texts} | rewrite_attributes(texts)
+        if "__has_builtin" in self.names:
+            self._contents = {path: BUILTIN_TEST.sub(_as_macro, data) for path, data in self._contents.items()}
+        self._aliases = alias_paths(unit)
+
+    def parse(self, view: Pass, preamble: Preamble | None = None) -> Translation:
+        return self._run(self._command(self.texts, self.names, view, preamble, "c++"), _KEEP_GOING)
+
+    def preamble_command(self, view: Pass, part: PreamblePart, base: Preamble | None) -> Command:
+        """It holds nothing that only this unit has, so that others come to the same one."""
+        depth = len(base.roots) if base else 0
+        includes = "".join(f"#include <{name}>\n" for name in part.names)
+        root = source_text(os.path.join(GENERATED, f"preamble_{depth}.hpp"), os.fsencode(includes))
+        paths = {path for each in self.unit.preamble[: depth + 1] for path in each.headers}
+        texts = [root, *(text for text in self.texts if text.path in paths)]
+        names = frozenset[str]().union(*map(reserved_names, texts))
+        return self._command(texts, names, as_seen_by(names, view, self.unit), base, "c++-header")
+
+    def precompile(self, command: Command) -> Translation:
+        return self._run(command, _INCOMPLETE | _FOR_SERIALIZATION)
+
+    def _run(self, command: Command, options: int) -> Translation:
+        with _hiding(self.unit.hidden) as overlay:
+            arguments = [*command.arguments, *overlay]
+            index, handle = _parse(command.texts[0].path, arguments, command.contents, options | _RECORD_PREPROCESSING)
+        return Translation(index, handle, command.texts, BUILTIN_FOLDERS, frozenset(self._aliases), command.preamble)
+
+    def _command(
+        self, texts: Sequence[SourceText], names: frozenset[str], view: Pass, preamble: Preamble | None, language: str
+    ) -> Command:
+        flags, header = self.unit.flags, self.unit.implementation.header
+        contents = {text.path: self._contents.get(text.path, text.data) for text in texts}
+        builtins = os.path.join(GENERATED, f"vendor_builtins_{len(preamble.roots) if preamble else 0}.hpp")
+        contents[builtins] = _declare_builtins(names)
+        zeros = "".join(f"#ifndef {m}\n#define {m} 0\n#endif\n" for m in header_target_macros() if m in names).encode()
+        contents.update(dict.fromkeys(self._aliases, b"" if header else zeros))
+        if header:
+            contents[builtins] += without_dpcpp_macros() + b"#include <%b>\n" % header.encode()
+        arguments = [
+            *_language_flags(flags.std, language),
+            *("-include-pch", preamble.path if preamble else self.precompiled, "-Xclang", "-fno-validate-pch"),
+            *_WARNINGS,
+            *(f"-D{name}={value}" for name, value in view.macros),
+            *("-I", GENERATED, *(() if preamble else ("-include", PRELUDE)), "-include", builtins),
+            *model_flags(),
+            *_user_flags(flags),
+            *host_macro_flags(flags, view),
+        ]
+        return Command(texts, arguments, contents, preamble)
+
+
+def host_macro_flags(flags: CompileFlags, view: Pass) -> list[str]:
+    return [word for macro in flags.host_macros if view.is_host for word in (f"-U{macro_name(macro)}", macro)]
 
 
 @contextmanager
@@ -116,19 +159,6 @@ def _declare_builtins(names: frozenset[str]) -> bytes:
     ).encode()
 
 
-@cache
-def _without_dpcpp_macros() -> bytes:
-    """The precompiled model has them, and code that finds them would take DPC++'s branches."""
-    folder = os.path.join(_MODEL, "include", "sycl_model")
-    names = (name for file in sorted(os.listdir(folder)) for name in _DPCPP_MACRO.findall(_read(folder, file)))
-    return b"".join(b"#undef %b\n" % name for name in names)
-
-
-def _read(folder: str, name: str) -> bytes:
-    with open(os.path.join(folder, name), "rb") as file:
-        return file.read()
-
-
 def _language_flags(std: str | None, language: str) -> list[str]:
     return ["-x", language, f"-std={std or DEFAULT_STD}"]
 
@@ -141,39 +171,6 @@ def _user_flags(flags: CompileFlags) -> list[str]:
         ("-include", flags.forced_includes),
     )
     return [*flags.macros, *(word for option, paths in options for path in paths for word in (option, path))]
-
-
-def _model_lines(name: str) -> list[str]:
-    with open(os.path.join(_MODEL, name), encoding="utf-8") as file:
-        return [line for line in map(str.strip, file) if line and not line.startswith("#")]
-
-
-@cache
-def _model_flags() -> list[str]:
-    resource = os.path.join(libclang.NATIVE_FOLDER, "resource", "include")
-    return [line.format(model=_MODEL, libcxx=_LIBCXX, resource=resource) for line in _model_lines("flags.txt")]
-
-
-def _alias_paths(unit: Unit) -> list[str]:
-    """Less those that would hide a header of the project's own, which discovery has told from an implementation's."""
-    folders = [os.path.join(folder, "") for folder in (*unit.flags.include_dirs, *unit.flags.system_dirs)]
-    own = {path.removeprefix(folder) for path in unit.headers for folder in folders if path.startswith(folder)}
-    return [os.path.join(_GENERATED, name) for name in _alias_names() if name not in own]
-
-
-@cache
-def _alias_names() -> list[str]:
-    return list(map(os.path.normpath, _model_lines("aliases.txt")))
-
-
-def _model_fingerprint() -> str:
-    """The header refers to its sources by path, so their place counts as well as their content."""
-    digest = hashlib.sha256(os.fsencode(f"{_MODEL} {libclang.NATIVE_FOLDER} {libclang.version()}"))
-    paths = sorted(os.path.join(folder, name) for folder, _, names in os.walk(_MODEL) for name in names)
-    for path in (*paths, hollow_library.__file__):
-        with open(path, "rb") as file:
-            digest.update(file.read())
-    return digest.hexdigest()[:16]
 
 
 def _parse(path: str, arguments: Sequence[str], contents: dict[str, bytes], options: int) -> tuple[int, int]:

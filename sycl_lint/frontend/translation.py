@@ -3,16 +3,18 @@
 import ctypes
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sycl_lint.frontend import libclang
+from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.inclusions import Inclusions, Preamble
 from sycl_lint.frontend.libclang import Cursor, Location
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import Message
 from sycl_lint.source.reading import UnreadableSource, read_source
+from sycl_lint.source.reentry import Reading, reading_of
 from sycl_lint.source.text import Extent, Place, SourceText, source_text
 
 _ERROR = 3
@@ -21,6 +23,7 @@ _FOREIGN_ASSEMBLY = re.compile(r"constraint|in asm\b|inline asm")
 
 
 class _File(NamedTuple):
+    path: str
     text: SourceText | None
     home: Home
 
@@ -33,25 +36,48 @@ class Translation:
         texts: Sequence[SourceText],
         builtin_folders: tuple[str, ...],
         sycl_headers: frozenset[str],
+        preamble: Preamble | None = None,
     ) -> None:
+        self.preamble = preamble
         self._index, self.handle = index, handle
         self._builtin_folders = builtin_folders
         self._texts = {text.path: text for text in texts}
-        self._files: dict[int | None, _File] = {None: _File(None, Home.BUILTIN)}
+        self._files: dict[int | None, _File] = {None: _File("", None, Home.BUILTIN)}
         self._file, self._offset = ctypes.c_void_p(), ctypes.c_uint()
         self.main = texts[0]
         self.homes: dict[SourceText, Home] = {self.main: Home.PROJECT}
         """The files that Clang read, outside the model."""
         self._handles: dict[SourceText, int] = {}
-        self.entries: Counter[SourceText] = Counter()
-        """How often the preprocessor entered each of them."""
+        self._own_entries: Counter[str] = Counter()
         self._include_offsets: dict[SourceText, tuple[int, ...]] = {}
         self._sycl_included_at: tuple[int, ...] | None = None
         self._read_inclusions(sycl_headers)
+        if preamble:
+            self._restore_order(sycl_headers)
 
     def close(self) -> None:
         libclang.dispose_unit(self.handle)
         libclang.dispose_index(self._index)
+
+    @cached_property
+    def top_level(self) -> list[Cursor]:
+        """The declarations, instantiations and directives that are not precompiled."""
+        return trees.direct_children(libclang.unit_cursor(self.handle))
+
+    @cached_property
+    def own_inclusions(self) -> Inclusions:
+        """Less the preamble's."""
+        targets: dict[str, dict[int, str]] = {}
+        for directive in (each for each in self.top_level if each.kind == kinds.INCLUSION_DIRECTIVE):
+            libclang.file_location(libclang.location_of(directive), self._file, None, None, self._offset)
+            includer, offset = self._file.value, self._offset.value
+            if includer and (included := libclang.included_file(directive)):
+                targets.setdefault(self._describe(includer).path, {})[offset] = self._describe(included).path
+        return Inclusions(targets, self._own_entries)
+
+    @cached_property
+    def inclusions(self) -> Inclusions:
+        return self.preamble.inclusions.followed_by(self.own_inclusions) if self.preamble else self.own_inclusions
 
     def place(self, location: Location, decompose: Callable[..., None] = libclang.file_location) -> Place | None:
         """By default, where the user wrote it: in a macro's argument, or else at the outermost use of the macro."""
@@ -88,13 +114,19 @@ class Translation:
     @cached_property
     def skipped(self) -> dict[SourceText, list[range]]:
         """From the `#` that starts each skipped branch to the end of the directive that ends it, on the first entry."""
-        found: dict[SourceText, list[range]] = {text: [] for text in self.homes}
-        for text, branch in self._ranges(libclang.all_skipped_ranges(self.handle)):
-            found[text].append(branch)
+        found = {text: reading.skipped if reading else [] for text, reading in self.readings.items()}
         for text, file in self._handles.items():
-            if self.entries[text] > 1:  # Asking by file searches the whole unit.
+            if not self.readings[text]:  # Asking by file searches the whole unit.
                 found[text] = [branch for _, branch in self._ranges(libclang.skipped_ranges(self.handle, file))]
         return found
+
+    @cached_property
+    def readings(self) -> dict[SourceText, Reading | None]:
+        skips: dict[SourceText, Counter[range]] = defaultdict(Counter)
+        for text, branch in self._ranges(libclang.all_skipped_ranges(self.handle)):
+            skips[text][branch] += 1
+        entries = self.inclusions.entries if self.preamble else self._own_entries
+        return {text: reading_of(text, skips.get(text, {}), entries.get(text.path, 0)) for text in self.homes}
 
     def _ranges(self, ranges: "ctypes._Pointer[libclang.RangeList]") -> list[tuple[SourceText, range]]:
         ends = [
@@ -137,12 +169,17 @@ class Translation:
         """`is_system`, where it is known, saves a search of the whole unit."""
         if file not in self._files:
             path = os.path.abspath(libclang.text(libclang.file_name(file)))
-            if path.startswith(self._builtin_folders) and path not in self._texts:
-                self._files[file] = _File(None, Home.BUILTIN)
+            if self._is_builtin(path):
+                self._files[file] = _File(path, None, Home.BUILTIN)
             else:
+                text = self._text(path)
+                is_system |= bool(self.preamble and text.path in self.preamble.inclusions.entries)
                 is_system = is_system or libclang.in_system_header(libclang.location_at(self.handle, file, 0))
-                self._files[file] = _File(self._text(path), Home.LIBRARY if is_system else Home.PROJECT)
+                self._files[file] = _File(text.path, text, Home.LIBRARY if is_system else Home.PROJECT)
         return self._files[file]
+
+    def _is_builtin(self, path: str) -> bool:
+        return path.startswith(self._builtin_folders) and path not in self._texts
 
     def _text(self, path: str) -> SourceText:
         if path not in self._texts:
@@ -155,20 +192,29 @@ class Translation:
 
     def _read_inclusions(self, sycl_headers: frozenset[str]) -> None:
         def visit(file: int, stack: "ctypes._Pointer[Location]", depth: int, _: None) -> None:
-            text, home = self._describe(file, bool(depth and libclang.in_system_header(stack[0])))
-            self.entries.update([text] if text else ())
-            if text in self._handles:
-                return
-            if not text and (self._sycl_included_at or libclang.text(libclang.file_name(file)) not in sycl_headers):
+            path, text, home = self._describe(file, bool(depth and libclang.in_system_header(stack[0])))
+            self._own_entries[path] += 1
+            if text in self._handles or not (text or (path in sycl_headers and not self._sycl_included_at)):
                 return
             places = (self.place(stack[level]) for level in reversed(range(depth)))
             offsets = tuple(place.offset if place else -1 for place in places)
-            if not text:
-                self._sycl_included_at = offsets
-            else:
+            if text:
                 self.homes[text], self._handles[text], self._include_offsets[text] = home, file, offsets
+            else:
+                self._sycl_included_at = offsets
 
         libclang.visit_inclusions(self.handle, libclang.InclusionVisitor(visit), None)
+
+    def _restore_order(self, sycl_headers: frozenset[str]) -> None:
+        """Puts the preamble's files where the unit includes them."""
+        parsed, self.homes, self._sycl_included_at = self.homes, {}, None
+        for path, way in self.inclusions.first_entries(self.main.path):
+            offsets = tuple(-1 if self._is_builtin(includer) else offset for includer, offset in way)
+            if not self._is_builtin(path):
+                text = self._text(path)
+                self.homes[text], self._include_offsets[text] = parsed.get(text, Home.LIBRARY), offsets
+            elif path in sycl_headers and not self._sycl_included_at:
+                self._sycl_included_at = offsets
 
 
 def _diagnostics_in(group: int | None) -> list[int]:

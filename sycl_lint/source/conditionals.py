@@ -58,6 +58,12 @@ def chains_around(text: SourceText, offset: int) -> list[Chain]:
     return [chain for chain in chains_in(text) if chain.directives[0].start <= offset < chain.directives[-1].start]
 
 
+def reached_conditions(translation: Preprocessed, text: SourceText) -> set[Directive]:
+    """The directives of the chains that the preprocessor came to."""
+    reached = (each for each in chains_in(text) if not translation.is_skipped(Place(text, each.directives[0].start)))
+    return {directive for chain in reached for directive in chain.directives}
+
+
 def read_conditionals(translation: Preprocessed, text: SourceText, naming: re.Pattern[bytes]) -> list[Conditional]:
     """The chains that the preprocessor came to, and whose conditions match."""
     if not naming.search(text.data):
