@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -44,8 +45,8 @@ def _folder() -> str:
 
 
 def _key(command: Command, parser: UnitParser) -> str:
-    """A part is valid only on the very bytes below it. A lower part has its checksum in its name."""
-    model = "" if command.preamble else file_checksum(parser.precompiled)
+    """A part is valid only on the very bytes below it, and their date. A lower part has its checksum in its name."""
+    model = () if command.preamble else (file_checksum(parser.precompiled), os.stat(parser.precompiled).st_mtime_ns)
     digest = hashlib.sha256(json.dumps((tool_fingerprint(), model, command.arguments, parser.unit.hidden)).encode())
     for path, data in command.contents.items():
         digest.update(b"%b\0%d\0" % (os.fsencode(path), len(data)) + data)
@@ -62,8 +63,7 @@ def _load(key: str, command: Command) -> Preamble | None:
     path = _path(key, checksum)
     if not os.path.exists(path) or file_checksum(path) != checksum:
         return None
-    with suppress(OSError):
-        os.utime(path)  # Eviction goes by last use.
+    _record_use(path)
     return _on_top(command, path, Inclusions({file: dict(each) for file, each in targets.items()}, entries))
 
 
@@ -80,10 +80,17 @@ def _build(key: str, command: Command, parser: UnitParser) -> Preamble:
         inclusions = translation.own_inclusions
     checksum = file_checksum(draft)
     os.replace(draft, path := _path(key, checksum))
+    _record_use(path)
     targets = {file: list(each.items()) for file, each in inclusions.targets.items()}
     write_entry(key, zlib.compress(json.dumps((checksum, targets, inclusions.entries)).encode(), 1))
     evict(_folder(), MAX_PREAMBLE_BYTES)
     return _on_top(command, path, inclusions)
+
+
+def _record_use(path: str) -> None:
+    """For eviction. It gets no time of change: Clang refuses a part if that of the one below has moved."""
+    with suppress(OSError):
+        os.utime(path, (time.time(), 0))
 
 
 def _is_fit(translation: Translation, command: Command) -> bool:

@@ -17,6 +17,7 @@ from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.types import Home
 from sycl_lint.source.conditionals import reached_conditions
 from sycl_lint.source.openings import ends_opening
+from sycl_lint.source.pasting import PastedNames
 from sycl_lint.source.reading import UnreadableSource, read_source
 from sycl_lint.source.reentry import Reading
 from sycl_lint.source.text import Directive, SourceText, source_text
@@ -51,8 +52,9 @@ def sees_same_macros(translation: Translation, macro_flags: Sequence[str]) -> bo
     assert translation.preamble
     steps = _Steps(translation)
     given = [_macro(os.fsencode(flag[2:].replace("=", " ", 1)), is_defined=flag[1] == "D") for flag in macro_flags]
-    written = _Replay(steps, given, [])
-    moved = _Replay(steps, given, translation.preamble.roots)
+    pasted = PastedNames()
+    written = _Replay(steps, pasted, given, [])
+    moved = _Replay(steps, pasted, given, translation.preamble.roots)
     return (
         written.is_faithful
         and moved.is_faithful
@@ -62,8 +64,8 @@ def sees_same_macros(translation: Translation, macro_flags: Sequence[str]) -> bo
 
 
 class _Replay:
-    def __init__(self, steps: "_Steps", given: Sequence[_Macro], roots: Sequence[str]) -> None:
-        self._steps = steps
+    def __init__(self, steps: "_Steps", pasted: PastedNames, given: Sequence[_Macro], roots: Sequence[str]) -> None:
+        self._steps, self._pasted = steps, pasted
         self._entered: set[str] = set()
         self._open: set[str] = set()
         self.macros: dict[bytes, _Macro] = {}
@@ -106,19 +108,30 @@ class _Replay:
             self.macros.pop(macro.name, None)
         else:
             self.macros[macro.name] = macro
+            self._pasted.add(macro.name)
 
     def _read(self, text: _Text, place: object, path: str) -> None:
-        names = self.macros.keys() & text.words
-        for name in (pending := list(names)):
-            fresh = (self.macros.keys() & self.macros[name].text.words) - names
-            names |= fresh
-            pending += fresh
-        seen = frozenset(map(self.macros.__getitem__, names))
+        seen = self._macros_seen(text)
         declares = text.ends_opening or any(macro.text.ends_opening for macro in seen)
         if declares and path in self._steps.of_project:
             raise _OpeningEnds
         if declares or seen:
             self.effects[place] = seen
+
+    def _macros_seen(self, text: _Text) -> frozenset[_Macro]:
+        """Those that it names, and those that their bodies name or may paste together."""
+        seen: dict[bytes, _Macro] = {}
+        words, pastes = set(text.words), False
+        fresh = self.macros.keys() & text.words
+        while fresh:
+            for name in fresh:
+                seen[name] = macro = self.macros[name]
+                words |= macro.text.words
+                pastes |= b"##" in (macro.definition or b"")
+            fresh = (self.macros.keys() & words) - seen.keys()
+            if pastes and not fresh:
+                fresh = (self.macros.keys() & self._pasted.made_of(words)) - seen.keys()
+        return frozenset(seen.values())
 
 
 class _Steps:
