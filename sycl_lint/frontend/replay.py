@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from sycl_lint.source.openings import ends_opening
 from sycl_lint.source.pasting import PastedNames
 from sycl_lint.source.reading import UnreadableSource, read_source
 from sycl_lint.source.reentry import Reading
-from sycl_lint.source.text import Directive, SourceText, source_text
+from sycl_lint.source.text import KEPT_TEXTS, Directive, SourceText, source_text
 
 _WORDS_ALONE = bytes(byte if re.match(rb"\w", bytes([byte])) else 32 for byte in range(256))
 
@@ -150,21 +151,26 @@ class _Steps:
     def of(self, path: str) -> list[_Step]:
         if path not in self._steps:
             includes = self._translation.inclusions.targets.get(path, {})
-            own = self._read(self._texts[path]) if path in self._texts else _outside_unit(path)
+            own = self._in_unit(self._texts[path]) if path in self._texts else _outside_unit(path)
             self._steps[path] = sorted((*own, *starmap(_Step, includes.items())), key=attrgetter("offset"))
         return self._steps[path]
 
-    def _read(self, text: SourceText) -> Iterator[_Step]:
-        skipped = self._translation.skipped[text]
-        conditions = reached_conditions(self._translation, text)
-        start = 0
-        for directive in (*text.directives, Directive("", len(text.code), len(text.code), len(text.code))):
-            is_cut_off = any(each.start < directive.start < each.stop for each in skipped)
-            if not is_cut_off and (code := text.code[start : directive.start]).strip():
-                yield _Step(start, _Text(_words(code), ends_opening(code, text.data[start : directive.start])))
-            start = directive.end
-            if (not is_cut_off or directive in conditions) and (action := _action_of(text, directive)):
-                yield _Step(directive.start, action)
+    def _in_unit(self, text: SourceText) -> list[_Step]:
+        conditions = frozenset(reached_conditions(self._translation, text))
+        return _steps_in(text, tuple(self._translation.skipped[text]), conditions)
+
+
+@lru_cache(maxsize=KEPT_TEXTS)
+def _steps_in(text: SourceText, skipped: tuple[range, ...], conditions: frozenset[Directive]) -> list[_Step]:
+    steps, start = [], 0
+    for directive in (*text.directives, Directive("", len(text.code), len(text.code), len(text.code))):
+        is_cut_off = any(each.start < directive.start < each.stop for each in skipped)
+        if not is_cut_off and (code := text.code[start : directive.start]).strip():
+            steps.append(_Step(start, _Text(_words(code), ends_opening(code, text.data[start : directive.start]))))
+        start = directive.end
+        if (not is_cut_off or directive in conditions) and (action := _action_of(text, directive)):
+            steps.append(_Step(directive.start, action))
+    return steps
 
 
 def _action_of(text: SourceText, directive: Directive) -> _Text | _Macro | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.layers import Layers
 from sycl_lint.analysis.host.outlines import Outline
+from sycl_lint.analysis.host.signatures import Signature, signature_of
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType
@@ -49,6 +50,7 @@ class HostCode:
         self.layers = Layers(index, self.launching)
         self.test_numbers = count(1)
         self._outlines: dict[nodes.Statement, Outline] = {}
+        self._signatures: dict[nodes.Call, Signature] = {}
         self._callees: dict[Function, list[Function]] = {}
         self._computing: dict[Function, bool] = {}
         self._ordering: dict[Function, bool] = {}
@@ -60,6 +62,11 @@ class HostCode:
         if statement not in self._outlines:
             self._outlines[statement] = Outline(statement)
         return self._outlines[statement]
+
+    def signature(self, call: nodes.Call) -> Signature:
+        if call not in self._signatures:
+            self._signatures[call] = signature_of(call)
+        return self._signatures[call]
 
     def launches(self, outline: Outline) -> bool:
         return outline.submits or not self.launching.isdisjoint(outline.functions)

@@ -14,10 +14,10 @@ from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, LocalMemory, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import UNKNOWN_TYPE, PointerType, ReferenceType, Type, without_reference
+from sycl_lint.ir.types import PointerType, ReferenceType, Type, without_reference
 from sycl_lint.semantics.commands import handles_memory
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device, runtime_meaning
-from sycl_lint.semantics.standard import THROWS, calls_at_once, is_algorithm_object, standard_meaning
+from sycl_lint.semantics.standard import THROWS, calls_at_once, standard_meaning
 
 _ACCESSORS = ("accessor_base", "local_accessor", "accessor")
 
@@ -27,20 +27,9 @@ class Invocation:
 
     def __init__(self, node: nodes.Call, receiver: Value, arguments: list[Value], state: State) -> None:
         self.node, self.callee, self.state, self.origin = node, node.callee, state, node.origin
-        self.has_receiver = node.receiver is not None and not is_algorithm_object(node.callee)
+        self.has_receiver, self.declared, self.types = state.frame.machine.code.signature(node)
         self.given = [receiver, *arguments] if self.has_receiver else arguments
         """An address where the function takes a reference."""
-
-    @cached_property
-    def declared(self) -> list[Type]:
-        callee = self.callee
-        own = [ReferenceType(callee.record or UNKNOWN_TYPE, callee.is_const)] if self.has_receiver else []
-        found: list[Type] = [*own, *(parameter.type for parameter in callee.parameters)]
-        return (found + [UNKNOWN_TYPE] * len(self.given))[: len(self.given)]
-
-    @cached_property
-    def types(self) -> list[Type]:
-        return list(map(without_reference, self.declared))
 
     @cached_property
     def operands(self) -> list[Value]:

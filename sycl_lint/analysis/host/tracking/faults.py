@@ -46,3 +46,7 @@ class Faults:
     host_pointers: list[ForeignAccess] = field(default_factory=list)
     device_pointers: list[ForeignAccess] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return len(self.host_pointers) + len(self.device_pointers) + len(self.hazards)

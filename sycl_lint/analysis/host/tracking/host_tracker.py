@@ -77,6 +77,8 @@ class HostTracker(Tracker):
         self.carried: list[Command] = []
         """From one round of an enclosing loop into the next."""
         self.variables: dict[Variable, Allocation] = {}
+        self.harmless_statics: set[Variable] = set()
+        """Their initializers have run without a fault, and left no command in flight."""
         self.is_muted = False
 
     def starts(self, state: State) -> None:

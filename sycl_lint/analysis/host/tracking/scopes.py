@@ -40,11 +40,24 @@ def introduce(state: State, variable: Variable) -> None:
 
 @runs(nodes.Declare, TRACKING)
 def _declare(declaration: nodes.Declare, state: State) -> None:
+    variable, tracker = declaration.variable, tracker_of(state)
+    if variable.storage is Storage.STATIC and not variable.is_const and isinstance(tracker, HostTracker):
+        _declare_static(declaration, state, tracker)
+        return
     HANDLERS[nodes.Declare](declaration, state)
-    variable = declaration.variable
     is_set = declaration.value is not None and variable.storage is Storage.AUTOMATIC
-    if is_set and state.condition is not False and not tracker_of(state).is_in_kernel:
+    if is_set and state.condition is not False and not tracker.is_in_kernel:
         introduce(state, variable)
+
+
+def _declare_static(declaration: nodes.Declare, state: State, tracker: HostTracker) -> None:
+    """A singleton that finds the devices is met at every use of a queue, and only the first call builds it."""
+    is_idle, faults = not flight_in(state).commands, tracker.faults.count
+    if is_idle and declaration.variable in tracker.harmless_statics:
+        return
+    HANDLERS[nodes.Declare](declaration, state)
+    if state.condition is not False and not (tracker.is_muted or flight_in(state).commands):
+        tracker.harmless_statics.update([declaration.variable] if tracker.faults.count == faults else ())
 
 
 @runs(nodes.Block, TRACKING)
