@@ -6,17 +6,22 @@
 A project is a name, a checkout, and sycl-lint's arguments for it: paths and flags, in one string. A word that ends
 in `.json` and names a file with an "arguments" list stands for that list. The peer runs once for each file and
 target, with the flags that sycl-lint works out. Each of sycl-lint's times is a median.
+
+`--hook` takes a project too, with its files named before its flags. It appends a comment to each file in turn, times
+the hook on it, and puts the file back.
 """
 
 import argparse
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from benchmark_server import measure_edits, memory_line
@@ -75,7 +80,7 @@ class Bench:
         return statistics.median(measure() for _ in range(max(self.repeats, at_least)))
 
     def uncached(self, folder: Path, arguments: Sequence[str], targets: str = TWO_TARGETS) -> float:
-        """With an empty result cache, which it fills; the precompiled header stays."""
+        """With an empty result cache, which it fills. The precompiled model stays, but preambles are built again."""
 
         def measure() -> float:
             for entry in self.scratch.glob("cache/results/*/*"):
@@ -83,6 +88,27 @@ class Bench:
             return self.lint(folder, arguments, targets)
 
         return self.median(measure)
+
+    def from_nothing(self, folder: Path, arguments: Sequence[str]) -> float:
+        def measure() -> float:
+            shutil.rmtree(self.scratch / "cache", ignore_errors=True)
+            return self.lint(folder, arguments)
+
+        return self.median(measure)
+
+    def edited(self, folder: Path, name: str, flags: Sequence[str], at_least: int = 1) -> float:
+        """As a hook, after a run that fills the cache."""
+        original = (folder / name).read_bytes()
+
+        def measure() -> float:
+            (folder / name).write_bytes(original + b"\n// %d\n" % time.time_ns())
+            return self.lint(folder, ["--hook", "-Werror", name, *flags])
+
+        try:
+            measure()
+            return self.median(measure, at_least)
+        finally:
+            (folder / name).write_bytes(original)
 
     def peer(self, folder: Path, arguments: Sequence[str]) -> float:
         units = planned_units(folder, arguments)
@@ -109,34 +135,36 @@ def print_row(work: str, ours: float, other: float, other_name: str) -> None:
 
 def measure_project(bench: Bench, name: str, folder: Path, arguments: Sequence[str]) -> None:
     peer = bench.peer(folder, arguments)
-    bench.lint(folder, arguments)  # Builds the precompiled header for the project's standard.
+    print_row(f"{name}, empty cache", bench.from_nothing(folder, arguments), peer, "peer")
     uncached = bench.uncached(folder, arguments)
     print_row(f"{name}, empty result cache", uncached, peer, "peer")
     print_row(f"{name}, nothing changed", bench.median(lambda: bench.lint(folder, arguments), 5), peer, "peer")
     print_row(f"{name}, six targets", bench.uncached(folder, arguments, SIX_TARGETS), uncached, "two targets")
 
 
+def measure_hooks(bench: Bench, name: str, folder: Path, arguments: Sequence[str]) -> None:
+    files = list(takewhile(lambda word: not word.startswith("-"), arguments))
+    flags = arguments[len(files) :]
+    for file in files:
+        edited, peer = bench.edited(folder, file, flags), bench.peer(folder, [file, *flags])
+        print_row(f"{name}, {Path(file).name} edited, as a hook", edited, peer, "peer")
+
+
 def measure_commits(bench: Bench) -> None:
     folder = bench.generate("commit", files=1, kernels=KERNELS_IN_500_LINES)
-
-    def commit(name: str) -> float:
-        with (folder / name).open("a") as file:
-            file.write("// edited\n")
-        return bench.lint(folder, ["--hook", "-Werror", name])
 
     def start_python() -> float:
         started = time.perf_counter()
         subprocess.run([sys.executable, "-c", "pass"], check=True)
         return time.perf_counter() - started
 
-    commit("k0.cpp")
-    edited = bench.median(lambda: commit("k0.cpp"), 5)
+    edited = bench.edited(folder, "k0.cpp", [], 5)
     peer = bench.peer(folder, ["k0.cpp"])
     print_row("One edited 500-line file, as a hook", edited, peer, "peer")
     served = measure_edits(folder / "k0.cpp", max(bench.repeats, 15), bench.scratch / "cache", bench.jobs)
     print_row("An edit to that file, in the server", served.seconds, peer, "peer")
     (folder / "plain.cpp").write_text("#include <vector>\nint main() { return std::vector<int>().size(); }\n")
-    plain = bench.median(lambda: commit("plain.cpp"), 15)
+    plain = bench.edited(folder, "plain.cpp", [], 15)
     print_row("A commit with no SYCL", plain, bench.median(start_python, 15), "python -c pass")
 
 
@@ -156,7 +184,8 @@ def measure_growth(bench: Bench) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--icpx", default="icpx", metavar="PATH")
-    parser.add_argument("--project", nargs=3, action="append", default=[], metavar=("NAME", "CHECKOUT", "ARGUMENTS"))
+    for option in ("--project", "--hook"):
+        parser.add_argument(option, nargs=3, action="append", default=[], metavar=("NAME", "CHECKOUT", "ARGUMENTS"))
     parser.add_argument("--projects-only", action="store_true", help="leave out the rows on generated code")
     parser.add_argument(
         "--server-edits", type=int, default=0, metavar="N", help="give the server's memory after N edits"
@@ -169,6 +198,8 @@ def main() -> None:
         bench = Bench(options.icpx, options.jobs, options.repeats, Path(scratch))
         for name, checkout, arguments in options.project:
             measure_project(bench, name, Path(checkout).resolve(), expand_records(arguments))
+        for name, checkout, arguments in options.hook:
+            measure_hooks(bench, name, Path(checkout).resolve(), expand_records(arguments))
         if not options.projects_only:
             measure_commits(bench)
             measure_growth(bench)
