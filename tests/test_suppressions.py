@@ -117,6 +117,14 @@ def test_directive_in_skipped_text_is_not_unused(sandbox: Sandbox, skipped_for: 
     assert len(sandbox.found(UNUSED)) == count
 
 
+@pytest.mark.parametrize("opening", ["#if 0\n", "#if 0\n#elif 0\n"])
+def test_directive_on_an_elif_between_skipped_branches(sandbox: Sandbox, opening: str) -> None:
+    misspelt = "#elif __SYCL_TARGET_AMD_GPU_GFX90a__ // sycl-lint: ignore[unknown-architecture]\n"
+    sandbox.write("a.cpp", f"{INCLUDE}{opening}{misspelt}int skipped;\n#endif\n")
+    report = sandbox.report(UNUSED)
+    assert (report["diagnostics"], report["summary"]["suppressed"]) == ([], 1)
+
+
 @pytest.mark.parametrize("style", ["LLVM", "Google", "Mozilla", "GNU", "WebKit"])
 @pytest.mark.parametrize("width", [40, 60, 80])
 def test_directives_survive_clang_format(sandbox: Sandbox, style: str, width: int) -> None:

@@ -18,6 +18,7 @@ from sycl_lint.program.kernel_records import kernel_records
 from sycl_lint.program.linking import Linker, link_host
 from sycl_lint.program.results import Finding, UnitResult
 from sycl_lint.program.scene import Scene, names
+from sycl_lint.source.conditionals import single_branches
 
 _MOST_ERRORS_SHOWN = 20
 
@@ -46,9 +47,10 @@ class Examination:
         anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
         skipped: list[Span] = [
             text.span(branch.start, branch.stop)
-            for text, branches in translation.skipped.items()
+            for text, ranges in translation.skipped.items()
             if text.may_hold_suppressions
-            for branch in branches
+            for each in ranges
+            for branch in single_branches(translation, text, each)
         ]
         skipping = (*names(scene.targets), HOST) if scene.host is scene else names(scene.targets)
         result = UnitResult(

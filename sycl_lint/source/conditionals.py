@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from sycl_lint.source.conditions import Branch, Conditional, Term
@@ -62,6 +63,14 @@ def reached_conditions(translation: Preprocessed, text: SourceText) -> set[Direc
     """The directives of the chains that the preprocessor came to."""
     reached = (each for each in chains_in(text) if not translation.is_skipped(Place(text, each.directives[0].start)))
     return {directive for chain in reached for directive in chain.directives}
+
+
+def single_branches(translation: Preprocessed, text: SourceText, skipped: range) -> list[range]:
+    """Clang gives a chain's skipped branches as one range, though it reads the `#elif`s between them."""
+    inside = (each for each in reached_conditions(translation, text) if skipped.start < each.start < skipped.stop)
+    cuts = sorted((each for each in inside if each.name.startswith("elif")), key=attrgetter("start"))
+    starts, stops = (skipped.start, *(each.start for each in cuts)), (*(each.body_start for each in cuts), skipped.stop)
+    return list(map(range, starts, stops))
 
 
 def read_conditionals(translation: Preprocessed, text: SourceText, naming: re.Pattern[bytes]) -> list[Conditional]:
