@@ -1,5 +1,7 @@
 """What one fixture cannot show: guards that span files, call graphs with very many paths, and the places of notes."""
 
+from itertools import pairwise
+
 import pytest
 from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
 
@@ -30,6 +32,19 @@ def test_one_careless_file_is_named(sandbox):
     (diagnostic,) = sandbox.report()["diagnostics"]
     assert (diagnostic["rule"], diagnostic["targets"]) == (RULE, [AMD])
     assert {note["path"] for note in diagnostic["notes"]} == {"kernel.cpp", "careless.cpp"}
+
+
+def test_guards_in_one_file_single_out_no_call_in_another(sandbox):
+    def chain(name, first, body):
+        names = [first, *(f"{name}{level}" for level in range(5))]
+        return "".join(f"void {outer}({PARAMETERS}) {{ {body.format(inner)} }}\n" for inner, outer in pairwise(names))
+
+    guard = 'q.get_device().get_info<sycl::info::device::driver_version>() == "1"'
+    both_ways = chain("near", "launch", f"if ({guard}) {{0}}(q, r); {{0}}(q, r);")
+    sandbox.write("kernel.cpp", INCLUDE + kernel_source(32) + both_ways)
+    sandbox.write("far.cpp", f"{INCLUDE}void near4({PARAMETERS});\n" + chain("far", "near4", "{}(q, r);"))
+    (diagnostic,) = sandbox.report()["diagnostics"]
+    assert {note["path"] for note in diagnostic["notes"]} == {"kernel.cpp"} and len(diagnostic["notes"]) > 5
 
 
 def test_a_cpu_selector_that_an_if_replaces_is_no_guard(sandbox):

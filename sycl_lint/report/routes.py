@@ -52,10 +52,21 @@ class Routes:
 
     def find(self, unit: int, node: int, is_open: EdgeTest) -> tuple[Edge, ...] | None:
         """The shortest chain of open edges from an entry to `node`, innermost first, or None."""
+        calls = self.calls_to(unit, node, is_open)
+        return None if calls is None else tuple(edge for _, edge in calls)
+
+    def calls_to(self, unit: int, node: int, is_open: EdgeTest) -> list[tuple[Node, Edge]] | None:
+        """As `find`, with each edge's caller."""
         came_by, entry = self._search((unit, node), is_open, lambda each: self._starts_route(each, is_open))
         if entry is None and (entry := self._first_in_uncalled_cycle(came_by)) is None:
             return None
-        return tuple(edge for edge, _ in _steps_from(entry, came_by))[::-1]
+        steps = list(_steps_from(entry, came_by))
+        callers = (entry, *(callee for _, callee in steps))
+        return [(caller, edge) for caller, (edge, _) in zip(callers, steps, strict=False)][::-1]
+
+    def is_guarded_elsewhere(self, caller: Node, edge: Edge, is_open: EdgeTest) -> bool:
+        """Some other call of that callee, in the caller's unit, is closed."""
+        return not all(map(is_open, self._edges_in[caller[0], edge.callee]))
 
     def reaches(self, node: Node, is_open: EdgeTest) -> bool:
         """Whether `find` finds a chain. Asked with the same test, it builds on its earlier answers."""

@@ -136,21 +136,17 @@ class Judge:
 
         A layer's own steps say nothing to its user, who gets all the others, up to the entry point.
         """
-        guarded_callees = set()
-
-        def is_open_and_noted(edge: Edge) -> bool:
-            if not (passes := is_open(edge)):
-                guarded_callees.add(edge.callee)
-            return passes
-
-        route = self.routes.find(*node, is_open_and_noted)
+        route = self.routes.calls_to(*node, is_open)
         if route is None:
             return None
-        steps = [edge for edge in route if edge.message]
+        calls = [(caller, edge) for caller, edge in route if edge.message]
+        steps = [edge for _, edge in calls]
         if headers := [part for part in finding.layer if part.path != finding.span.path]:
             own = [edge for edge in steps if not any(_holds(part, edge.span) for part in headers)]
             return (*own[:_INNER_STEPS], *own[_INNER_STEPS:][-_INNER_STEPS:])
-        return (*steps[:_INNER_STEPS], *(edge for edge in steps[_INNER_STEPS:] if edge.callee in guarded_callees))
+        outer = calls[_INNER_STEPS:]
+        careless = (edge for caller, edge in outer if self.routes.is_guarded_elsewhere(caller, edge, is_open))
+        return (*steps[:_INNER_STEPS], *careless)
 
     def _places(self, finding: Finding, node: Node | None, is_open: EdgeTest) -> Iterator[tuple[Finding, Node | None]]:
         """The finding itself or, if it is in a layer or a system or excluded header, a copy at each call into that."""
