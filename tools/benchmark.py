@@ -129,7 +129,7 @@ class Bench:
 
 
 def print_row(work: str, ours: float, other: float, other_name: str) -> None:
-    ratio = f"{other / ours:.1f} times faster" if other_name == "peer" else f"{ours / other:.2f} times the time"
+    ratio = f"{other / ours:.1f} times as fast" if other_name == "peer" else f"{ours / other:.2f} times the time"
     print(f"| {work} | {ours:.3f} s | {other_name}: {other:.3f} s | {ratio} |", flush=True)
 
 
