@@ -91,6 +91,30 @@ def test_command_line_wins_over_the_database(sandbox: Sandbox) -> None:
     assert condition(sandbox, "x *= 0.5", *database(sandbox, "icpx -fsycl -O0"), "-O2") is None
 
 
+@pytest.mark.parametrize(
+    ("flags", "extent", "limit"),
+    [
+        ("-fsycl-id-queries-range=int", "1ul << 31", "INT_MAX"),
+        ("-fsycl-id-queries-range=uint", "(1ul << 32) - 1", None),
+        ("-fsycl-id-queries-range=uint", "1ul << 32", "UINT_MAX"),
+        ("-fsycl-id-queries-range=size_t", "1ul << 32", None),
+        ("-fno-sycl-id-queries-fit-in-int -fsycl-id-queries-range=int", "1ul << 31", "INT_MAX"),
+        ("-fsycl-id-queries-range=uint -fno-sycl-id-queries-fit-in-int", "1ul << 32", None),
+    ],
+)
+def test_the_type_of_ids_sets_the_limit(sandbox: Sandbox, flags: str, extent: str, limit: str | None) -> None:
+    launch = f"q.parallel_for({extent}, [=](sycl::id<1>) {{ *v = 0; }})"
+    for options in (flags.split(), database(sandbox, f"icpx -fsycl {flags}")):
+        assert [f"above {limit}," in each for each in messages(sandbox, launch, *options)] == [True] * bool(limit)
+
+
+def test_an_unknown_type_of_ids_is_refused_only_if_typed(sandbox: Sandbox) -> None:
+    flag, launch = "-fsycl-id-queries-range=long", "q.parallel_for(1ul << 32, [=](sycl::id<1>) { *v = 0; })"
+    assert not messages(sandbox, launch, *database(sandbox, f"icpx -fsycl {flag}"))
+    run = sandbox.run(flag, f"--targets={ARC}")
+    assert (run.status, "int, uint or size_t" in run.err) == (2, True)
+
+
 def test_unknown_model_is_refused(sandbox: Sandbox) -> None:
     run = sandbox.run("-fp-model=exact", f"--targets={ARC}")
     assert run.status == 2

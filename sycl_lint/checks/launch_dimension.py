@@ -12,7 +12,11 @@ from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.targets.targets import Target
 
-_INT_MAX = 2**31 - 1
+_ID_LIMITS = {
+    "int": (2**31 - 1, "INT_MAX", "-fno-sycl-id-queries-fit-in-int"),
+    "uint": (2**32 - 1, "UINT_MAX", "-fsycl-id-queries-range=size_t"),
+}
+"""For each type of ids: the largest global range, its name, and the flag that lifts it."""
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
@@ -38,17 +42,19 @@ def _in_one_dimension(scene: Scene, launch: Launch, target: Target) -> Iterator[
 
 
 def _in_all(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
-    """DPC++ lets the optimiser assume that ids fit in an int, and checks that on the host."""
-    if scene.unit.implementation.name != "dpcpp" or scene.unit.flags.generation.ids_fit_in_int is False:
+    """DPC++ lets the optimiser assume that ids fit in 32 bits, and checks that on the host."""
+    id_type = scene.unit.flags.generation.id_type or "int"
+    if scene.unit.implementation.name != "dpcpp" or id_type not in _ID_LIMITS:
         return
+    limit, name, cure = _ID_LIMITS[id_type]
     size = largest_product(_global_extents(launch))
-    if size and size > _INT_MAX:
+    if size and size > limit:
         yield finding(
             scene,
             "launch-dimension",
             launch.shape.global_origin if launch.shape else launch.site.origin,
-            f"a global range of {size} work-items is above INT_MAX, so the launch throws on {{targets}}; "
-            "split it, or build with -fno-sycl-id-queries-fit-in-int",
+            f"a global range of {size} work-items is above {name}, so the launch throws on {{targets}}; "
+            f"split it, or build with {cure}",
             [target],
             value=size,
             anchor=launch,

@@ -1,11 +1,10 @@
 """The flags that change the device code which DPC++ generates, and not what Clang sees. Measured with icpx."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
+from sycl_lint.config.compiler_command import programs_of
 from sycl_lint.errors import UsageError
 
 
@@ -20,7 +19,8 @@ class CodeGeneration(NamedTuple):
     uses_reciprocals: bool | None = None
     has_float_literals: bool | None = None
     emulates_conversions: bool | None = None
-    ids_fit_in_int: bool | None = None
+    id_type: str | None = None
+    """What a global range must fit in."""
 
     @property
     def is_optimised(self) -> bool | None:
@@ -30,12 +30,13 @@ class CodeGeneration(NamedTuple):
         return self.optimises
 
     def under(self, top: "CodeGeneration") -> "CodeGeneration":
-        return CodeGeneration(*(own if other is None else other for own, other in zip(self, top, strict=True)))
+        return self._make(own if other is None else other for own, other in zip(self, top, strict=True))
 
 
 _FAST = CodeGeneration(keeps_errno=False, uses_reciprocals=True)
 _PRECISE = CodeGeneration(keeps_errno=True, uses_reciprocals=False)
 _MODEL = "(?:-f?fp-model=|[-/]fp[:=])"
+_ID_RANGE = "-fsycl-id-queries-range="
 _EFFECTS = {
     "-O0|[-/]Od": CodeGeneration(optimises=False),
     "-O[1-9sgzx]?|/O[123x]": CodeGeneration(optimises=True),
@@ -52,8 +53,9 @@ _EFFECTS = {
     "-fno-reciprocal-math|-fno-unsafe-math-optimizations": CodeGeneration(uses_reciprocals=False),
     "-cl-single-precision-constant": CodeGeneration(has_float_literals=True),
     "-fsycl-fp64-conv-emu": CodeGeneration(emulates_conversions=True),
-    "-fsycl-id-queries-fit-in-int": CodeGeneration(ids_fit_in_int=True),
-    "-fno-sycl-id-queries-fit-in-int": CodeGeneration(ids_fit_in_int=False),
+    "-fsycl-id-queries-fit-in-int": CodeGeneration(id_type="int"),
+    "-fno-sycl-id-queries-fit-in-int": CodeGeneration(id_type="size_t"),
+    **{_ID_RANGE + name: CodeGeneration(id_type=name) for name in ("int", "uint", "size_t")},
 }
 _ANY_FLAG = "|".join(_EFFECTS)
 _INTELS_DRIVER = r"(mpi)?(icpx|icx|dpcpp)"
@@ -70,6 +72,8 @@ def split_code_generation(arguments: Iterable[str]) -> tuple[CodeGeneration, lis
             found = found.under(next(effect for flags, effect in _EFFECTS.items() if re.fullmatch(flags, flag)))
         else:
             others.append(flag)
+            if flag.startswith(_ID_RANGE):  # A value that we do not know must cause no warning.
+                found = found._replace(id_type="size_t")
     return found, others
 
 
@@ -77,6 +81,8 @@ def check_unknown_flag(word: str) -> None:
     """For an argument that the user typed, and that `split_code_generation` left."""
     if re.match("-f?fp-model", word):
         raise UsageError(f"unknown model in '{word}'; write -fp-model=fast, precise, strict, consistent or source")
+    if word.startswith(_ID_RANGE.rstrip("=")):
+        raise UsageError(f"unknown type in '{word}'; write {_ID_RANGE}int, uint or size_t")
 
 
 def without_one_sided_levels(arguments: Sequence[str]) -> list[str]:
@@ -90,12 +96,15 @@ def without_one_sided_levels(arguments: Sequence[str]) -> list[str]:
     return kept
 
 
+def has_intels_driver(command: Sequence[str]) -> bool:
+    return any(re.fullmatch(_INTELS_DRIVER, name) for name in programs_of(command))
+
+
 def with_defaults(stated: CodeGeneration, command: Sequence[str]) -> CodeGeneration:
     """Adds what the command's compiler does unasked. Commands that generate alike give equal values."""
-    programs = [os.path.basename(word) for word in takewhile(lambda word: not word.startswith("-"), command)]
     defaults = CodeGeneration()
-    if any(re.fullmatch(_INTELS_DRIVER, name) for name in programs):
+    if has_intels_driver(command):
         defaults = _FAST._replace(optimises=not stated.debugs)
-    elif any(re.fullmatch(_CLANGS_DRIVER, name) for name in programs):
+    elif any(re.fullmatch(_CLANGS_DRIVER, name) for name in programs_of(command)):
         defaults = _PRECISE
     return defaults.under(stated)._replace(debugs=None)

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from sycl_lint.source.documents import absolute_path, relative_path
@@ -48,6 +49,11 @@ def read_command(command: str | Sequence[str], folder: str) -> CompilerCommand:
         response_files=tuple(named),
         absent_response_files=tuple(path for path, exists in named.items() if not exists),
     )
+
+
+def programs_of(arguments: Sequence[str]) -> list[str]:
+    """The compiler's name is among them. A launcher such as ccache, or `env` with its variables, may come first."""
+    return [os.path.basename(word) for word in takewhile(lambda word: not word.startswith("-"), arguments)]
 
 
 def frontend_arguments(arguments: Sequence[str], *, for_host: bool) -> list[str]:
