@@ -5,7 +5,9 @@ import json
 import pytest
 
 from sycl_lint.config.adaptivecpp_command import flows_of, is_adaptivecpp, targets_of
+from sycl_lint.config.database import Database
 from sycl_lint.errors import UsageError
+from sycl_lint.targets.targets import resolve_target
 
 _REQUIRES_32 = """#include <sycl/sycl.hpp>
 void f(sycl::queue &q, int *p) {
@@ -61,6 +63,63 @@ def test_the_database_picks_the_implementation_and_the_option_wins(sandbox):
     assert rules_in(sandbox.report("k.cpp", "-p", ".", targets=())) == []
     report = sandbox.report("k.cpp", "-p", ".", "--implementation=dpcpp", targets=())
     assert rules_in(report) == ["incorrect-sub-group-size"]
+
+
+_FOLDERS = "-isystem /opt/x/include -isystem /opt/x/include/AdaptiveCpp"
+
+
+def read_build(sandbox, name="k.cpp"):
+    """Whether the file is AdaptiveCpp's, and its targets."""
+    database, path = Database(str(sandbox.root)), str(sandbox.root / name)
+    [flags] = database.flags_for(path, resolve_target("gfx90a"), str(sandbox.root))
+    return flags.implementation == "adaptivecpp", [each.spelling for each in database.targets_for(path)]
+
+
+@pytest.mark.parametrize(
+    ("command", "cache", "expected"),
+    [
+        (f"c++ {_FOLDERS}", "ACPP_TARGETS:STRING=omp;cuda:sm_80\n", (True, ["omp", "sm_80"])),
+        (f"c++ {_FOLDERS}", "\ufeffACPP_TARGETS:UNINITIALIZED=hip:gfx90a\r\nX:BOOL=ON", (True, ["gfx90a"])),
+        (f"c++ {_FOLDERS}", "ACPP_TARGETS:STRING=\nACPP_TARGETS-ADVANCED:INTERNAL=1\n", (True, [])),
+        (f"c++ {_FOLDERS}", "ACPP_TARGETS:STRING=\nHIPSYCL_TARGETS:STRING=hip:gfx908", (True, ["gfx908"])),
+        (f"c++ {_FOLDERS}", None, (True, [])),
+        ("c++ -I/opt/hipSYCL/include", None, (True, [])),
+        ("c++ -isystem /opt/x/include", "HIPSYCL_TARGETS:STRING=omp;spirv", (True, ["omp", "generic"])),
+        ("acpp", "ACPP_TARGETS:STRING=generic", (True, ["generic"])),
+        ("acpp --acpp-targets=omp", "ACPP_TARGETS:STRING=generic", (True, ["omp"])),
+        (f"icpx {_FOLDERS}", "ACPP_TARGETS:STRING=omp", (True, ["omp"])),
+        (f"icpx {_FOLDERS}", None, (False, [])),
+        (f"icpx -fsycl {_FOLDERS}", "ACPP_TARGETS:STRING=omp", (False, [])),
+        (f"clang++ -fsycl {_FOLDERS}", None, (False, [])),
+        (f"dpcpp {_FOLDERS}", "ACPP_TARGETS:STRING=omp", (False, [])),
+        ("icpx", "ACPP_TARGETS:STRING=omp", (False, [])),
+        ("c++ -I/src/AdaptiveCpp-notes/include", "//ACPP_TARGETS:STRING=omp", (False, [])),
+    ],
+)
+def test_what_cmake_writes_is_recognised(sandbox, command, cache, expected):
+    write_database(sandbox, command)
+    if cache is not None:
+        sandbox.write("CMakeCache.txt", cache)
+    assert read_build(sandbox) == expected
+
+
+def test_the_cache_is_found_above_a_commands_folder_and_spares_plain_files(sandbox):
+    sandbox.write("build/CMakeCache.txt", "ACPP_TARGETS:STRING=hip:gfx90a\n")
+    sandbox.write("build/src/includes.rsp", _FOLDERS)
+    commands = {"k.cpp": "c++ @includes.rsp", "plain.cpp": "c++"}
+    entries = [{"directory": "build/src", "file": f"../../{name}", "command": line} for name, line in commands.items()]
+    sandbox.write("compile_commands.json", json.dumps(entries))
+    assert read_build(sandbox) == read_build(sandbox, "new.cpp") == (True, ["gfx90a"])
+    assert read_build(sandbox, "plain.cpp") == (False, ["gfx90a"])
+
+
+def test_an_unknown_flow_in_the_cache_matters_only_without_targets(sandbox):
+    sandbox.write("k.cpp", _REQUIRES_32)
+    sandbox.write("CMakeCache.txt", "ACPP_TARGETS:STRING=cdua:sm_80\n")
+    write_database(sandbox, f"c++ {_FOLDERS}")
+    assert rules_in(sandbox.report("k.cpp", "-p", ".", "--targets=gfx90a", targets=())) == []
+    with pytest.raises(UsageError, match=r"CMakeCache\.txt: unknown flow 'cdua'"):
+        read_build(sandbox)
 
 
 def test_an_override_picks_the_implementation(sandbox):

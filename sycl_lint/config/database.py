@@ -7,9 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sycl_lint.config import adaptivecpp_command
+from sycl_lint.config.adaptivecpp_cmake import AdaptiveCppInCMake
 from sycl_lint.config.ahead_of_time import ahead_of_time
+from sycl_lint.config.cmake_cache import CMAKE_CACHE
 from sycl_lint.config.code_generation import (
     CodeGeneration,
+    has_intels_driver,
     split_code_generation,
     with_defaults,
     without_one_sided_levels,
@@ -40,12 +43,14 @@ class _Entry(NamedTuple):
         return any(map(self.text.__contains__, marks))
 
 
+def database_file(path: str) -> str:
+    """`path` is the file or its folder."""
+    return path if os.path.isfile(path) or path.endswith(".json") else os.path.join(path, "compile_commands.json")
+
+
 class Database:
     def __init__(self, path: str) -> None:
-        """`path` is the file or its folder."""
-        self.path = (
-            path if os.path.isfile(path) or path.endswith(".json") else os.path.join(path, "compile_commands.json")
-        )
+        self.path = database_file(path)
         self._entries: dict[str, list[_Entry]] = {}
         for entry in load_document(self.path, _KIND, self._parse):
             self._entries.setdefault(entry.file, []).append(entry)
@@ -53,6 +58,8 @@ class Database:
         self._files_by_tree: dict[str, list[str]] = {}
         self._flags_by_entry: dict[_Entry, CompileFlags] = {}
         self._nearest_by_folder: dict[str, list[_Entry]] = {}
+        self._shown_as_adaptivecpp: dict[_Entry, bool] = {}
+        self._cmake = AdaptiveCppInCMake(self.path)
 
     def targets_for(self, path: str) -> tuple[Target, ...]:
         """Those of the file's own commands, or else all that the database names."""
@@ -60,7 +67,11 @@ class Database:
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
-        return self._targets_of([e for own in self._entries.values() for e in own if e.mentions(*_TARGET_MARKS)])
+        return self._targets_of([e for e in self._all_entries if e.mentions(*_TARGET_MARKS) or self._is_adaptivecpp(e)])
+
+    @cached_property
+    def _all_entries(self) -> list[_Entry]:
+        return [entry for own in self._entries.values() for entry in own]
 
     def flags_for(self, path: str, target: Target, tree: str) -> list[CompileFlags]:
         """One for each way in which the file is built. `tree` is the top folder of the file's project."""
@@ -85,19 +96,20 @@ class Database:
         ]
 
     def is_read_from(self, path: str) -> bool:
-        """Whether the file is the database or one of its response files."""
+        """Whether the file is the database, one of its response files or CMake's cache."""
         named = (file for entry in self._with_response_files for file in self._command(entry).response_files)
-        return path == self.path or path in named
+        caches = (self._cmake.cache_for(entry.folder) for entry in self._all_entries)
+        return path == self.path or path in named or (os.path.basename(path) == CMAKE_CACHE and path in caches)
 
     @cached_property
     def text(self) -> str:
         """All the commands, to search."""
         expanded = (" ".join(self._command(entry).arguments) for entry in self._with_response_files)
-        return "\n".join((*(entry.text for own in self._entries.values() for entry in own), *expanded))
+        return "\n".join((*(entry.text for entry in self._all_entries), *expanded))
 
     @cached_property
     def _with_response_files(self) -> list[_Entry]:
-        return [entry for own in self._entries.values() for entry in own if entry.mentions("@")]
+        return [entry for entry in self._all_entries if entry.mentions("@")]
 
     def _entries_for(self, path: str, target: Target, tree: str) -> list[_Entry]:
         """Those that come closest to the target. Another checkout's would lead to that checkout's headers."""
@@ -167,8 +179,29 @@ class Database:
         return entry.mentions("-fsycl") or self._is_adaptivecpp(entry)
 
     def _is_adaptivecpp(self, entry: _Entry) -> bool:
-        is_likely = entry.mentions(*adaptivecpp_command.marks())
-        return is_likely and adaptivecpp_command.is_adaptivecpp(self._command(entry).arguments)
+        if self._shows_adaptivecpp(entry):
+            return True
+        if entry.mentions("-fsycl"):
+            return False
+        # hipSYCL's folder may have any name, and CMake leaves out one that the compiler searches anyway.
+        return (
+            self._cmake.is_configured(entry.folder)
+            and not self._shows_an_implementation
+            and not has_intels_driver(self._command(entry).arguments)
+        )
+
+    def _shows_adaptivecpp(self, entry: _Entry) -> bool:
+        if not entry.mentions(*adaptivecpp_command.marks(), *adaptivecpp_command.folder_names(), "@"):
+            return False
+        if entry not in self._shown_as_adaptivecpp:
+            arguments = self._command(entry).arguments
+            is_named = adaptivecpp_command.is_adaptivecpp(arguments)
+            self._shown_as_adaptivecpp[entry] = is_named or self._cmake.launches(arguments, entry.folder)
+        return self._shown_as_adaptivecpp[entry]
+
+    @cached_property
+    def _shows_an_implementation(self) -> bool:
+        return "-fsycl" in self.text or any(map(self._shows_adaptivecpp, self._all_entries))
 
     def _fit(self, entry: _Entry, target: Target) -> tuple[bool, bool, bool]:
         try:
@@ -183,8 +216,12 @@ class Database:
         for entry in entries:
             arguments = self._command(entry).arguments
             try:
-                read = adaptivecpp_command.targets_of if self._is_adaptivecpp(entry) else targets_of_command
-                targets += read(arguments)
+                if not self._is_adaptivecpp(entry):
+                    targets += targets_of_command(arguments)
+                elif adaptivecpp_command.names_targets(arguments):
+                    targets += adaptivecpp_command.targets_of(arguments)
+                else:
+                    targets += self._cmake.targets(entry.folder)
             except (UsageError, ValueError) as error:
                 raise self._fault(entry, error) from error
         return distinct_targets(targets)
@@ -195,7 +232,7 @@ class Database:
             sides = (frontend_arguments(arguments, for_host=for_host) for for_host in (False, True))
             flags = with_host_flags(*(split_compile_flags(side, entry.folder)[0] for side in sides))
             if self._is_adaptivecpp(entry):
-                flows = adaptivecpp_command.flows_of(arguments)
+                flows = adaptivecpp_command.flows_of(arguments) or self._cmake.flows(entry.folder)
                 flags = flags._replace(implementation=adaptivecpp_command.ADAPTIVECPP, flows=flows)
             else:
                 flags = flags._replace(generation=self._generation(entry), ahead_of_time=ahead_of_time(arguments))
