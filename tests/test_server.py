@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -162,6 +163,66 @@ async def test_a_changed_or_broken_configuration_is_picked_up(editor: Editor, sa
     sandbox.write("compile_commands.json", entry % (sandbox.root, NVIDIA))
     editor.text_document_did_save(types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(editor.uri("a.cpp"))))
     await editor.until(lambda: not editor.shown("a.cpp"))
+
+
+@served()
+async def test_a_file_of_any_ending_is_checked_unless_it_is_in_another_language(
+    editor: Editor, sandbox: Sandbox
+) -> None:
+    sandbox.write("unopened.cpp", BAD)
+    notes = types.TextDocumentItem(editor.uri("notes.md"), "markdown", 1, BAD)
+    editor.text_document_did_open(types.DidOpenTextDocumentParams(notes))
+    assert not await editor.check(".sycl-lint.toml", CONFIG)
+    for name in ("a.cuh", "b.cu", "c.cppm", "kernels"):
+        assert rules(await editor.check(name, BAD)) == [RULE], name
+    assert not (editor.shown("notes.md") or editor.shown("unopened.cpp") or editor.messages)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a working folder cannot be removed")
+@served("-Iinclude")
+async def test_the_workspace_may_be_made_again(editor: Editor, sandbox: Sandbox) -> None:
+    def make(size: int) -> None:
+        sandbox.write(".sycl-lint.toml", CONFIG)
+        sandbox.write("include/deep/size.h", f"constexpr int size = {size};\n")
+
+    text = INCLUDE + "#include <deep/size.h>\n" + kernel_source("size")
+    make(32)
+    assert [NVIDIA in each.message for each in await editor.check("a.cpp", text)] == [False]
+    sandbox.root.rename(sandbox.root.with_name("before"))
+    make(64)
+    assert [NVIDIA in each.message for each in await editor.check("a.cpp", text)] == [True]
+    shutil.rmtree(sandbox.root)
+    assert not await editor.check("a.cpp", text)
+    make(32)
+    assert [NVIDIA in each.message for each in await editor.check("a.cpp", text)] == [False]
+    assert ["is gone" in each for each in editor.messages] == [True]
+
+
+@served()
+async def test_a_baseline_is_watched_wherever_the_configuration_puts_it(editor: Editor, sandbox: Sandbox) -> None:
+    baseline = sandbox.root.parent / "known[1].txt"
+    sandbox.write("sub/.sycl-lint.toml", f'{CONFIG}baseline = "../../{baseline.name}"\n')
+    source = sandbox.write("sub/a.cpp", BAD)
+    await editor.check("sub/a.cpp", BAD)
+    assert f"{baseline.parent.as_posix()}/known?1?.txt" in str(editor.registrations)
+    for text, shown in ((GOOD, [RULE]), (BAD, [])):
+        source.write_text(text)
+        assert sandbox.run(str(source), f"--write-baseline={baseline}").status == 0
+        event = types.FileEvent(baseline.as_uri(), types.FileChangeType.Changed)
+        editor.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+        await editor.until(lambda shown=shown: rules(editor.shown("sub/a.cpp")) == shown)
+    assert len({each.id for each in editor.registrations}) == len(editor.registrations) == 2
+
+
+def test_the_workspaces_settings_are_watched_before_a_file_is_open(sandbox: Sandbox) -> None:
+    async def watched() -> str:
+        async with editing(sandbox.root) as editor:
+            await editor.until(lambda: editor.registrations)
+            return str(editor.registrations)
+
+    sandbox.write(".sycl-lint.toml", 'baseline = "ci/known.json"\ncompile-commands = "out/gpu.json"\n')
+    globs = asyncio.run(watched())
+    assert all(each in globs for each in ("**/known.json", "**/gpu.json", "**/CMakeCache.txt", "cuh"))
 
 
 @served()

@@ -9,7 +9,7 @@ from sycl_lint.server.checker_link import CheckerLink
 from sycl_lint.server.documents import Documents
 from sycl_lint.server.exchange import Outcome, Request
 from sycl_lint.server.findings import Findings
-from sycl_lint.source.endings import is_cpp, is_header, is_source
+from sycl_lint.source.endings import is_source
 
 _QUIET_SECONDS = 0.02
 """Enough to join a burst of changes. Editors already hold keystrokes back."""
@@ -64,7 +64,7 @@ class Agenda:
             self._task.cancel()
 
     def _add(self, key: str) -> None:
-        if key in self._documents and is_cpp(self._documents[key].path):
+        if key in self._documents and self._documents[key].may_be_code:
             self.waiting.setdefault(key)
             if self._task is None or self._task.done():
                 self._task = asyncio.create_task(self._work())
@@ -75,7 +75,7 @@ class Agenda:
                 await asyncio.sleep(pause)
             else:
                 # A header may have many includers. The open ones go first, and their results serve it too.
-                await self._check(min(reversed(self.waiting), key=is_header))
+                await self._check(max(reversed(self.waiting), key=is_source))
 
     async def _check(self, key: str) -> None:
         last = self._findings.checks.get(key)

@@ -18,6 +18,7 @@ from sycl_lint.driver.cancellation import Cancelled
 from sycl_lint.errors import UsageError
 from sycl_lint.report.contents import Report
 from sycl_lint.server.exchange import Outcome, Request, receive, send
+from sycl_lint.server.settings_files import settings_files
 from sycl_lint.session import Session
 from sycl_lint.source.documents import relative_path
 
@@ -80,14 +81,26 @@ def _answer(
         for path, data in request.buffers.items():
             session.open_file(path, data)
             opened.add(path)
-        report = session.check(_options(arguments, request.path), should_stop)
-        return _outcome(report, request.path, session.analysed_files)._replace(seconds=time.monotonic() - started)
+        outcome = _check(session, _options(arguments, request.path), should_stop)
+        return outcome._replace(seconds=time.monotonic() - started)
     except Cancelled:
         return None
     except (UsageError, OSError) as error:
         return Outcome(problems=(str(error),))
     except Exception as error:
         return Outcome(problems=(f"internal error: {type(error).__name__}: {error}",))
+
+
+def _check(session: Session, options: Options, should_stop: Callable[[], bool]) -> Outcome:
+    [path] = options.paths
+    settings = settings_files(options, os.getcwd(), [path])
+    if path in settings:  # On the command line it stands for the whole project.
+        return Outcome(settings_files=settings)
+    try:
+        outcome = _outcome(session.check(options, should_stop), path, session.analysed_files)
+    except UsageError as error:  # The cure may be to mend or to make one of the settings' files.
+        outcome = Outcome(problems=(str(error),))
+    return outcome._replace(settings_files=settings | settings_files(options, os.getcwd(), session.analysed_files))
 
 
 def _options(arguments: Sequence[str], path: str) -> Options:

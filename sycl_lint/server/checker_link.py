@@ -20,8 +20,9 @@ _SECONDS_TO_END = 2
 
 class CheckerLink:
     def __init__(self, arguments: Sequence[str]) -> None:
-        self.folder: str | None = None
-        """The checker's working folder."""
+        self.folder = os.getcwd()
+        """The workspace, which is the checker's working folder."""
+        self._started_in: tuple[int, int] | None = None
         # -P, so that no Python file of the user's project is imported.
         search_path = json.dumps([os.path.abspath(folder) for folder in sys.path])
         self._command = (sys.executable, "-P", "-c", _PROGRAM, search_path, *arguments)
@@ -31,8 +32,15 @@ class CheckerLink:
     async def check(self, request: Request) -> Outcome | None:
         """One at a time. None if it was cancelled."""
         try:
-            if self._process is None or self._process.poll() is not None:
+            if not os.path.isdir(self.folder):
                 self.stop()
+                return Outcome(problems=(f"the workspace {self.folder} is gone; nothing is checked until it is back",))
+            # A process stays in a folder that was removed or renamed, and so do its workers.
+            status = os.stat(self.folder)
+            identity = (status.st_dev, status.st_ino)
+            if self._process is None or self._process.poll() is not None or identity != self._started_in:
+                self.stop()
+                self._started_in = identity
                 pipe = subprocess.PIPE
                 self._process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, cwd=self.folder)
             assert self._process.stdout

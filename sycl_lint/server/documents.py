@@ -8,7 +8,11 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from pygls.uris import to_fs_path
 
+from sycl_lint.source.endings import is_cpp, is_other_language
 from sycl_lint.source.reading import UnreadableSource, as_source
+
+_C_FAMILY = {"c", "cpp", "c++", "cuda", "cuda-cpp", "hip", "sycl", "objective-cpp", "objcpp"}
+_NO_LANGUAGE = {"", "plaintext", "text"}
 
 
 class Document(NamedTuple):
@@ -17,6 +21,13 @@ class Document(NamedTuple):
     path: str
     version: int
     data: bytes
+    language: str
+    """The editor's name for it."""
+
+    @property
+    def may_be_code(self) -> bool:
+        """The command line takes a file of any name. An editor may also send what it knows to be Markdown or Python."""
+        return is_cpp(self.path) or is_other_language(self.path) or self.language in _C_FAMILY | _NO_LANGUAGE
 
     def reads_as(self, text: bytes) -> bool:
         """Whether this is the text that a run saw."""

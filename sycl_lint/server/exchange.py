@@ -28,6 +28,8 @@ class Outcome(NamedTuple):
     """Of every file that those point into."""
     inputs: frozenset[str] = frozenset()
     """The real paths of the files that were analysed."""
+    settings_files: frozenset[str] = frozenset()
+    """The configurations, baselines and databases that apply to those."""
     problems: tuple[str, ...] = ()
     """What went wrong at no place in the code."""
     syntax_error: str | None = None

@@ -7,7 +7,6 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from sycl_lint.config.config import CONFIG_NAMES
 from sycl_lint.config.options import Options
 from sycl_lint.server.actions import actions_at
 from sycl_lint.server.agenda import Agenda
@@ -18,10 +17,10 @@ from sycl_lint.server.findings import SOURCE, Check, Findings
 from sycl_lint.server.hover import hover_at
 from sycl_lint.server.places import Places
 from sycl_lint.server.publisher import Publisher
+from sycl_lint.server.settings_files import settings_files
+from sycl_lint.server.watcher import Watcher
 from sycl_lint.source.endings import is_cpp
 from sycl_lint.version import VERSION
-
-_WATCHED = (*CONFIG_NAMES, "compile_commands.json", "*.{h,hh,hpp,hxx,inc,inl,ipp,tpp,cc,cpp,cxx}")
 
 
 class Server(LanguageServer):
@@ -29,8 +28,8 @@ class Server(LanguageServer):
         # Whole texts: pygls would apply a partial change wrongly after a form feed, which it takes to end a line.
         super().__init__(SOURCE, VERSION, types.TextDocumentSyncKind.Full)
         self.was_shut_down = False
-        named = filter(None, (options.config, options.baseline))
-        self._watched = (*_WATCHED, *map(os.path.basename, named))
+        self._options = options
+        self._watcher = Watcher(self)
         self._documents: Documents = {}
         self._findings = Findings()
         self._link = CheckerLink(arguments)
@@ -60,15 +59,10 @@ class Server(LanguageServer):
     def _initialize(self, params: types.InitializeParams) -> None:
         uris = (params.root_uri, *(folder.uri for folder in params.workspace_folders or ()))
         folders = (path_of(uri) for uri in uris if uri)
-        self._link.folder = next((folder for folder in folders if folder and os.path.isdir(folder)), None)
+        self._link.folder = next((folder for folder in folders if folder and os.path.isdir(folder)), self._link.folder)
 
     def _watch_files(self, _: object) -> None:
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
-            watchers = [types.FileSystemWatcher(f"**/{name}") for name in self._watched]
-            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
-            wish = types.Registration(SOURCE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-            self.client_register_capability(types.RegistrationParams([wish]))
+        self._watcher.watch(self._link.folder, settings_files(self._options, self._link.folder))
 
     def _shut_down(self, _: object) -> None:
         self.was_shut_down = True
@@ -78,14 +72,16 @@ class Server(LanguageServer):
     def _opened(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if (path := path_of(item.uri)) and not os.path.isdir(path):
-            self._set(Document(item.uri, path, item.version, b""), item.text)
+            self._set(Document(item.uri, path, item.version, b"", item.language_id), item.text)
             if not os.path.exists(path):  # It may be a header that was missing.
                 self._agenda.anything_changed()
 
     def _changed(self, params: types.DidChangeTextDocumentParams) -> None:
         item = params.text_document
         if (path := path_of(item.uri)) and not os.path.isdir(path) and params.content_changes:
-            self._set(Document(item.uri, path, item.version, b""), params.content_changes[-1].text)
+            opened = self._documents.get(os.path.realpath(path))
+            language = opened.language if opened else ""
+            self._set(Document(item.uri, path, item.version, b"", language), params.content_changes[-1].text)
             self._agenda.interrupt()
 
     def _set(self, document: Document, text: str) -> None:
@@ -115,6 +111,7 @@ class Server(LanguageServer):
     def _record(self, key: str, outcome: Outcome) -> None:
         encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
         self._findings.checks[key] = Check(outcome, Places(outcome.texts, self._documents, encoding))
+        self._watcher.watch(self._link.folder, outcome.settings_files, outcome.inputs)
         self._publisher.update(self._agenda.waiting)
 
     def _hover(self, params: types.HoverParams) -> types.Hover | None:

@@ -5,6 +5,7 @@ import os
 _SOURCES = {".cpp", ".cc", ".cxx", ".c++", ".cp", ".sycl"}
 _HEADERS = {".h", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc", ".txx", ".icc"}
 _OTHER_LANGUAGES = {".c", ".cu", ".cuh", ".hip"}
+ENDINGS = frozenset({*_SOURCES, ".C", *_HEADERS, *_OTHER_LANGUAGES})
 
 
 def is_header(path: str) -> bool:
