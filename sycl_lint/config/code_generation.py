@@ -30,7 +30,7 @@ class CodeGeneration(NamedTuple):
         return self.optimises
 
     def under(self, top: "CodeGeneration") -> "CodeGeneration":
-        return self._make(own if other is None else other for own, other in zip(self, top, strict=True))
+        return self._replace(**{name: value for name, value in top._asdict().items() if value is not None})
 
 
 _FAST = CodeGeneration(keeps_errno=False, uses_reciprocals=True)
