@@ -1,0 +1,1 @@
+#include <sycl/ext/intel/esimd.hpp>
