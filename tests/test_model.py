@@ -64,9 +64,9 @@ def test_samples_parse(check: Check, standard: str) -> None:
 def test_headers_outside_the_precompiled_one_parse_alone(check: Check) -> None:
     names = [
         path.relative_to(MODEL / folder).as_posix()
-        for folder in ("libc", "libcxx", "libraries")
+        for folder in ("libc", "libc_extras", "libcxx", "libraries")
         for path in FILES
-        if path.is_relative_to(MODEL / folder) and path.name != "model_algorithms.hpp"
+        if path.is_relative_to(MODEL / folder) and path.name != "model_algorithms.hpp" and path.suffix != ".inc"
     ]
     assert {name: found for name in names if (found := check(f"#include <{name}>"))} == {}
 

@@ -15,7 +15,7 @@ _CONDITIONAL = rb"(if|endif)"
 _COMPUTED = rb"include(?:_next)?\b%b(?:\(%b)?[A-Za-z_]" % (GAP, GAP)
 _DEFINITION = rb"#[ \t]*define[ \t]+(?!__has_)(?:[^\n\\]+|\\\r?\n|\\)*+"
 _PROBE_IN_MACRO = rb"__has_(?:include|embed)"
-_SYCL_HEADER = re.compile(r"(?:.*/)?sycl\.hpp|(?:CL/)?sycl/(?:ext|khr)/.*|dpct/dpct\.hpp|syclcompat\.hpp")
+_SYCL_HEADER = re.compile(r"(?:.*/)?sycl\.hpp|(?:CL/)?sycl/(?:ext|khr)/.*|dpct/.*|syclcompat(?:/.*|\.hpp)")
 _SYCL_CODE = rb"sycl\s*::|namespace\s+(?:\w+\s*=\s*)?(?:::\s*)?(?:cl\s*::\s*)?sycl\b|__SYCL_"
 _SIZE_ATTRIBUTE = rb"(?:reqd_|named_|intel\s*::\s*)sub_group_size"
 _OPENCL_C = rb"\b(?:__kernel|__global|kernel\s+void)\b"

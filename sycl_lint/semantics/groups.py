@@ -78,6 +78,7 @@ _PARTIAL_GROUPS = "partial_group,root_group"
 _GROUPS = f"group,sub_group,{_PARTIAL_GROUPS}"
 _ITEMS = "nd_item,h_item"
 _ATOMICS = "sycl::atomic_ref,atomic"
+_MIGRATION = "dpct,syclcompat"
 _UPDATES = ("add", "sub", "and", "or", "xor", "min", "max")
 LOGICAL_SHUFFLES = {
     "select_from_sub_group": Group.SELECT,
@@ -105,13 +106,13 @@ group_meaning = MeaningTable(
         Group.GROUP_LINEAR_RANGE: f"sycl::{_GROUPS}::get_group_linear_range",
         Group.LEADER: f"sycl::{_GROUPS}::leader",
         Group.HARDWARE_WIDTH: "__builtin_amdgcn_wavefrontsize,__nvvm_read_ptx_sreg_warpsize",
-        Group.BARRIER: "sycl::group_barrier sycl::nd_item,sub_group::barrier",
+        Group.BARRIER: "sycl::group_barrier sycl::nd_item,sub_group::barrier syclcompat::wg_barrier",
         Group.FENCE: "sycl::atomic_fence sycl::*::mem_fence",
         Group.SHIFT_LEFT: "sycl::shift_group_left sycl::sub_group::shuffle_down",
         Group.SHIFT_RIGHT: "sycl::shift_group_right sycl::sub_group::shuffle_up",
         Group.PERMUTE_BY_XOR: "sycl::permute_group_by_xor sycl::sub_group::shuffle_xor",
         Group.SELECT: "sycl::select_from_group sycl::sub_group::shuffle",
-        Group.LOGICAL_SHUFFLE: f"migration_model::{','.join(LOGICAL_SHUFFLES)}",
+        Group.LOGICAL_SHUFFLE: f"{_MIGRATION}::{','.join(LOGICAL_SHUFFLES)}",
         Group.BROADCAST: "sycl::group_broadcast",
         Group.ANY_OF: "sycl::any_of_group",
         Group.ALL_OF: "sycl::all_of_group",
@@ -129,11 +130,11 @@ group_meaning = MeaningTable(
         Group.MAKE_ATOMIC: "sycl::atomic_ref::atomic_ref sycl::atomic::atomic",
         Group.ATOMIC_LOAD: f"{_ATOMICS}::load,operator_T sycl::atomic_load",
         Group.ATOMIC_STORE: f"{_ATOMICS}::store,operator= sycl::atomic_store",
-        Group.ATOMIC_EXCHANGE: f"{_ATOMICS}::exchange sycl,migration_model::atomic_exchange",
+        Group.ATOMIC_EXCHANGE: f"{_ATOMICS}::exchange sycl,{_MIGRATION}::atomic_exchange",
         Group.ATOMIC_COMPARE_EXCHANGE: f"""{_ATOMICS}::compare_exchange_weak,compare_exchange_strong
-            sycl,migration_model::atomic_compare_exchange_strong""",
+            sycl,{_MIGRATION}::atomic_compare_exchange_strong""",
         Group.ATOMIC_FETCH: " ".join(
-            f"{_ATOMICS}::fetch_{each} sycl,migration_model::atomic_fetch_{each}" for each in _UPDATES
+            f"{_ATOMICS}::fetch_{each} sycl,{_MIGRATION}::atomic_fetch_{each}" for each in _UPDATES
         ),
         Group.ATOMIC_OPERATOR: " ".join(
             f"sycl::atomic_ref::operator{symbol}" for symbol in ("++", "--", "+=", "-=", "&=", "|=", "^=")
@@ -159,7 +160,9 @@ _SCOPES = {"sub_group": Scope.SUB_GROUP} | dict.fromkeys(("group", "nd_item", "h
 
 
 def scope_of(callee: Function) -> Scope:
-    """The group that is its receiver or its first argument."""
+    """The group that is its receiver or its first argument. A barrier that names none is the work-group's."""
+    if not (callee.owner or callee.parameters) and group_meaning(callee) is Group.BARRIER:
+        return Scope.WORK_GROUP
     name = callee.owner or (class_name(callee.parameters[0].type) if callee.parameters else "")
     return _SCOPES.get(name, Scope.OTHER)
 

@@ -24,6 +24,8 @@ from sycl_lint.analysis.kernel.numbers import (
 from sycl_lint.analysis.kernel.objects import Bundle, Datum
 from sycl_lint.semantics.groups import BY_DISTANCE, BY_LANE, LOGICAL_SHUFFLES, Group, Scope, group_meaning, scope_of
 
+_WARP = 32
+
 
 def _wanted(meaning: Group | None, lanes: Array, operand: Array) -> Array:
     if meaning is Group.PERMUTE_BY_XOR:
@@ -78,6 +80,8 @@ def _logical_shuffle(invocation: Invocation) -> Datum | None:
         return None
     meet(invocation, True, is_shuffle=True)
     meaning, operand = LOGICAL_SHUFFLES[invocation.callee.name], as_number(invocation.number(2))
+    if meaning is Group.PERMUTE_BY_XOR and part == _WARP and invocation.callee.namespace == "syclcompat":
+        part = max(part, machine.width)  # at its default size, it is a plain permute_group_by_xor
     lanes, bits = machine.ids % machine.width, spread_over(operand.bits, machine.size)
     within = _wanted(meaning, lanes % part, bits % part if meaning is Group.SELECT else bits)
     wanted = np.where((within >= 0) & (within < part), lanes // part * part + within, lanes)

@@ -3,7 +3,8 @@
 #define _SYCL_MODEL_DPCT_DPCT_HPP
 
 #include <dpct/image.hpp>
-#include <migration_model.hpp>
+#include <migration_model/math.hpp>
+#include <migration_model/runtime.hpp>
 
 #define DPCT_COMPATIBILITY_TEMP 900
 #define DPCT_CHECK_ERROR(expression) ((expression), dpct::success)
@@ -29,32 +30,32 @@ template <class... Args> void dpct_memset(const Args &...) {}
 template <class... Args> sycl::event async_dpct_memcpy(const Args &...) {}
 template <class... Args> sycl::event async_dpct_memset(const Args &...) {}
 void sync_barrier(event_ptr, queue_ptr = &get_default_queue());
-void has_capability_or_fail(const sycl::device &, const std::initializer_list<sycl::aspect> &);
+void async_dpct_free(const std::vector<void *> &, const std::vector<sycl::event> &,
+                     sycl::queue & = get_default_queue());
+#define _MODEL_FILL(name)                                                                                              \
+  template <class... Args> void dpct_##name(const Args &...) {}                                                        \
+  template <class... Args> sycl::event async_dpct_##name(const Args &...) {}
+_MODEL_FILL(memset_d16) _MODEL_FILL(memset_d32)
+#undef _MODEL_FILL
 
-template <class T, memory_region Region, std::size_t Dimensions> class accessor {
-public:
-  template <class... Args> accessor(const Args &...) {}
-  std::conditional_t<Dimensions == 2, T *, accessor<T, Region, Dimensions - 1>> operator[](std::size_t) const {}
-  T *get_ptr() const {}
+struct device_ext : device_base {
+  using device_base::device_base;
+  sycl::queue &default_queue(), &get_saved_queue() const;
+};
+struct dev_mgr {
+  static dev_mgr &instance();
+  device_ext &current_device(), &get_device(unsigned) const;
+  unsigned current_device_id() const, device_count();
+  void select_device(unsigned);
 };
 
-template <class T, memory_region Region, std::size_t Dimensions> class device_memory {
-public:
-  template <class... Args> device_memory(const Args &...) {}
-  device_memory(const sycl::range<Dimensions ? Dimensions : 1> &, std::initializer_list<T>) {}
-  device_memory(const sycl::range<2> &, std::initializer_list<std::initializer_list<T>>) {}
-  void init(sycl::queue & = get_default_queue()) {}
-  T *get_ptr(sycl::queue & = get_default_queue()) {}
-  std::size_t get_size() {}
-  T &operator[](std::size_t) {}
-  accessor<T, Region, Dimensions> get_access(sycl::handler &) {}
-};
+#include <migration_model/own_names.inc>
+
 template <class T, std::size_t Dimensions> using global_memory = device_memory<T, global, Dimensions>;
 template <class T, std::size_t Dimensions> using constant_memory = device_memory<T, constant, Dimensions>;
 template <class T, std::size_t Dimensions> using shared_memory = device_memory<T, shared, Dimensions>;
 
 namespace experimental {
-using namespace migration_model::experimental;
 using node_ptr = sycl::ext::oneapi::experimental::node *;
 using command_graph_ptr = sycl::ext::oneapi::experimental::command_graph<> *;
 using command_graph_exec_ptr =

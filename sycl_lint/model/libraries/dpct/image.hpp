@@ -2,7 +2,7 @@
 #ifndef _SYCL_MODEL_DPCT_IMAGE_HPP
 #define _SYCL_MODEL_DPCT_IMAGE_HPP
 
-#include <migration_model.hpp>
+#include <migration_model/runtime.hpp>
 
 namespace dpct {
 

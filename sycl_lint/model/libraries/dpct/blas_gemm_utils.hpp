@@ -1,0 +1,1 @@
+#include <dpct/blas_utils.hpp>

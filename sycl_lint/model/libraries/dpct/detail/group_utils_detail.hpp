@@ -1,0 +1,1 @@
+#include <dpct/group_utils.hpp>

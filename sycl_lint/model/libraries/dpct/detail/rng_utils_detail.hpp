@@ -1,0 +1,1 @@
+#include <dpct/rng_utils.hpp>

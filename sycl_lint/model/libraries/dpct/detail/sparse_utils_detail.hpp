@@ -1,0 +1,1 @@
+#include <dpct/sparse_utils.hpp>

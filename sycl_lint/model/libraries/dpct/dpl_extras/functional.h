@@ -1,0 +1,1 @@
+#include <dpct/dpl_utils.hpp>

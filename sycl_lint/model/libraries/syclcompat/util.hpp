@@ -1,0 +1,1 @@
+#include <syclcompat/syclcompat.hpp>
