@@ -3,6 +3,7 @@
 #define _SYCL_MODEL_SYCL_MODEL_HPP
 
 #include "sycl_model/standard_library.hpp"
+#include "sycl_model/libstdcxx.hpp"
 
 // In order of dependency: the parts include nothing themselves.
 #include "sycl_model/macros.hpp"

@@ -84,5 +84,6 @@ int *__errno_location();
 #define EOWNERDEAD 130
 #define ENOTRECOVERABLE 131
 }
+extern "C" char *program_invocation_name, *program_invocation_short_name;
 
 #endif

@@ -18,6 +18,17 @@ extern "C" {
 #define F_GETFL 3
 #define F_SETFL 4
 int open(const char *, int, ...), creat(const char *, mode_t), fcntl(int, int, ...);
+#define O_LARGEFILE 0
+#define O_DIRECTORY 0200000
+#define F_GETFD 1
+#define F_SETFD 2
+#define FD_CLOEXEC 1
+#define AT_FDCWD (-100)
+#define POSIX_FADV_RANDOM 1
+#define POSIX_FADV_SEQUENTIAL 2
+#define POSIX_FADV_WILLNEED 3
+#define POSIX_FADV_DONTNEED 4
+int openat(int, const char *, int, ...), posix_fadvise(int, off_t, off_t, int), posix_fallocate(int, off_t, off_t);
 }
 
 #endif

@@ -49,7 +49,19 @@ extern "C" {
 #define M_2_SQRTPIf 1.1283791670955126f
 #define M_SQRT2f 1.4142135623730951f
 #define M_SQRT1_2f 0.7071067811865476f
+#define M_El 2.71828182845904523536L
+#define M_LOG2El 1.44269504088896340736L
+#define M_LOG10El 0.43429448190325182765L
+#define M_LN2l 0.69314718055994530942L
+#define M_LN10l 2.30258509299404568402L
 #define M_PIl 3.14159265358979323846L
+#define M_PI_2l 1.57079632679489661923L
+#define M_PI_4l 0.78539816339744830962L
+#define M_1_PIl 0.31830988618379067154L
+#define M_2_PIl 0.63661977236758134308L
+#define M_2_SQRTPIl 1.12837916709551257390L
+#define M_SQRT2l 1.41421356237309504880L
+#define M_SQRT1_2l 0.70710678118654752440L
 
 typedef float float_t;
 typedef double double_t;
@@ -60,7 +72,7 @@ typedef double double_t;
   T cosh##s(T), sinh##s(T), tanh##s(T), exp##s(T), exp2##s(T), exp10##s(T), expm1##s(T), log##s(T), log10##s(T);       \
   T log1p##s(T), log2##s(T), logb##s(T), cbrt##s(T), fabs##s(T), sqrt##s(T), erf##s(T), erfc##s(T), lgamma##s(T);      \
   T tgamma##s(T), ceil##s(T), floor##s(T), nearbyint##s(T), rint##s(T), round##s(T), trunc##s(T);                      \
-  T j0##s(T), j1##s(T), jn##s(int, T);                                                                                 \
+  T j0##s(T), j1##s(T), jn##s(int, T), roundeven##s(T), drem##s(T, T), nextup##s(T), nextdown##s(T);                   \
   T atan2##s(T, T), hypot##s(T, T), pow##s(T, T), fmod##s(T, T), remainder##s(T, T), copysign##s(T, T);                \
   T nextafter##s(T, T), fdim##s(T, T), fmax##s(T, T), fmin##s(T, T), fma##s(T, T, T), nexttoward##s(T, long double);   \
   T frexp##s(T, int *), ldexp##s(T, int), modf##s(T, T *), scalbn##s(T, int), scalbln##s(T, long);                     \

@@ -10,6 +10,8 @@ void omp_init_lock(omp_lock_t *), omp_destroy_lock(omp_lock_t *);
 void omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *);
 int omp_test_lock(omp_lock_t *);
 double omp_get_wtime(), omp_get_wtick();
+int omp_get_initial_device(), omp_get_num_teams(), omp_get_team_num(), omp_get_thread_limit(), omp_get_dynamic();
+void omp_set_default_device(int), *omp_target_alloc(__SIZE_TYPE__, int), omp_target_free(void *, int);
 }
 
 #endif

@@ -48,6 +48,14 @@ int pthread_barrier_wait(pthread_barrier_t *), pthread_barrier_destroy(pthread_b
 int pthread_key_create(pthread_key_t *, void (*)(void *)), pthread_key_delete(pthread_key_t);
 int pthread_setspecific(pthread_key_t, const void *);
 void *pthread_getspecific(pthread_key_t);
+#define PTHREAD_PROCESS_PRIVATE 0
+#define PTHREAD_PROCESS_SHARED 1
+#define PTHREAD_BARRIER_SERIAL_THREAD (-1)
+int pthread_getaffinity_np(pthread_t, size_t, cpu_set_t *), pthread_setschedparam(pthread_t, int, const sched_param *);
+int pthread_attr_setaffinity_np(pthread_attr_t *, size_t, const cpu_set_t *);
+int pthread_spin_init(pthread_spinlock_t *, int), pthread_spin_destroy(pthread_spinlock_t *);
+int pthread_spin_lock(pthread_spinlock_t *), pthread_spin_unlock(pthread_spinlock_t *);
+int pthread_atfork(void (*)(), void (*)(), void (*)());
 }
 
 #endif

@@ -37,6 +37,19 @@ struct sigaction {
 sighandler_t signal(int, sighandler_t);
 int raise(int), kill(pid_t, int), sigemptyset(sigset_t *), sigaddset(sigset_t *, int);
 int sigaction(int, const struct sigaction *, struct sigaction *);
+#define SIGCHLD 17
+#define SIGCONT 18
+#define SIGSTOP 19
+#define SIGTSTP 20
+#define SIGPROF 27
+#define SIGWINCH 28
+#define SIG_BLOCK 0
+#define SIG_UNBLOCK 1
+#define SIG_SETMASK 2
+#define SA_ONSTACK 0x08000000
+#define SA_RESETHAND 0x80000000
+int sigfillset(sigset_t *), sigdelset(sigset_t *, int), sigwait(const sigset_t *, int *);
+int sigprocmask(int, const sigset_t *, sigset_t *), pthread_sigmask(int, const sigset_t *, sigset_t *);
 }
 
 #endif

@@ -44,6 +44,12 @@ ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FIL
 size_t fread(void *, size_t, size_t, FILE *), fwrite(const void *, size_t, size_t, FILE *);
 int fseek(FILE *, long, int), fseeko(FILE *, off_t, int), fgetpos(FILE *, fpos_t *), fsetpos(FILE *, const fpos_t *);
 long ftell(FILE *), ftello(FILE *);
+int fseeko64(FILE *, off_t, int), putc_unlocked(int, FILE *), getchar_unlocked(), putchar_unlocked(int);
+long ftello64(FILE *);
+size_t fread_unlocked(void *, size_t, size_t, FILE *), fwrite_unlocked(const void *, size_t, size_t, FILE *);
+void flockfile(FILE *), funlockfile(FILE *);
+FILE *open_memstream(char **, size_t *);
+char *tempnam(const char *, const char *);
 }
 
 #endif

@@ -48,6 +48,14 @@ lldiv_t lldiv(long long, long long);
 
 int mblen(const char *, size_t), mbtowc(wchar_t *, const char *, size_t), wctomb(char *, wchar_t);
 size_t mbstowcs(wchar_t *, const char *, size_t), wcstombs(char *, const wchar_t *, size_t);
+struct drand48_data { unsigned long long __state[3]; };
+int srand48_r(long, drand48_data *), drand48_r(drand48_data *, double *), lrand48_r(drand48_data *, long *);
+long jrand48(unsigned short *);
+unsigned short *seed48(unsigned short *);
+char *initstate(unsigned, char *, size_t), *setstate(char *), *mktemp(char *), *gcvt(double, int, char *);
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
+void *reallocarray(void *, size_t, size_t);
+int getloadavg(double *, int), mkstemps(char *, int), clearenv(), getsubopt(char **, char *const *, char **);
 }
 
 #endif

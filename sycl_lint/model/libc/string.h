@@ -21,6 +21,11 @@ char *strerror(int), *strerror_r(int, char *, size_t), *strsignal(int);
 size_t strlen(const char *), strnlen(const char *, size_t);
 size_t strspn(const char *, const char *), strcspn(const char *, const char *);
 size_t strxfrm(char *, const char *, size_t), strxfrm_l(char *, const char *, size_t, locale_t);
+#define strdupa(text) strdup(text)
+void *memmem(const void *, size_t, const void *, size_t), *memrchr(const void *, int, size_t);
+void *memccpy(void *, const void *, int, size_t), explicit_bzero(void *, size_t);
+char *strchrnul(const char *, int), *stpncpy(char *, const char *, size_t);
+int strverscmp(const char *, const char *);
 }
 
 #endif

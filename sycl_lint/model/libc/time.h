@@ -28,6 +28,14 @@ size_t strftime(char *, size_t, const char *, const tm *);
 size_t strftime_l(char *, size_t, const char *, const tm *, locale_t);
 int clock_gettime(clockid_t, timespec *), clock_getres(clockid_t, timespec *), timespec_get(timespec *, int);
 int nanosleep(const timespec *, timespec *);
+#define CLOCK_REALTIME_COARSE 5
+#define CLOCK_MONOTONIC_COARSE 6
+#define CLOCK_BOOTTIME 7
+#define TIMER_ABSTIME 1
+struct itimerspec { timespec it_interval, it_value; };
+int clock_nanosleep(clockid_t, int, const timespec *, timespec *);
+char *asctime_r(const tm *, char *);
+void tzset();
 }
 
 #endif

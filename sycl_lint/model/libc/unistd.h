@@ -39,6 +39,20 @@ pid_t fork(), getpid(), getppid(), gettid();
 uid_t getuid(), geteuid();
 long sysconf(int), syscall(long, ...);
 __attribute__((noreturn)) void _exit(int);
+#define _SC_OPEN_MAX 4
+#define _SC_HOST_NAME_MAX 180
+#define _SC_LEVEL1_DCACHE_SIZE 188
+#define _SC_LEVEL1_DCACHE_LINESIZE 190
+#define _SC_LEVEL2_CACHE_SIZE 191
+#define _SC_LEVEL3_CACHE_SIZE 194
+int execl(const char *, const char *, ...), link(const char *, const char *), truncate(const char *, off_t);
+int fdatasync(int), pipe2(int *, int), nice(int), getlogin_r(char *, size_t), chown(const char *, uid_t, gid_t);
+off_t lseek64(int, off_t, int);
+gid_t getgid(), getegid();
+pid_t setsid(), vfork();
+long gethostid(), pathconf(const char *, int);
+char *get_current_dir_name(), *ttyname(int);
+void *sbrk(intptr_t);
 }
 
 #endif

@@ -65,16 +65,4 @@
 #include <span>
 #endif
 
-// What libstdc++ offers beyond the standard: two helpers, strings of bytes and uniform_int_distribution<char>.
-namespace std {
-template <class T> constexpr T __gcd(T a, T b) { return b ? std::__gcd<T>(b, a % b) : a; }
-template <class T> constexpr T __lg(T n) { return n > 1 ? 1 + std::__lg<T>(n / 2) : 0; }
-} // namespace std
-template <> struct std::char_traits<unsigned char> : std::__char_traits_base<unsigned char, unsigned, ~0u> {
-  static int compare(const unsigned char *, const unsigned char *, std::size_t);
-  static std::size_t length(const unsigned char *);
-  static const unsigned char *find(const unsigned char *, std::size_t, const unsigned char &);
-};
-template <> struct std::__libcpp_random_is_valid_inttype<char> : std::true_type {};
-
 #endif

@@ -14,6 +14,9 @@ typedef unsigned short ushort, u_short, u_int16_t;
 typedef unsigned uint, u_int, u_int32_t;
 typedef unsigned long ulong, u_long, u_int64_t;
 typedef char *caddr_t;
+typedef long loff_t, __off_t, __off64_t, __ssize_t, __time_t, __suseconds_t;
+typedef int __pid_t;
+typedef unsigned __uid_t, __mode_t, __useconds_t;
 struct timespec { time_t tv_sec; long tv_nsec; };
 struct timeval { time_t tv_sec; suseconds_t tv_usec; };
 

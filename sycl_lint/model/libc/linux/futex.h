@@ -1,0 +1,12 @@
+#ifndef _SYCL_MODEL_LIBC_LINUX_FUTEX_H
+#define _SYCL_MODEL_LIBC_LINUX_FUTEX_H
+
+#include <linux/types.h>
+
+#define FUTEX_WAIT 0
+#define FUTEX_WAKE 1
+#define FUTEX_PRIVATE_FLAG 128
+#define FUTEX_WAIT_PRIVATE 128
+#define FUTEX_WAKE_PRIVATE 129
+
+#endif
