@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from sandbox import AMD, INCLUDE, RULE, Sandbox
-
-from sycl_lint.program.results import Alias
+from sandbox import AMD, RULE, Sandbox
 
 DATA = Path(__file__).parent / "data"
 TARGETS = (AMD, "intel_gpu_dg2_g10")
@@ -50,26 +48,20 @@ def test_upgrading_one_file_loses_nothing_of_the_others(sandbox: Sandbox) -> Non
     assert outcome(sandbox) == ([], [])
 
 
-@pytest.fixture
-def moved(sandbox: Sandbox) -> None:
-    """An entry at OLD, and findings that have moved from there to ONE and TWO under another rule."""
-    sandbox.write("a.cpp", INCLUDE + "OLD;\nONE;\nTWO;\nOTHER;")
-    entry = {"path": "a.cpp", "rule": RULE, "text": "OLD", "value": 16, "target": AMD, "count": 1}
-    sandbox.write("baseline.json", json.dumps({"version": 1, "entries": [entry]}))
-    fields = {"rule": "work-group-size", "targets": (AMD,)}
-    aliases = (Alias(RULE, sandbox.span("a.cpp", "OLD")),)
-    findings = [sandbox.finding("a.cpp", word, aliases=aliases, **fields) for word in ("ONE", "TWO")]
-    sandbox.results_are(*findings, sandbox.finding("a.cpp", "OTHER", **fields))
+@pytest.mark.parametrize("release", ["version-1.json", "version-2.json"])
+def test_a_released_file_covers_the_faults_that_have_moved(sandbox: Sandbox, release: str) -> None:
+    shutil.copytree(DATA / "moved", sandbox.root, dirs_exist_ok=True)
+    shutil.copy(release, "baseline.json")
+    assert outcome(sandbox)[0] == []
+    sandbox.report(*WRITE, targets=TARGETS)
+    assert all("kernel" in row for row in rows()) and outcome(sandbox) == ([], [])
 
 
-@pytest.mark.usefixtures("moved")
-def test_one_entry_covers_all_that_moved_from_its_place(sandbox: Sandbox) -> None:
-    report = sandbox.report(*USE, targets=[AMD])
-    assert ([each["line"] for each in report["diagnostics"]], report["stale_baseline_entries"]) == ([5], [])
-    sandbox.report(*WRITE, targets=[AMD])
-    assert [row["text"] for row in rows()] == ["ONE", "OTHER", "TWO"]
-
-
-@pytest.mark.usefixtures("moved")
-def test_an_entry_whose_fault_moved_to_a_rule_that_is_off_is_not_stale(sandbox: Sandbox) -> None:
-    assert sandbox.report(*USE, "-Wno-work-group-size", targets=[AMD])["stale_baseline_entries"] == []
+@pytest.mark.parametrize("release", ["version-1.json", "version-2.json"])
+def test_a_released_file_does_not_cover_the_same_fault_in_a_new_kernel(sandbox: Sandbox, release: str) -> None:
+    shutil.copytree(DATA / "moved", sandbox.root, dirs_exist_ok=True)
+    shutil.copy(release, "baseline.json")
+    code = Path("a.cpp").read_text()
+    copy = code[code.index("void pack") :].replace("void pack", "void pack_again")
+    sandbox.write("a.cpp", code.replace("void sums", copy + "void sums"))
+    assert outcome(sandbox)[0] == ["assumed-sub-group-size"]

@@ -131,3 +131,34 @@ def test_each_leak_of_a_function_counts(sandbox: Sandbox, leaks: str, is_new: bo
     assert sandbox.report("--write-baseline", "known.json", targets=[AMD])["summary"]["baselined"] == 1
     leaks_are(*leaks.split())
     assert len(new_kernels(sandbox)) == is_new
+
+
+def sized(size: int, body: str) -> str:
+    kernel = f"[=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size({size})]] {{ {body}; }}"
+    return f"q.parallel_for(sycl::nd_range<1>(64, 64), {kernel});"
+
+
+@pytest.mark.parametrize(
+    ("kernels", "lines"),
+    [
+        ([(64, "p[0] = 1"), (32, "p[1] = 2")], [4]),
+        ([(64, "p[0] = 3"), (32, "p[1] = 4")], [4]),
+        ([(32, "p[2] = 3"), (64, "p[0] = 1"), (64, "p[1] = 2")], [3]),
+        ([(64, "p[1] = 2"), (32, "p[0] = 1")], []),
+        ([(32, "p[0] = 3"), (64, "p[1] = 4")], []),
+        ([(64, "p[2] = 3"), (32, "p[0] = 4"), (64, "p[1] = 2")], []),
+    ],
+    ids=["swapped", "swapped and edited", "swapped with a new one", "reordered", "edited", "edited and pushed down"],
+)
+def test_mending_one_lambda_does_not_pay_for_another(
+    sandbox: Sandbox, kernels: list[tuple[int, str]], lines: list[int]
+) -> None:
+    record(sandbox, function(f"{sized(32, 'p[0] = 1')}\n{sized(64, 'p[1] = 2')}"))
+    sandbox.write("a.cpp", HEAD + function("\n".join(sized(*kernel) for kernel in kernels)))
+    assert [line for _, line in new_kernels(sandbox)] == lines
+
+
+def test_mending_one_callable_of_a_helper_does_not_pay_for_another(sandbox: Sandbox) -> None:
+    record(sandbox, function(f"{ONE}\n{TWO.replace('32', '64')}"))
+    sandbox.write("a.cpp", HEAD + function(f"{ONE.replace('32', '64')}\n{TWO}"))
+    assert new_kernels(sandbox) == [("a.cpp", 4)]

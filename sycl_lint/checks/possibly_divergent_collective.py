@@ -8,7 +8,6 @@ from sycl_lint.checks._findings import finding
 from sycl_lint.checks._witnesses import sightings
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.anchors import Anchored, InKernel
-from sycl_lint.program.results import Alias
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.work_groups import Run
 
@@ -23,7 +22,6 @@ def check(scene: Scene) -> Iterator[Anchored]:
             [run.target],
             anchor=InKernel(run.kernel, seen.site.function),
             notes=parting_notes(scene, seen),
-            aliases=(Alias("divergent-collective", scene.program.span(seen.site.origin)),),
         )
 
 

@@ -34,9 +34,12 @@ class LastingNames:
         self._program = program
         self._known: dict[int, LastingName] = {}
 
-    def of(self, function: Function) -> LastingName:
+    def of(self, function: Function) -> tuple[str, tuple[Span, ...], Span | None]:
+        """Its name, the places in that and its own, and its whole extent."""
         text, places = self._name(cursor_of(function))
-        return LastingName(text, (*places, self._program.span(function.origin)))
+        extent = self._program.extent(function.origin)
+        whole = extent.text.span(extent.start, extent.end) if extent else None
+        return text, (*places, self._program.span(function.origin)), whole
 
     def _name(self, declaration: Cursor) -> LastingName:
         if not declaration.declaration or libclang.semantic_parent(declaration).declaration is None:

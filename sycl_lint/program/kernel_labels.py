@@ -1,7 +1,8 @@
-"""What `Finding.kernel` holds: a name that lasts, and the places that tell namesakes apart within one run."""
+"""What `Finding.kernel` holds: a name that lasts, the places that tell namesakes apart in one run, and its code."""
 
 import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,14 +23,21 @@ class KernelLabel(NamedTuple):
         """The one that it is private to: every program has a `main`, and any file may have a static `run`."""
         return next((place.path for place in self.places if is_source(place.path)), None)
 
-    def encoded(self) -> str:
-        return json.dumps(self)
+    def encoded(self, code: Iterable[Span] = ()) -> str:
+        """With the extents of the kernel's functions."""
+        return json.dumps((*self, tuple(code)))
 
 
 @lru_cache(maxsize=4096)
 def decode_label(kernel: str) -> KernelLabel:
-    name, places = json.loads(kernel) if kernel else ("", ())
+    name, places, _ = json.loads(kernel) if kernel else ("", (), ())
     return KernelLabel(name, tuple(map(Span._make, places)))
+
+
+@lru_cache(maxsize=4096)
+def decode_code(kernel: str) -> tuple[Span, ...]:
+    """The extents of the kernel and of the user's functions that it calls."""
+    return tuple(map(Span._make, json.loads(kernel)[2])) if kernel else ()
 
 
 def templates_in(name: str) -> list[str]:

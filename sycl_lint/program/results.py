@@ -9,7 +9,7 @@ from sycl_lint.diagnostics import FixIt, Note, Span
 
 
 class Alias(NamedTuple):
-    """Another rule and place that stand for a finding. Directives and baseline entries there cover it."""
+    """Another rule and place at which a directive covers a finding. Baselines make no use of it."""
 
     rule: str
     span: Span

@@ -1,20 +1,18 @@
-"""Compares the faults of a run with those on record."""
+"""Compares the faults of a run with those that one baseline has on record."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 from sycl_lint.errors import UsageError
 from sycl_lint.program.kernel_labels import templates_in
 from sycl_lint.report.baseline_file import Entries, read_baseline, write_baseline
-from sycl_lint.report.contents import BaselineEntry, BaselineKey, StaleEntry
+from sycl_lint.report.contents import BaselineEntry, BaselineKey, Copy
+from sycl_lint.report.fingerprints import Fingerprints
 from sycl_lint.report.occurrences import Occurrence
 from sycl_lint.report.source_keys import SourceKeys
 from sycl_lint.source.documents import relative_path
-from sycl_lint.source.files import Sources
-
-_Contexts = dict[Occurrence, str]
-_KeyTest = Callable[[BaselineKey], bool]
 
 
 class Baseline:
@@ -23,94 +21,69 @@ class Baseline:
         self._entries: Entries = {}
         self._spellings: dict[str, str] = {}
         """By real path."""
-        self._found: dict[BaselineKey, _Contexts] = {}
-        self._found_places: dict[BaselineKey, _Contexts] = {}
-        """What this run has for the entries from version 1."""
-        self._found_aliases: dict[BaselineKey, _Contexts] = {}
-        """What it has for the others under another rule, or at another place."""
-        self._unchecked: set[BaselineKey] = set()
         self._real_path: Callable[[str], str] = cache(os.path.realpath)
         if not for_writing and not os.path.exists(path):
             name = relative_path(path)
             raise UsageError(f"{name}: the baseline does not exist; create it with --write-baseline {name}")
         if not for_writing or (os.path.isfile(path) and os.path.getsize(path)):
             self._entries, self._spellings = read_baseline(path)
-        self._paths_from_version_1 = {key.path for key in self._entries if key.is_from_version_1}
-        self._values_by_rule: dict[str, set[int | None]] = {}
-        for key in self._entries:
-            self._values_by_rule.setdefault(key.rule, set()).add(key.value)
-
-    def values_on_record(self, rule: str) -> Iterable[int | None]:
-        return self._values_by_rule.get(rule, ())
 
     def has_entries_for(self, paths: Iterable[str]) -> bool:
         return not self._spellings.keys().isdisjoint(map(self._real_path, paths))
 
-    def observe(self, occurrence: Occurrence, keys: SourceKeys) -> None:
-        self._found.setdefault(self._key_of(occurrence, keys), {})[occurrence] = _context_of(occurrence, keys)
-
-    def observe_alias(self, alias: Occurrence, keys: SourceKeys, *, is_enabled: bool) -> None:
-        """Shows it a fault as an earlier release may have recorded it. A rewrite records only the present form."""
-        if (alias.span and self._real_path(alias.span.path)) not in self._spellings:
-            return
-        key = self._key_of(alias, keys)
-        if is_enabled:
-            self._found_aliases.setdefault(key, {})[alias] = _context_of(alias, keys)
-        else:
-            self._unchecked.add(key)
-
-    def observe_place(self, place: Occurrence, keys: SourceKeys, *, is_enabled: bool) -> None:
-        """Shows it a fault as version 1 knew it. One whose present rule is off has not gone."""
-        if (place.span and self._real_path(place.span.path)) not in self._paths_from_version_1:
-            return
-        key = self._key_of_place(place, keys)
-        if is_enabled:
-            self._found_places.setdefault(key, {})[place] = keys.context(place.span) if place.span else ""
-        else:
-            self._unchecked.add(key)
-
-    def known(self) -> set[Occurrence]:
-        """The observed occurrences that are on record."""
-        return self._known_among(self._found)
-
-    def known_places(self) -> set[Occurrence]:
-        return self._known_among(self._found_places)
-
-    def known_aliases(self) -> set[Occurrence]:
-        """They get the copies of an entry that the faults under its own rule and place leave over."""
-        known = self.known()
-        for key, aliases in self._found_aliases.items():
-            own = self._found.get(key, {})
-            if (entry := self._entries.get(key) or self._entry_of_an_instantiation(key)) and entry.copies > len(own):
-                others = {alias: context for alias, context in aliases.items() if alias not in own}
-                known.update(_match(others, entry._replace(copies=entry.copies - len(own))))
-        return known
-
-    def stale(self, was_checked: _KeyTest) -> list[StaleEntry]:
+    def copies(self) -> list[Copy]:
         return [
-            StaleEntry(self.path, key, missing)
-            for key in self._entries
-            if (missing := self._missing(key)) > 0 and key not in self._unchecked and was_checked(key)
+            Copy(key, number, fingerprint)
+            for key, entry in self._entries.items()
+            for number, fingerprint in enumerate(_fingerprints(entry))
         ]
 
-    def rewrite(self, was_checked: _KeyTest, may_serve_others: _KeyTest, sources: Sources) -> tuple[int, int]:
-        """Records this run. Returns the number of entries, and how many of them are kept from outside the run."""
+    def match(
+        self, occurrences: Collection[Occurrence], keys: SourceKeys, fingerprints: Fingerprints
+    ) -> tuple[dict[Occurrence, BaselineKey], set[Copy]]:
+        """The occurrences that are on record under their own rule and place, and the copies that they use."""
+        known: dict[Occurrence, BaselineKey] = {}
+        used: set[Copy] = set()
 
-        def is_kept(key: BaselineKey) -> bool:
-            if not all(sources.is_file(path) for path in (key.path, key.kernel_path) if path):
-                return False
-            if key in self._unchecked:
-                return self._entries[key].copies > len(self._found.get(key, ()))
-            # An entry from version 1 does not say whose kernels it covers.
-            return not was_checked(key) and (
-                self._missing(key) > 0 or (key.is_from_version_1 and may_serve_others(key))
-            )
+        def pair(key: BaselineKey, found: Iterable[Occurrence]) -> Collection[Occurrence]:
+            recorded = _fingerprints(self._entries[key])
+            pairs = fingerprints.pair(found, recorded)
+            wanted = Counter(pairs.values())
+            for number, fingerprint in enumerate(recorded):
+                if wanted[fingerprint]:
+                    wanted[fingerprint] -= 1
+                    used.add(Copy(key, number, fingerprint))
+            return pairs
 
-        found = {key: BaselineEntry(len(seen), tuple(filter(None, seen.values()))) for key, seen in self._found.items()}
-        kept = {key: entry for key, entry in self._entries.items() if is_kept(key)}
-        self._entries = found | kept
+        at_places: dict[BaselineKey, list[Occurrence]] = {}
+        for key, found in self._by_key(occurrences, keys).items():
+            if key in self._entries:
+                known |= dict.fromkeys(pair(key, found), key)
+            elif entry := self._entry_of_an_instantiation(key):
+                known |= dict.fromkeys(fingerprints.pair(found, [""] * entry.copies), key)
+            if (place := key._replace(kernel=None, kernel_path=None, cause="")) in self._entries:
+                at_places.setdefault(place, []).extend(found)
+        for key, found in at_places.items():
+            places = pair(key, {each.as_in_version_1() for each in found})
+            known |= {each: key for each in found if each.as_in_version_1() in places}
+        return known, used
+
+    def rewrite(
+        self, occurrences: Collection[Occurrence], kept: Collection[Copy], keys: SourceKeys, fingerprints: Fingerprints
+    ) -> tuple[int, int]:
+        """Returns the number of entries, and how many of them hold a kept copy."""
+        copies = {key: list(map(fingerprints.of, found)) for key, found in self._by_key(occurrences, keys).items()}
+        for copy in kept:
+            copies.setdefault(copy.key, []).append(copy.fingerprint)
+        self._entries = {key: BaselineEntry(len(each), tuple(filter(None, each))) for key, each in copies.items()}
         write_baseline(self.path, self._entries, self._spellings)
-        return len(self._entries), len(kept)
+        return len(self._entries), len({copy.key for copy in kept})
+
+    def _by_key(self, occurrences: Iterable[Occurrence], keys: SourceKeys) -> dict[BaselineKey, list[Occurrence]]:
+        found: dict[BaselineKey, list[Occurrence]] = {}
+        for occurrence in occurrences:
+            found.setdefault(self._key_of(occurrence, keys), []).append(occurrence)
+        return found
 
     def _real(self, path: str | None) -> str | None:
         if path is None:
@@ -119,27 +92,10 @@ class Baseline:
         return self._real_path(path)
 
     def _key_of(self, occurrence: Occurrence, keys: SourceKeys) -> BaselineKey:
-        key, kernel = self._key_of_place(occurrence, keys), occurrence.kernel
-        home = self._real(kernel.source_file)
-        return key._replace(kernel=kernel.name, kernel_path=None if home == key.path else home, cause=occurrence.cause)
-
-    def _key_of_place(self, occurrence: Occurrence, keys: SourceKeys) -> BaselineKey:
-        rule, span, value, target, *_ = occurrence
-        return BaselineKey(
-            self._real(span.path if span else None), rule, keys.text(span) if span else "", value, target
-        )
-
-    def _missing(self, key: BaselineKey) -> int:
-        found = self._found_places if key.is_from_version_1 else self._found
-        return self._entries[key].copies - len({*found.get(key, ()), *self._found_aliases.get(key, ())})
-
-    def _known_among(self, found: dict[BaselineKey, _Contexts]) -> set[Occurrence]:
-        return {
-            occurrence
-            for key, contexts in found.items()
-            if (entry := self._entries.get(key) or self._entry_of_an_instantiation(key))
-            for occurrence in _match(contexts, entry)
-        }
+        rule, span, value, target, kernel, cause = occurrence
+        path, home = self._real(span.path if span else None), self._real(kernel.source_file)
+        text = keys.text(span) if span else ""
+        return BaselineKey(path, rule, text, value, target, kernel.name, None if home == path else home, cause)
 
     def _entry_of_an_instantiation(self, key: BaselineKey) -> BaselineEntry | None:
         """A run over some files sees a template as written, where the whole run saw its instantiations."""
@@ -156,28 +112,6 @@ class Baseline:
         return max(fitting, default=None)
 
 
-def _context_of(occurrence: Occurrence, keys: SourceKeys) -> str:
-    if not occurrence.span:
-        return ""
-    return "-".join((keys.context(occurrence.span), *map(keys.kernel_context, occurrence.kernel.places[:1])))
-
-
-def _match(contexts: _Contexts, entry: BaselineEntry) -> Iterable[Occurrence]:
-    """As many occurrences as the entry allows: first those whose surroundings are as recorded, then the earliest."""
-    unmatched = sorted(contexts, key=lambda occurrence: (occurrence.span or (), occurrence.kernel))
-    if len(unmatched) <= entry.copies:
-        return unmatched
-    matched = []
-    records = list(entry.contexts)
-    for equal_parts in range(max((record.count("-") + 1 for record in records), default=0), 0, -1):
-        for record in list(records):
-            fitting = (each for each in unmatched if _equal_parts(contexts[each], record) >= equal_parts)
-            if occurrence := next(fitting, None):
-                matched.append(occurrence)
-                unmatched.remove(occurrence)
-                records.remove(record)
-    return (matched + unmatched)[: entry.copies]
-
-
-def _equal_parts(context: str, record: str) -> int:
-    return sum(ours == theirs for ours, theirs in zip(context.split("-"), record.split("-"), strict=False))
+def _fingerprints(entry: BaselineEntry) -> list[str]:
+    """One for each copy, empty where the file has none."""
+    return [*entry.contexts[: entry.copies], *[""] * (entry.copies - len(entry.contexts))]

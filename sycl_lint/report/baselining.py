@@ -1,16 +1,21 @@
 """Takes the verdicts of a run to the baselines of their files."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from sycl_lint.diagnostics import Note
 from sycl_lint.discovery.walk import cpp_files
 from sycl_lint.report.baseline import Baseline
-from sycl_lint.report.contents import BaselineKey, StaleEntry, WrittenBaseline
+from sycl_lint.report.contents import BaselineKey, Copy, StaleEntry, WrittenBaseline
+from sycl_lint.report.fingerprints import Fingerprints
+from sycl_lint.report.moves import Moves
+from sycl_lint.report.namesakes import Namesakes
 from sycl_lint.report.occurrences import Occurrence, occurrence_of, occurrences_of
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.source_keys import SourceKeys
+from sycl_lint.report.unread_entries import UnreadEntries
 from sycl_lint.report.verdicts import Judge, Verdict
 from sycl_lint.source.endings import is_source
 
@@ -21,77 +26,94 @@ class Baselines:
     ) -> None:
         self._scope, self._baseline_for, self._checked_files = scope, baseline_for, checked_files
         self._keys = SourceKeys(scope.sources)
-        self._in_use = dict.fromkeys(filter(None, map(baseline_for, (None, *sorted(checked_files)))))
-        self._places: dict[Occurrence, set[Occurrence]] = {}
-        """Of each occurrence: all that version 1 may have known it as."""
-        self._aliases: dict[Occurrence, set[Occurrence]] = {}
-        """Of each occurrence that has no entry of its own: the others that stand for it."""
+        namesakes = Namesakes(scope, self._keys)
+        self._fingerprints, self._moves = Fingerprints(self._keys, namesakes), Moves(self._keys, namesakes)
+        self._unread = UnreadEntries(scope, self._keys, checked_files)
+        in_use = filter(None, map(baseline_for, (None, *sorted(checked_files))))
+        self._present: dict[Baseline, set[Occurrence]] = {baseline: set() for baseline in in_use}
+        self._unused: dict[Baseline, list[Copy]] = {}
+        """The copies on record for which this run has no fault."""
+        self._dormant: set[Copy] = set()
+        """Those whose fault has moved to a rule that is off."""
+        self.known: set[Occurrence] = set()
 
-    def observe(self, verdicts: Iterable[Verdict], placeless: Iterable[Occurrence]) -> None:
-        for verdict in verdicts:
-            occurrences = occurrences_of(verdict.finding, verdict.target_name)
-            aliases = self._aliases_of(verdict)
-            self._aliases.setdefault(occurrences[0], set()).update(aliases)
-            places = {each.as_in_version_1() for each in (occurrences[0], *aliases)}
-            for occurrence in occurrences:
-                self._places.setdefault(occurrence, set()).update(places)
-        self._places.update({occurrence: {occurrence} for occurrence in placeless})
-        for occurrence in self._places:
-            if baseline := self._baseline_of(occurrence):
-                baseline.observe(occurrence, self._keys)
-        self._observe_places({place for places in self._places.values() for place in places}, is_enabled=True)
-        # What has its own entry must not use up another's as well.
-        known = {occurrence for baseline in self._in_use for occurrence in baseline.known()}
-        self._aliases = {each: aliases for each, aliases in self._aliases.items() if each not in known}
-        self._observe_aliases({alias for aliases in self._aliases.values() for alias in aliases}, is_enabled=True)
-
-    def observe_disabled(self, verdicts: Iterable[Verdict]) -> None:
-        aliases = {alias for verdict in verdicts for alias in self._aliases_of(verdict)}
-        self._observe_places({alias.as_in_version_1() for alias in aliases}, is_enabled=False)
-        self._observe_aliases(aliases, is_enabled=False)
+    def compare(
+        self,
+        active: Sequence[Verdict],
+        placeless: Iterable[Occurrence],
+        suppressed: Sequence[Verdict],
+        disabled: Sequence[Verdict],
+    ) -> None:
+        for occurrence in (*_occurrences(active), *placeless):
+            if baseline := self._baseline_for(occurrence.span and occurrence.span.path):
+                self._present.setdefault(baseline, set()).add(occurrence)
+        used: dict[Baseline, set[Copy]] = {}
+        for baseline, present in self._present.items():
+            known, used[baseline] = baseline.match(present, self._keys, self._fingerprints)
+            self._admit(known, active)
+        for baseline in self._present:
+            self._unused[baseline] = [copy for copy in baseline.copies() if copy not in used[baseline]]
+            # A fault that is silenced where it stands has not moved.
+            silent = _occurrences((*suppressed, *disabled)) if self._unused[baseline] else set()
+            silenced, staying = baseline.match(silent, self._keys, self._fingerprints)
+            free = [copy for copy in self._unused[baseline] if copy not in staying]
+            moved = self._follow_moves(active, free, used[baseline])
+            unknown = {each: v for v in disabled if (each := _occurrence(v)) not in silenced} if free else {}
+            self._dormant.update(self._moves.find(unknown, [c for c in free if c not in moved], ()).values())
+            self._unused[baseline] = [copy for copy in self._unused[baseline] if copy not in moved]
 
     def rewrite(self) -> WrittenBaseline:
-        baseline = next(iter(self._in_use))
-        counts = baseline.rewrite(self._was_checked, self._may_serve_others, self._scope.sources)
+        baseline, present = next(iter(self._present.items()))
+        unused = set(self._unused[baseline])
+
+        def is_kept(copy: Copy) -> bool:
+            key = copy.key
+            if any(map(self._is_deleted, filter(None, (key.path, key.kernel_path)))):
+                return False
+            if copy in unused:
+                return not self._has_gone(copy)
+            # An entry from version 1 does not say whose kernels it covers.
+            if not key.is_from_version_1:
+                return False
+            return self._unread.hides(copy) or (not self._was_checked(key) and self._may_serve_others(key))
+
+        kept = list(filter(is_kept, baseline.copies()))
+        counts = baseline.rewrite(present, kept, self._keys, self._fingerprints)
+        self.known, self._unused = set(present), {}
         return WrittenBaseline(baseline.path, *counts)
 
-    def known(self) -> set[Occurrence]:
-        known_places = {place for baseline in self._in_use for place in baseline.known_places()}
-        by_place = {each for each, places in self._places.items() if not places.isdisjoint(known_places)}
-        known_aliases = {alias for baseline in self._in_use for alias in baseline.known_aliases()}
-        by_alias = {each for each, aliases in self._aliases.items() if not aliases.isdisjoint(known_aliases)}
-        return by_place.union(by_alias, *(baseline.known() for baseline in self._in_use))
-
     def stale(self) -> tuple[StaleEntry, ...]:
-        return tuple(entry for baseline in self._in_use for entry in baseline.stale(self._was_checked))
+        gone = ((each.path, copy.key) for each in self._unused for copy in filter(self._has_gone, self._unused[each]))
+        return tuple(StaleEntry(*entry, missing) for entry, missing in Counter(gone).items())
 
-    def _baseline_of(self, occurrence: Occurrence) -> Baseline | None:
-        if baseline := self._baseline_for(occurrence.span and occurrence.span.path):
-            self._in_use[baseline] = None
-        return baseline
+    def _follow_moves(self, verdicts: Sequence[Verdict], free: Sequence[Copy], used: Collection[Copy]) -> set[Copy]:
+        """Makes the moved faults known. Returns the copies that they have moved from."""
+        unknown = {
+            occurrence: verdict._replace(finding=verdict.finding._replace(span=occurrence.span))
+            for verdict in verdicts
+            for occurrence in occurrences_of(verdict.finding, verdict.target_name)
+            if occurrence.span and occurrence not in self.known
+        }
+        moved = self._moves.find(unknown, free, used)
+        self._admit({occurrence: copy.key for occurrence, copy in moved.items()}, verdicts)
+        return set(moved.values())
 
-    def _aliases_of(self, verdict: Verdict) -> set[Occurrence]:
-        own, found = _occurrence(verdict), set()
-        for rule, span in verdict.finding.aliases:
-            # A fault in a layer or a foreign header is on record where it is shown, which is at the call.
-            for place in (span, own.span) if verdict.is_at_a_call else (span,):
-                alias = own._replace(rule=rule, span=place)
-                if rule == own.rule:
-                    found.add(alias)
-                elif baseline := self._baseline_of(alias):
-                    # Each rule has its own meaning for the value.
-                    found.update(alias._replace(value=value) for value in baseline.values_on_record(rule))
-        return found
+    def _admit(self, entries: Mapping[Occurrence, BaselineKey], verdicts: Sequence[Verdict]) -> None:
+        """Version 1 did not count repeats, so its entry at any place of a fault covers them all."""
+        self.known.update(entries)
+        for verdict in (each for each in verdicts if each.finding.repeats):
+            occurrences = occurrences_of(verdict.finding, verdict.target_name)
+            if any(entries[each].is_from_version_1 for each in occurrences if each in entries):
+                self.known.update(occurrences)
 
-    def _observe_aliases(self, aliases: Iterable[Occurrence], *, is_enabled: bool) -> None:
-        for alias in aliases:
-            if baseline := self._baseline_of(alias):
-                baseline.observe_alias(alias, self._keys, is_enabled=is_enabled)
+    def _has_gone(self, copy: Copy) -> bool:
+        return copy not in self._dormant and self._was_checked(copy.key) and not self._unread.hides(copy)
 
-    def _observe_places(self, places: Iterable[Occurrence], *, is_enabled: bool) -> None:
-        for place in places:
-            if baseline := self._baseline_of(place):
-                baseline.observe_place(place, self._keys, is_enabled=is_enabled)
+    def _is_deleted(self, path: str) -> bool:
+        """A header may only be missing, for all that a run over some of the files can tell."""
+        if self._scope.sources.is_file(path):
+            return False
+        return is_source(path) or not (self._unread.is_awaited(path) or self._leaves_out_sources)
 
     @cached_property
     def _checked_by_real_path(self) -> dict[str, str]:
@@ -117,7 +139,7 @@ class Baselines:
     @cached_property
     def _leaves_out_sources(self) -> bool:
         """The baseline's folder holds a source file that this run did not check."""
-        folder = os.path.dirname(next(iter(self._in_use)).path)
+        folder = os.path.dirname(next(iter(self._present)).path)
         return any(
             is_source(path)
             and not self._scope.settings.is_excluded(path)
@@ -157,3 +179,7 @@ def _with_its_kernel(verdict: Verdict, known: set[Occurrence], judge: Judge) -> 
 
 def _occurrence(verdict: Verdict) -> Occurrence:
     return occurrence_of(verdict.finding, verdict.target_name)
+
+
+def _occurrences(verdicts: Iterable[Verdict]) -> set[Occurrence]:
+    return {each for verdict in verdicts for each in occurrences_of(verdict.finding, verdict.target_name)}

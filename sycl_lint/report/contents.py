@@ -64,6 +64,14 @@ class BaselineEntry(NamedTuple):
     contexts: tuple[str, ...]
 
 
+class Copy(NamedTuple):
+    """One of the faults that an entry counts."""
+
+    key: BaselineKey
+    number: int
+    fingerprint: str
+
+
 class StaleEntry(NamedTuple):
     baseline: str
     key: BaselineKey
@@ -74,7 +82,7 @@ class WrittenBaseline(NamedTuple):
     path: str
     entries: int
     kept: int
-    """Entries for files, targets or rules that the run did not check."""
+    """Entries for files, targets or rules that the run did not check, and for kernels that it could not read."""
 
 
 class Counts(NamedTuple):

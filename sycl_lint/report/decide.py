@@ -37,10 +37,14 @@ def decide(
     fallbacks = {Occurrence(each.rule, None, None, name): each for each, name in fallback_diagnostics(scope)}
 
     baselines = Baselines(scope, baseline_for, checked_files)
-    baselines.observe(active, (key for key, diagnostic in fallbacks.items() if diagnostic.severity != "remark"))
-    baselines.observe_disabled(each for each in verdicts if each.finding.aliases and not is_enabled(each))
+    baselines.compare(
+        active,
+        placeless=(key for key, diagnostic in fallbacks.items() if diagnostic.severity != "remark"),
+        suppressed=[verdict for verdict in enabled if verdict.is_suppressed],
+        disabled=[verdict for verdict in verdicts if not is_enabled(verdict)],
+    )
     written = baselines.rewrite() if settings.options.write_baseline and may_write_baseline else None
-    known = baselines.known()
+    known = baselines.known
 
     shown = new_verdicts(active, known, judge)
     unsuppressed = {(each.fault, each.target_name) for each in active}

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sycl_lint.config.rules import load_rule
 from sycl_lint.diagnostics import Note, Span
-from sycl_lint.program.results import Alias, Edge, Finding
+from sycl_lint.program.results import Edge, Finding
 from sycl_lint.report.both_branches import unavoidable_edges
 from sycl_lint.report.routes import EdgeTest, Node, Routes, any_edge, lets_through
 from sycl_lint.report.scope import Scope
@@ -28,8 +29,6 @@ class Verdict(NamedTuple):
     instead_of: str | None = None
     """The rule that would have reported it if the target could get there."""
     origin: Node | None = None
-    is_at_a_call: bool = False
-    """It is shown at a call into the layer or the foreign header that holds it."""
 
     @property
     def fault(self) -> Fault:
@@ -96,7 +95,8 @@ class Judge:
         return found
 
     def _verdicts(self, unit: int, finding: Finding, target: Target | None, is_open: EdgeTest) -> Iterator[Verdict]:
-        rules = dict.fromkeys((finding.rule, *(alias.rule for alias in finding.aliases)))
+        named = (finding.rule, load_rule(finding.rule).split_from, *(alias.rule for alias in finding.aliases))
+        rules = dict.fromkeys(filter(None, named))
 
         def is_silenced(*places: Span) -> bool:
             # Each rule is asked, so that every directive that fits counts as used.
@@ -122,14 +122,7 @@ class Judge:
                 route = self._route(shown, node, still_open)
             if route is not None:
                 self._explained.add(key)
-            yield Verdict(
-                shown,
-                target,
-                route or (),
-                is_suppressed=route is None,
-                origin=origin,
-                is_at_a_call=shown is not finding,
-            )
+            yield Verdict(shown, target, route or (), is_suppressed=route is None, origin=origin)
 
     def _route(self, finding: Finding, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
         """The steps worth a note: the innermost few, and any careless call among careful ones.
@@ -158,11 +151,8 @@ class Judge:
         if not is_foreign and not (finding.is_callers and node):
             yield finding, node
         elif node:
-            moved = finding._replace(
-                notes=(Note(finding.span, "the call leads to this place"), *finding.notes),
-                fixits=(),
-                aliases=(*finding.aliases, *([] if is_foreign else [Alias(finding.rule, finding.span)])),
-            )
+            notes = (Note(finding.span, "the call leads to this place"), *finding.notes)
+            moved = finding._replace(notes=notes, fixits=())
             for caller, edge in self.routes.above([node], is_open, goes_on=is_inside):
                 if not is_inside(edge):
                     yield moved._replace(span=edge.span, macro_spans=(*finding.macro_spans, *edge.macro_spans)), caller
