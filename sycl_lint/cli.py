@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dependable(stream: TextIO | None, *, by_line: bool = False) -> TextIO:
     """A stream that takes any text, and either writes all of it or raises."""
     if stream is None:  # closed before the start
-        return io.StringIO()
+        return io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace")
     if isinstance(stream, io.TextIOWrapper):
         # Under PYTHONUNBUFFERED, what is left of a short write is dropped in silence.
         if stream in (sys.__stdout__, sys.__stderr__) and isinstance(stream.buffer, io.FileIO):
@@ -56,7 +56,8 @@ def _run(arguments: Sequence[str]) -> int:
     gc.set_threshold(200_000)
     # Imported here, so that Ctrl-C is quiet from the first moment.
     from sycl_lint.config.command_line import parse_command_line
-    from sycl_lint.output.printing import print_reference, print_report
+    from sycl_lint.output.printing import print_diff, print_reference, print_report
+    from sycl_lint.run.fixing import Fixer
     from sycl_lint.session import Session
 
     command = parse_command_line(arguments)
@@ -69,11 +70,18 @@ def _run(arguments: Sequence[str]) -> int:
         return serve(arguments, command.options)
     options = command.options._replace(show_progress=not command.quiet and sys.stderr.isatty())
     with Session() as session:
-        report = session.check_and_fix(options) if command.fix else session.check(options)
-    print_report(report, command)
+        fixer = Fixer(session, options)
+        if command.diff:
+            report, changes = fixer.find_changes()
+        else:
+            report = fixer.apply() if command.fix else session.check(options)
+    if command.diff:
+        print_diff(report, changes, fixer.outcome(report), command)
+    else:
+        print_report(report, fixer.outcome(report), command)
     if report.failures:
         return _TROUBLE
-    return _ERRORS if report.count_with("error") else _CLEAN
+    return _ERRORS if (changes if command.diff else report.count_with("error")) else _CLEAN
 
 
 def _discard_output() -> None:

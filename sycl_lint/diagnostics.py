@@ -14,6 +14,13 @@ class Span(NamedTuple):
     end_line: int
     end_column: int
 
+    def at_start(self) -> "Span":
+        """The empty span where it starts."""
+        return self._replace(end_line=self.line, end_column=self.column)
+
+    def at_end(self) -> "Span":
+        return self._replace(line=self.end_line, column=self.end_column)
+
 
 class Note(NamedTuple):
     span: Span | None
@@ -21,10 +28,18 @@ class Note(NamedTuple):
 
 
 class FixIt(NamedTuple):
+    """An edit: an empty span inserts, and an empty replacement deletes. With neither flag, it is only shown."""
+
     span: Span
     replacement: str
-    certain: bool
-    """There is one right answer, so `--fix` may apply it."""
+    certain: bool = False
+    """It cannot change a right result, so `--fix` applies it."""
+    unsafe: bool = False
+    """It is the one right answer but may change a result, so `--fix` applies it only with `--unsafe-fixes`."""
+
+    @property
+    def applicability(self) -> Literal["safe", "unsafe", "display-only"]:
+        return "safe" if self.certain else "unsafe" if self.unsafe else "display-only"
 
 
 class Diagnostic(NamedTuple):

@@ -44,6 +44,7 @@ class Sandbox:
         self.root = root
         self.units: list[Unit] = []
         """Those of the last run, once the analysis has been replaced."""
+        self._sources = Sources()
         self._monkeypatch = monkeypatch
         self._capsys = capsys
 
@@ -52,6 +53,11 @@ class Sandbox:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def read(self, name: str) -> bytes:
+        """As the analysis sees it, with the fixes that are still in memory."""
+        path = self.root / name
+        return self._sources.read(str(path)) if self._sources.is_unsaved(str(path)) else path.read_bytes()
 
     def run(self, *arguments: str) -> Run:
         status = main(arguments)
@@ -68,7 +74,7 @@ class Sandbox:
 
     def span(self, name: str, text: str, start: int = 0) -> Span:
         """Of the first such text at or after an offset."""
-        data = (self.root / name).read_bytes().removeprefix(b"\xef\xbb\xbf")
+        data = self.read(name).removeprefix(b"\xef\xbb\xbf")
         offset = data.index(text.encode(), start)
         line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
         return Span(str(self.root / name), line, column, line, column + len(text.encode()))
@@ -81,7 +87,7 @@ class Sandbox:
 
     def analyse_with(self, analyse: Callable[[Unit], UnitResult | Failure]) -> None:
         def run(runner: Runner, units: Sequence[Unit], sources: Sources, **_: Any) -> list[UnitResult | Failure]:
-            self.units = list(units)
+            self.units, self._sources = list(units), sources
             return [
                 outcome._replace(files=(unit.path, *unit.headers)) if isinstance(outcome, UnitResult) else outcome
                 for unit, outcome in zip(units, map(analyse, units), strict=True)
@@ -99,7 +105,7 @@ class Sandbox:
         def findings(unit: Unit) -> Iterator[Finding]:
             targets = tuple(target.name for target in unit.targets)
             for path in (unit.path, *unit.headers):
-                data = Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf")
+                data = self.read(path).removeprefix(b"\xef\xbb\xbf")
                 for offset in (index for index in range(len(data)) if data.startswith(word.encode(), index)):
                     yield Finding(RULE, self.span(path, word, offset), "bad on {targets}", targets, 16)
 

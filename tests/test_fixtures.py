@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from expectations import arguments_in, mismatches, quiet_mismatches
+from fixit_checks import assert_fixits_work
 from sandbox import Sandbox
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -18,3 +19,5 @@ def test_fixture(path: Path, sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) 
     assert quiet_mismatches(path, report) == []
     # Silence proves nothing about code that Clang could not read.
     assert report["incomplete"] == [] or "// does-not-compile:" in text
+    if any(each["fixits"] for each in report["diagnostics"]):
+        assert_fixits_work([path.name, *arguments_in(text)])

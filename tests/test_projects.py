@@ -202,7 +202,7 @@ def test_a_file_that_is_saved_during_a_fix_is_checked_again_first(sandbox: Sandb
     path = sandbox.write("k.cpp", INCLUDE + "old();\n")
 
     def analyse(_: object) -> UnitResult:
-        if "old" not in path.read_text():
+        if b"old" not in sandbox.read("k.cpp"):
             return UnitResult()
         fixit = FixIt(sandbox.span("k.cpp", "old"), "new", certain=True)
         result = UnitResult((sandbox.finding("k.cpp", "old", fixits=(fixit,)),))

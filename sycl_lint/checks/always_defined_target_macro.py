@@ -27,7 +27,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                     f"'{name}' is defined on every target, because <sycl/sycl.hpp> sets it to 0 on the others; "
                     "test its value",
                     names(scene.unit.targets),
-                    fixits=as_value_test(scene, leaf.span, name, certain=False),
+                    fixits=as_value_test(scene, leaf.span, name, unsafe=True),
                 )
 
 

@@ -39,7 +39,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                     f"DPC++ never defines '{_MACRO}', so the code that it selects is left out on {{targets}}; "
                     f"test '{_RIGHT_MACRO}'",
                     (target.name,),
-                    fixits=tuple(FixIt(span, _RIGHT_MACRO, certain=False) for span in uses),
+                    fixits=tuple(FixIt(span, _RIGHT_MACRO, unsafe=True) for span in uses),
                 )
 
 

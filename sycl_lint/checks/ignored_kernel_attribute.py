@@ -56,10 +56,10 @@ def _unknown_spelling(scene: Scene, requirement: Requirement) -> Anchored:
 
 
 def _respelling(scene: Scene, requirement: Requirement) -> tuple[FixIt, ...]:
-    """A hint only: a size that starts to bind may make the launch throw."""
+    """Unsafe: a size that starts to bind may make the launch throw."""
     extent = scene.program.extent(requirement.attribute)
     if not extent or "group" not in extent.text.token(extent.start):
         return ()
     text, start = extent.text, extent.start
     scope = _SCOPE.search(text.code, max(start - 40, 0), start)
-    return (FixIt(text.span(scope.start(), text.token_end(start)), _RIGHT_NAME, certain=False),) if scope else ()
+    return (FixIt(text.span(scope.start(), text.token_end(start)), _RIGHT_NAME, unsafe=True),) if scope else ()

@@ -13,6 +13,7 @@ from sycl_lint.program.anchors import Anchored, AtMoment
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.tracking import tracked_runs
 from sycl_lint.semantics.commands import PAGEABLE, Space, Use
+from sycl_lint.source.text import Extent
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
@@ -86,10 +87,14 @@ def _fixits(scene: Scene, hazard: Hazard) -> tuple[FixIt, ...]:
     extent = program.extent(submission)
     if hazard.later or not hazard.is_alone or not hazard.command.gives_event or not extent:
         return ()
-    code = extent.text.code
-    is_statement = (
-        code[: extent.start].rstrip().endswith(_BEFORE_A_STATEMENT) and code[extent.end :].lstrip()[:1] == b";"
-    )
-    if not is_statement or program.macros_behind(submission) or not extent.code.endswith(b")"):
+    if not _is_statement(extent) or program.macros_behind(submission) or not extent.code.endswith(b")"):
         return ()
-    return (FixIt(extent.text.span(extent.end, extent.end), ".wait()", certain=hazard.is_latest),)
+    # A kernel may be waiting for a later command, or through an atomic for the host, and would then never end.
+    is_safe = hazard.is_latest and hazard.pending.use is not Use.ATOMIC
+    return (FixIt(extent.text.span(extent.start, extent.end).at_end(), ".wait()", is_safe, unsafe=not is_safe),)
+
+
+def _is_statement(extent: Extent) -> bool:
+    before, after = extent.text.code[: extent.start].rstrip(), extent.text.code[extent.end :].lstrip()
+    is_alternative = before.endswith(b":") and b"?" in before[before.rfind(b";") + 1 :]
+    return before.endswith(_BEFORE_A_STATEMENT) and not is_alternative and after.startswith(b";")

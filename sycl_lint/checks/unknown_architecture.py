@@ -101,7 +101,7 @@ def _wrong_in_conditions(scene: Scene, conditional: Conditional) -> Iterator[tup
         fixits = _renaming(leaf.span, misnomer)
         # Under its right name the macro is always defined, so a plain renaming would give every GPU the branch.
         if leaf.text not in by_value and misnomer.right in header_target_macros():
-            fixits = as_value_test(scene, leaf.span, misnomer.right, misnomer.is_certain)
+            fixits = as_value_test(scene, leaf.span, misnomer.right, certain=misnomer.is_certain)
         yield leaf.text, (leaf.span, misnomer, fixits)
 
 

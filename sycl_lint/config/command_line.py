@@ -37,10 +37,10 @@ class Command(NamedTuple):
 
     options: Options
     format: str
-    output: str | None
     color: str
     quiet: bool
     fix: bool
+    diff: bool
     explain: str | None
     list_rules: bool
     list_targets: bool
@@ -64,6 +64,8 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
     paths = (*parsed.paths, *rest, *arguments[end + 1 :])
     if parsed.server:
         _check_server_options(parsed, paths)
+    if parsed.diff:
+        _check_diff_options(parsed)
     options = options._replace(
         paths=paths or (".",),
         targets=tuple(parsed.targets),
@@ -73,6 +75,8 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
         exclude=tuple(glob for globs in parsed.exclude for glob in globs.split(",") if glob),
         baseline=parsed.baseline,
         write_baseline=parsed.write_baseline,
+        output=parsed.output,
+        unsafe_fixes=parsed.unsafe_fixes,
         jobs=parsed.jobs,
         use_cache=not parsed.no_cache,
         from_hook=parsed.hook or parsed.staged,
@@ -86,9 +90,20 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
 def _check_server_options(parsed: argparse.Namespace, paths: Sequence[str]) -> None:
     if paths:
         raise UsageError(f"--server checks the files that the editor opens, and takes no path such as '{paths[0]}'")
-    for name in ("fix", "write_baseline", "output", "hook", "staged"):
+    for name in ("fix", "diff", "write_baseline", "output", "hook", "staged"):
         if getattr(parsed, name):
             raise UsageError(f"--{name.replace('_', '-')} cannot be used with --server")
+
+
+def _check_diff_options(parsed: argparse.Namespace) -> None:
+    given = {
+        "--output": parsed.output,
+        "--write-baseline": parsed.write_baseline,
+        "--format": parsed.format != "text",
+        "--kernels": parsed.kernels,
+    }
+    for option in filter(given.get, given):
+        raise UsageError(f"{option} cannot be used with --diff, which prints only the diff and writes nothing")
 
 
 def _with_color_mode(words: list[str]) -> list[str]:
@@ -135,7 +150,9 @@ def _parser() -> _Parser:
     add_switch("--kernels", help="show a table of kernels by target")
     add_file("--baseline", help="report only what is not in this file")
     add_file("--write-baseline", help="record the present diagnostics in this file")
-    add_switch("--fix", help="apply the fix-its that have one right answer")
+    add_switch("--fix", help="apply the fixes that cannot change a right result")
+    add_switch("--diff", help="print the fixes as a unified diff, and write nothing")
+    add("--unsafe-fixes", action=argparse.BooleanOptionalAction, help="include the fixes that may change a result")
     add("--explain", metavar="RULE", help="describe a rule")
     add_switch("--list-rules", help="list the rules")
     add_switch("--list-targets", help="list the targets")

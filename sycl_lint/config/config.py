@@ -17,7 +17,7 @@ from sycl_lint.wording import did_you_mean
 CONFIG_NAMES = (".sycl-lint.toml", "pyproject.toml")
 
 _LAYER_KEYS = ("warnings", "include", "system-include", "define", "std", "compile-commands", "implementation")
-_TOP_KEYS = ("targets", "exclude", "baseline", "overrides", *_LAYER_KEYS)
+_TOP_KEYS = ("targets", "exclude", "baseline", "unsafe-fixes", "overrides", *_LAYER_KEYS)
 _OVERRIDE_KEYS = ("when-path", "when-target", "only-targets", *_LAYER_KEYS)
 _SINGLE_KEYS = ("std", "compile-commands", "baseline", "implementation")
 
@@ -41,6 +41,7 @@ class Config(NamedTuple):
     exclude: PathGlobs | None = None
     baseline: str | None = None
     layers: tuple[Layer, ...] = ()
+    unsafe_fixes: bool = False
 
     def layers_for(self, path: str | None, target: Target | None) -> list[Layer]:
         return [
@@ -99,6 +100,7 @@ def _config(path: str, table: Any) -> Config:
         exclude=_globs(path, table, "exclude"),
         baseline=_path(path, table, "baseline"),
         layers=tuple(_layer(path, layer) for layer in (table, *overrides)),
+        unsafe_fixes=table.get("unsafe-fixes", False),
     )
 
 
@@ -110,7 +112,10 @@ def _check_table(table: Any, keys: tuple[str, ...], name: str) -> None:
             misplaced = key in _TOP_KEYS + _OVERRIDE_KEYS
             hint = ("" if misplaced else did_you_mean(key, keys)) or f"; it takes {', '.join(keys)}"
             raise UsageError(f"unknown key '{key}' in {name}{hint}")
-        if key in _SINGLE_KEYS:
+        if key == "unsafe-fixes":
+            if not isinstance(value, bool):
+                raise UsageError(f"'{key}' in {name} must be true or false")
+        elif key in _SINGLE_KEYS:
             if not _is_text(value):
                 raise UsageError(f"'{key}' in {name} must be a string that is not empty")
         elif key != "overrides" and not (isinstance(value, list) and all(map(_is_text, value))):

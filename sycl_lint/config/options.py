@@ -24,6 +24,10 @@ class Options(NamedTuple):
     exclude: tuple[str, ...] = ()
     baseline: str | None = None
     write_baseline: str | None = None
+    output: str | None = None
+    """Where the caller will write the report. The run refuses one of its own inputs."""
+    unsafe_fixes: bool | None = None
+    """None leaves it to the configuration."""
     jobs: int | None = None
     use_cache: bool = True
     from_hook: bool = False

@@ -165,6 +165,16 @@ class Settings:
         named = self.options.write_baseline or self.options.baseline
         return os.path.abspath(named) if named else self.config_for(path).baseline
 
+    def documents(self) -> dict[str, str]:
+        """The configurations and databases met so far, and what each is."""
+        configs = {config.path: "a configuration file" for config in self._known_configs() if config.path}
+        return configs | {database.path: "a compilation database" for database in self._known_databases()}
+
+    def baselines(self) -> list[str]:
+        """All that are named, even where another takes precedence."""
+        named = (self.options.baseline, self.options.write_baseline, *(c.baseline for c in self._known_configs()))
+        return list(filter(None, named))
+
     def _nearest_config(self, folder: str) -> Config | None:
         if folder not in self._nearest:
             parent = os.path.dirname(folder)
@@ -198,9 +208,11 @@ class Settings:
                 found.append(self._database(name))
         return found
 
+    def _known_configs(self) -> list[Config]:
+        return list({config.path: config for config in (self._home, *self._nearest.values()) if config}.values())
+
     def _known_layers(self) -> list[Layer]:
-        configs = {config.path: config for config in (self._home, *self._nearest.values()) if config}
-        return [layer for config in configs.values() for layer in config.layers]
+        return [layer for config in self._known_configs() for layer in config.layers]
 
     def _database_for(self, path: str, target: Target | None) -> "Database | None":
         configured = [layer.compile_commands for layer in self.config_for(path).layers_for(path, target)]

@@ -20,8 +20,6 @@ from sycl_lint.program.results import Finding, UnitResult
 from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.conditionals import single_branches
 
-_MOST_ERRORS_SHOWN = 20
-
 
 class Examination:
     """Takes the passes of one unit in turn. The host's comes first, and must stay open to the end."""
@@ -56,7 +54,7 @@ class Examination:
         result = UnitResult(
             findings=findings,
             kernels=tuple(kernels),
-            clang_errors=tuple(map(program.note, translation.errors[:_MOST_ERRORS_SHOWN])),
+            clang_errors=tuple(map(program.note, translation.errors)),
             files=tuple(text.path for text in translation.homes),
             system_files=tuple(text.path for text, home in translation.homes.items() if home is Home.LIBRARY),
             inactive=tuple((span, skipping) for span in skipped),

@@ -1,19 +1,21 @@
 """Says what to mend in an expression that is double by accident, and how."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sycl_lint.diagnostics import FixIt
 from sycl_lint.frontend import kinds, libclang, trees
-from sycl_lint.frontend.double_expressions import Parts, without_signs
+from sycl_lint.frontend.double_expressions import Parts, folds, without_signs
+from sycl_lint.frontend.float_constants import floats_can_hold
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.scanning import Scan
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.aspects import Builds, Leak
-from sycl_lint.source.text import Extent, Place
+from sycl_lint.source.macros import MacroTable, definitions_in
+from sycl_lint.source.text import IDENTIFIER, Extent, Place, closing_bracket
 
-_SMALLEST_FLOAT, _LARGEST_FLOAT = 2.0**-126, 3.4028234e38
+_UNSUFFIXED = re.compile(rb".*[\d.]")
 _DECIMAL_INTEGER = re.compile(rb"0|[1-9]\d{0,6}")
 
 
@@ -22,17 +24,21 @@ class Leaks:
         self._translation, self._scan = translation, scan
 
     def of(self, parts: Parts, builds: Builds, touches_float: bool, computes: bool) -> Iterator[Leak]:
-        """The expression's fix-its are certain together or not at all, since half of them would not mend it."""
-        edits = {each: self._narrowed(each) for each in parts.constants}
-        casts = [self._converted(each) for each in parts.promoted]
+        """The expression's fix-its are applied together or not at all, since half of them would not mend it.
+
+        None is safe: arithmetic in float rounds differently.
+        """
+        may_edit = self._may_become_float((*parts.constants, *parts.promoted))
+        edits = {each: self._narrowed(each) if may_edit else () for each in parts.constants}
+        casts = [self._converted(each) if may_edit else () for each in parts.promoted]
         promoting = [call for call in parts.calls if set(self._scan.calls[call].arguments) & set(parts.promoted)]
         is_whole = all(edits.values()) and all(casts) and len(promoting) == len(parts.calls)
         all_edits = [fixit for each in (*edits.values(), *casts) for fixit in each]
-        certain = touches_float and is_whole and all(fixit.certain for fixit in all_edits)
+        applies = touches_float and is_whole and all(fixit.unsafe for fixit in all_edits)
         extra = tuple(fixit for each in casts for fixit in each)
         is_of_literals = not (parts.calls or parts.promoted or any(map(_names_double, parts.constants)))
         for source in (*parts.constants, *parts.calls):
-            fixits = tuple(fixit._replace(certain=certain) for fixit in (*edits.get(source, ()), *extra))
+            fixits = tuple(fixit._replace(unsafe=applies) for fixit in (*edits.get(source, ()), *extra))
             extra = ()
             origin = without_signs(source)
             yield Leak(origin, self._reason(origin), builds, touches_float, fixits, is_of_literals, computes)
@@ -44,34 +50,45 @@ class Leaks:
             return "a literal with no 'f' suffix makes this a double operation"
         return "a double constant makes this a double operation"
 
+    def _may_become_float(self, operands: Sequence[Cursor]) -> bool:
+        values = (libclang.real_value(each) or libclang.integer_value(each) for each in operands if folds(each))
+        return floats_can_hold([float(each) for each in values if each]) and not any(map(self._is_respelt, operands))
+
+    def _is_respelt(self, expression: Cursor) -> bool:
+        """It is in an argument of a macro that may paste or stringify it."""
+        use = self._translation.place(libclang.location_of(expression), libclang.expansion_location)
+        if not use or use == self._translation.place_of(expression):
+            return False
+        words = IDENTIFIER.findall(use.text.code, use.offset, closing_bracket(use.text.code, use.offset))
+        return any(b"#" in macro.body for macro in self._macros.reached_from(words))
+
+    @cached_property
+    def _macros(self) -> MacroTable:
+        return MacroTable(definition for text in self._translation.homes for definition in definitions_in(text))
+
     def _narrowed(self, constant: Cursor) -> tuple[FixIt, ...]:
-        value = libclang.real_value(constant)
-        if value and not _SMALLEST_FLOAT <= abs(value) <= _LARGEST_FLOAT:
-            return ()
         literal = without_signs(constant)
         extent = self._translation.extent(literal)
-        if extent and literal.kind == kinds.FLOATING_LITERAL and self._is_written_here(literal):
+        is_plain = literal.kind == kinds.FLOATING_LITERAL and self._is_written_here(literal)
+        if extent and is_plain and _UNSUFFIXED.fullmatch(extent.code):
             return (_suffixed(extent, "f"),)
         # A constant of the user's could as well be mended where it is defined.
         names_own = any(self._is_users_constant(part) for part in trees.descendants(constant))
-        return self._cast(constant, certain=not names_own)
+        return self._cast(constant, applies=not names_own)
 
     def _converted(self, integer: Cursor) -> tuple[FixIt, ...]:
         extent = self._translation.extent(without_signs(integer))
         if extent and _DECIMAL_INTEGER.fullmatch(extent.code):
             return (_suffixed(extent, ".0f"),)
-        return self._cast(integer, certain=True)
+        return self._cast(integer, applies=True)
 
-    def _cast(self, expression: Cursor, certain: bool) -> tuple[FixIt, ...]:
+    def _cast(self, expression: Cursor, applies: bool) -> tuple[FixIt, ...]:
         """Two insertions, which leave room for the edits between them."""
         extent = self._translation.extent(expression)
         if not extent or not self._stands_alone(expression, extent):
             return ()
-        text = extent.text
-        start, end = text.span(extent.start), text.span(extent.start, extent.end)
-        before = start._replace(end_line=start.line, end_column=start.column)
-        after = end._replace(line=end.end_line, column=end.end_column)
-        return FixIt(before, "static_cast<float>(", certain), FixIt(after, ")", certain)
+        span = extent.text.span(extent.start, extent.end)
+        return FixIt(span.at_start(), "static_cast<float>(", unsafe=applies), FixIt(span.at_end(), ")", unsafe=applies)
 
     def _stands_alone(self, expression: Cursor, extent: Extent) -> bool:
         """Its text is the whole of it and nothing else, which a macro may spoil in either way."""
@@ -109,4 +126,4 @@ def _names_double(constant: Cursor) -> bool:
 
 def _suffixed(extent: Extent, suffix: str) -> FixIt:
     written = extent.text.data[extent.start : extent.end].decode(errors="replace")
-    return FixIt(extent.text.span(extent.start, extent.end), written + suffix, certain=True)
+    return FixIt(extent.text.span(extent.start, extent.end), written + suffix, unsafe=True)

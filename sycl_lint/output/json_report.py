@@ -56,7 +56,12 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
         "targets": diagnostic.targets,
         "notes": [{**_place(note.span), "message": note.message} for note in diagnostic.notes],
         "fixits": [
-            {**_range(fixit.span), "replacement": fixit.replacement, "certain": fixit.certain}
+            {
+                **_range(fixit.span),
+                "replacement": fixit.replacement,
+                "certain": fixit.certain,
+                "applicability": fixit.applicability,
+            }
             for fixit in diagnostic.fixits
         ],
     }

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from importlib import import_module
 
 from sycl_lint.config.command_line import Command
@@ -9,14 +10,15 @@ from sycl_lint.errors import UsageError
 from sycl_lint.output import summary, text
 from sycl_lint.output.colors import wants_color
 from sycl_lint.report.contents import Report
+from sycl_lint.report.fixes import FixOutcome
 
 _MODULE_BY_FORMAT = {"json": "json_report"}
 
 
-def print_report(report: Report, command: Command) -> None:
-    if command.output:
-        _write_file(command.output, _rendered(report, command.format))
-    shows_text = command.output or command.format == "text"
+def print_report(report: Report, fixes: FixOutcome, command: Command) -> None:
+    if output := command.options.output:
+        _write_file(output, _rendered(report, command.format))
+    shows_text = output or command.format == "text"
     if shows_text:
         sys.stdout.write(text.render(report, wants_color(command.color, sys.stdout)))
     else:
@@ -29,10 +31,24 @@ def print_report(report: Report, command: Command) -> None:
 
     color, verbose = wants_color(command.color, sys.stderr), command.options.show_remarks
     lines = [*(summary.remark_lines(report, color) if verbose else ()), *summary.failure_lines(report, color)]
+    lines += summary.refusal_lines(fixes, color)
     if command.options.write_baseline and not report.written_baseline:
         lines.append("The baseline was not written, as it would lack the files that could not be analysed.")
     if not command.quiet:
-        lines += summary.summary_lines(report, verbose, color)
+        lines += summary.summary_lines(report, fixes, verbose, color)
+    sys.stderr.write(text.as_text(lines))
+
+
+def print_diff(report: Report, changes: Mapping[str, tuple[bytes, bytes]], fixes: FixOutcome, command: Command) -> None:
+    from sycl_lint.output import diff
+
+    for path, (old, new) in sorted(changes.items()):
+        sys.stdout.buffer.write(diff.render(path, old, new))
+    sys.stdout.flush()
+    color = wants_color(command.color, sys.stderr)
+    lines = [*summary.failure_lines(report, color), *summary.refusal_lines(fixes, color)]
+    if not command.quiet:
+        lines.append(summary.diff_line(report.summary.fixed, len(changes), fixes))
     sys.stderr.write(text.as_text(lines))
 
 

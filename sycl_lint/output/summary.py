@@ -1,14 +1,17 @@
 """What goes to standard error after the diagnostics."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from sycl_lint.output.escaping import printable, printable_path
 from sycl_lint.output.text import headline, place_text
 from sycl_lint.report.contents import Report, StaleEntry
+from sycl_lint.report.fixes import FixOutcome
 from sycl_lint.source.documents import relative_path
 from sycl_lint.wording import count_of, join_with_and
 
 _MAX_STALE_ENTRIES = 10
+_MAX_CLANG_ERRORS_IN_A_FILE = 20
 
 
 def failure_lines(report: Report, color: bool) -> Iterator[str]:
@@ -16,10 +19,29 @@ def failure_lines(report: Report, color: bool) -> Iterator[str]:
         yield headline(printable_path(path), "error", message, color)
 
 
+def refusal_lines(fixes: FixOutcome, color: bool) -> Iterator[str]:
+    for path, error in fixes.refusals:
+        yield headline(printable_path(path), "warning", f"not fixed, as that would bring a new error: {error}", color)
+
+
+def diff_line(fixed: int, files: int, fixes: FixOutcome) -> str:
+    done = f"Would fix {count_of(fixed, 'diagnostic')} in {count_of(files, 'file')}" if files else "Nothing to fix"
+    return ", ".join((done, *_unsafe_hint(fixes, follows_others=bool(files)))) + "."
+
+
+def _unsafe_hint(fixes: FixOutcome, follows_others: bool) -> Iterator[str]:
+    if count := fixes.fixable_if_unsafe:
+        yield f"{count} more with --unsafe-fixes" if follows_others else f"{count} fixable with --fix --unsafe-fixes"
+
+
 def remark_lines(report: Report, color: bool) -> Iterator[str]:
     """For `-v`."""
+    errors_in = Counter[str | None]()
     for span, message in report.clang_errors:
-        yield headline(place_text(span), "remark", f"Clang: {message}", color)
+        path = span.path if span else None
+        errors_in[path] += 1
+        if errors_in[path] <= _MAX_CLANG_ERRORS_IN_A_FILE:
+            yield headline(place_text(span), "remark", f"Clang: {message}", color)
     for span, _, cause in report.incomplete:
         yield headline(place_text(span), "remark", f"kernel not fully analysed: {cause.message}", color)
     for span, _, cause in report.not_run:
@@ -38,7 +60,7 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
         yield headline(printable_path(path), "remark", message, color)
 
 
-def summary_lines(report: Report, verbose: bool, color: bool) -> Iterator[str]:
+def summary_lines(report: Report, fixes: FixOutcome, verbose: bool, color: bool) -> Iterator[str]:
     shown = report.stale if verbose else report.stale[:_MAX_STALE_ENTRIES]
     for entry in shown:
         yield headline(printable_path(entry.baseline), "note", _stale_text(entry), color)
@@ -49,7 +71,7 @@ def summary_lines(report: Report, verbose: bool, color: bool) -> Iterator[str]:
     if written := report.written_baseline:
         kept = f", keeping {written.kept} for files, targets or rules that were not checked" if written.kept else ""
         yield f"Wrote {count_of(written.entries, 'entry', 'entries')} to {printable_path(written.path)}{kept}."
-    yield ": ".join(filter(None, (_coverage(report), _outcome(report)))) + "."
+    yield ": ".join(filter(None, (_coverage(report), _outcome(report, fixes)))) + "."
     yield from _gaps(report, verbose)
 
 
@@ -74,14 +96,15 @@ def _coverage(report: Report) -> str:
     return f"Checked {count_of(summary.kernels, 'kernel')} in {count_of(summary.files, 'file')} for {targets}"
 
 
-def _outcome(report: Report) -> str:
+def _outcome(report: Report, fixes: FixOutcome) -> str:
     summary = report.summary
     parts = [count_of(number, level) for level in ("error", "warning") if (number := report.count_with(level))]
     parts = parts or (["no diagnostics"] if report.targets else [])
     counts = {"suppressed": summary.suppressed, "in the baseline": summary.baselined, "fixed": summary.fixed}
     parts += (f"{number} {label}" for label, number in counts.items() if number)
-    if fixable := sum(any(fixit.certain for fixit in each.fixits) for each in report.diagnostics):
-        parts.append(f"{fixable} fixable with --fix")
+    if fixes.fixable:
+        parts.append(f"{fixes.fixable} fixable with --fix")
+    parts += _unsafe_hint(fixes, follows_others=bool(fixes.fixable or summary.fixed))
     return ", ".join(parts)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sycl_lint.config.options import Options
@@ -13,6 +14,7 @@ from sycl_lint.driver import Runner
 from sycl_lint.report.contents import Report
 from sycl_lint.run.commit import Commit
 from sycl_lint.run.missing_layers import with_suspects
+from sycl_lint.run.overwriting import refuse_overwriting
 from sycl_lint.run.paths import paths_to_check
 from sycl_lint.run.stages import Search, Stages
 from sycl_lint.source.files import Sources
@@ -27,10 +29,15 @@ _MOST_OUTSIDE_CALLERS = 200
 """For a commit. The files that it calls count too."""
 
 
+def settings_for(options: Options, sources: Sources) -> tuple[Settings, Repository | None]:
+    """A hook sees only the files that git tracks."""
+    repository = Repository(options.paths, sources) if options.from_hook else None
+    return Settings(options, repository.is_tracked) if repository else Settings(options), repository
+
+
 def check(options: Options, sources: Sources, runner: Runner) -> Report:
     """Raises UsageError for anything that the user must mend before a run makes sense."""
-    repository = Repository(options.paths, sources) if options.from_hook else None
-    settings = Settings(options, repository.is_tracked) if repository else Settings(options)
+    settings, repository = settings_for(options, sources)
     stages = Stages(settings, sources, runner, repository)
     commit = Commit(stages, repository) if repository else None
     paths = [] if commit else paths_to_check(settings, sources)
@@ -39,6 +46,8 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     plan = with_suspects(plan, settings, sources, lambda: stages.plan(paths, even_without_sycl=True))
     # Read before the long work, and even with nothing to check: a broken file must never give a pass.
     settings.load_databases()
+    headers = (header for unit in plan.units for header in unit.headers)
+    refuse_overwriting(settings, chain(plan.checked_files, (failure.path for failure in plan.failures), headers))
     baseline_for = _baseline_loader(settings)
     baselines = dict.fromkeys(filter(None, map(baseline_for, (None, *plan.checked_files))))
 
@@ -55,6 +64,7 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
 def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _BaselineFor) -> Report:
     from sycl_lint.report.decide import decide
     from sycl_lint.report.fallbacks import gap_diagnostics
+    from sycl_lint.report.fixes import with_sound_fixits
     from sycl_lint.report.scope import Scope
     from sycl_lint.run.commit_effects import CommitEffects
     from sycl_lint.run.outside_callers import outside_callers
@@ -81,6 +91,7 @@ def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _B
     report = decide(scope, baseline_for, checked - failed_headers, plan.files_without_target, not failures)
 
     shown = effects.among(report.diagnostics) if effects else report.diagnostics
+    shown = tuple(with_sound_fixits(each, sources) for each in shown)
     gaps = gap_diagnostics((gap for unit in plan.units for gap in settings.database_gaps(unit)), settings)
     if search.gave_up:
         message = f"calls were not followed through more than {search.limit} other files"

@@ -9,6 +9,7 @@ from sycl_lint.config.units import Unit
 from sycl_lint.discovery import Failure, Plan
 from sycl_lint.discovery.repository import Repository
 from sycl_lint.driver import Runner
+from sycl_lint.run.overwriting import refuse_overwriting
 from sycl_lint.run.paths import project_root
 from sycl_lint.source.files import Sources
 
@@ -42,9 +43,13 @@ class Stages(NamedTuple):
     def run(self, units: Sequence[Unit]) -> list["UnitResult | Failure"]:
         options = self.settings.options
         units = [unit._replace(needs=self.settings.needs_of(unit)) for unit in units]
-        return self.runner.run(
+        outcomes = self.runner.run(
             units, self.sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
         )
+        refuse_overwriting(
+            self.settings, (path for each in outcomes if not isinstance(each, Failure) for path in each.files)
+        )
+        return outcomes
 
 
 class Search:

@@ -1,12 +1,12 @@
 """Code actions: a finding's fix-its, and the comments that silence it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from lsprotocol import types
 
 from sycl_lint.diagnostics import FixIt
 from sycl_lint.output.escaping import printable
+from sycl_lint.report.fixes import are_rivals
 from sycl_lint.server.findings import Finding
 from sycl_lint.server.suppression_comments import suppression
 
@@ -22,23 +22,18 @@ def _fixes(finding: Finding) -> Iterator[types.CodeAction]:
     if not fixits or not all(finding.places.is_current(fixit.span.path) for fixit in fixits):
         return
     # Fix-its are the parts of one cure, unless they are rival answers for one place.
-    are_rivals = any(_overlap(one, other) for one, other in combinations(fixits, 2))
-    for cure in [(fixit,) for fixit in fixits] if are_rivals else [fixits]:
+    is_choice = are_rivals(fixits)
+    for cure in [(fixit,) for fixit in fixits] if is_choice else [fixits]:
         action = _action(_title(cure, finding.diagnostic.rule), finding, cure)
-        action.is_preferred = not are_rivals and all(fixit.certain for fixit in cure)
+        action.is_preferred = not is_choice and all(fixit.certain for fixit in cure)
         yield action
 
 
-def _overlap(one: FixIt, other: FixIt) -> bool:
-    first, second = sorted((one.span, other.span))
-    return first.path == second.path and (second[1:3] < first[3:] or first[1:3] == second[1:3])
-
-
 def _title(cure: Sequence[FixIt], rule: str) -> str:
-    if len(cure) > 1 or not cure[0].replacement:
+    if len(cure) > 1 or not cure[0].replacement.strip():
         return f"Fix {rule}"
     span = cure[0].span
-    return f"{'Insert' if span[1:3] == span[3:] else 'Change to'} '{cure[0].replacement}'"
+    return f"{'Insert' if span[1:3] == span[3:] else 'Change to'} '{cure[0].replacement.strip()}'"
 
 
 def _suppressions(finding: Finding) -> Iterator[types.CodeAction]:

@@ -30,7 +30,7 @@ def suppression(source: SourceText, span: Span, rule: str, target: str | None) -
 
 def _fixit(source: SourceText, offset: int, text: bytes) -> FixIt:
     at = source.span(offset)
-    return FixIt(at._replace(end_line=at.line, end_column=at.column), text.decode(), certain=False)
+    return FixIt(at.at_start(), text.decode())
 
 
 def _around_chain(source: SourceText, branch: Directive, selector: bytes) -> list[_Insertion]:
