@@ -63,7 +63,7 @@ ALIASES = "namespace syclex = sycl::ext::oneapi::experimental;\nusing arch = syc
 
 def fixed(sandbox: Sandbox, source: str) -> str:
     path = sandbox.write("a.cpp", INCLUDE + ALIASES + source)
-    sandbox.run("--fix", "--targets", f"{NVIDIA},{INTEL}")
+    sandbox.run("--fix", "--unsafe-fixes", "--targets", f"{NVIDIA},{INTEL}")
     return path.read_text().removeprefix(INCLUDE + ALIASES)
 
 
@@ -85,7 +85,7 @@ def test_old_spellings_are_mended_in_sources_headers_and_macros(sandbox: Sandbox
     for old, new in {**renamed, "\n": "\r\n"}.items():
         texts = {name: text.replace(old, new) for name, text in texts.items()}
     for is_first_run in (True, False):
-        run = sandbox.run("--fix", "-Werror", "--targets", f"{NVIDIA},{INTEL}")
+        run = sandbox.run("--fix", "--unsafe-fixes", "-Werror", "--targets", f"{NVIDIA},{INTEL}")
         assert (run.status, run.out, "fixed" in run.err) == (0, "", is_first_run)
         assert {name: path.read_bytes().decode() for name, path in paths.items()} == texts
 
@@ -111,8 +111,6 @@ def test_renaming_never_makes_a_test_true_on_every_target(sandbox: Sandbox, befo
         "#define SM(number) arch::nvidia_gpu_sm##number\nauto pasted = SM(80);\n",
         f"#if defined(/* old */ {OLD_MACRO})\n#endif\n",
         f"#define IS_AMPERE defined({OLD_MACRO})\n",
-        f"#ifdef {NEW_MACRO}\n#endif\n",
-        "#if __CUDA_ARCH__ >= 800\nint fast;\n#endif\n",
     ],
 )
 def test_what_has_no_one_right_answer_is_reported_and_left(sandbox: Sandbox, source: str) -> None:
@@ -120,10 +118,20 @@ def test_what_has_no_one_right_answer_is_reported_and_left(sandbox: Sandbox, sou
     assert sandbox.found(targets=[NVIDIA])
 
 
+@pytest.mark.parametrize("test", [f"if {OLD_MACRO}", f"ifdef {NEW_MACRO}", "if __CUDA_ARCH__ >= 800"])
+def test_a_fix_that_changes_the_branch_taken_is_unsafe(sandbox: Sandbox, test: str) -> None:
+    sandbox.write("a.cpp", f"{INCLUDE}#{test}\nint fast;\n#endif\n")
+    assert sandbox.run("--diff", "--targets", NVIDIA) == (
+        0,
+        "",
+        "Nothing to fix, 1 fixable with --fix --unsafe-fixes.\n",
+    )
+
+
 def test_lone_carriage_returns_are_kept(sandbox: Sandbox) -> None:
     content = f"{INCLUDE}\n#if {OLD_MACRO}\n#endif\n".replace("\n", "\r")
     path = sandbox.write("a.cpp", content)
-    sandbox.run("--fix", "--targets", NVIDIA)
+    sandbox.run("--fix", "--unsafe-fixes", "--targets", NVIDIA)
     assert path.read_bytes().decode() == content.replace(OLD_MACRO, NEW_MACRO)
 
 
@@ -261,7 +269,7 @@ def test_a_file_whose_fix_brings_an_error_is_kept(sandbox: Sandbox, in_header: b
         "a.cpp", f'{INCLUDE}{old_errors}#include "a.hpp"\n{"" if in_header else asleep}int v = VALUE;\n'
     )
     other = sandbox.write("b.cpp", f"{INCLUDE}#if {OLD_MACRO}\n#endif\nint old = missing;\n")
-    run = sandbox.run("--fix", "--targets", NVIDIA)
+    run = sandbox.run("--fix", "--unsafe-fixes", "--targets", NVIDIA)
     kept = header if in_header else source
     assert f"{kept.name}: warning: not fixed, as that would bring a new error: use of undeclared" in run.err
     assert (OLD_MACRO in kept.read_text(), NEW_MACRO in other.read_text()) == (True, True)

@@ -155,11 +155,11 @@ def test_a_baseline_keeps_the_entries_of_an_unsaved_file(sandbox: Sandbox, sessi
 
 
 def test_fixes_leave_an_open_file_to_its_editor(sandbox: Sandbox, session: Session) -> None:
-    misspelt = INCLUDE + "#if __SYCL_TARGET_AMD_GPU_GFX90a__\n#endif\n"
+    misspelt = INCLUDE + "auto gpu = sycl::ext::oneapi::experimental::architecture::amd_gpu_gfx90A;\n"
     opened, closed = sandbox.write("a.cpp", misspelt), sandbox.write("b.cpp", misspelt)
     session.open_file(opened, "\n" + misspelt)
     report = session.check_and_fix(OPTIONS)
-    assert (opened.read_text(), closed.read_text()) == (misspelt, misspelt.replace("90a", "90A"))
+    assert (opened.read_text(), closed.read_text()) == (misspelt, misspelt.replace("90A", "90a"))
     assert [each.fixits[0].span[:2] for each in report.diagnostics] == [(str(opened), 3)]
 
 

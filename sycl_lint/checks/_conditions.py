@@ -58,20 +58,18 @@ def place_of(scene: Scene, span: Span) -> tuple[SourceText, int]:
     return text, sum(map(len, text.data.splitlines(keepends=True)[: span.line - 1])) + span.column - 1
 
 
-def as_value_test(
-    scene: Scene, span: Span, name: str, *, certain: bool = False, unsafe: bool = False
-) -> tuple[FixIt, ...]:
+def as_value_test(scene: Scene, span: Span, name: str, *, unsafe: bool) -> tuple[FixIt, ...]:
     """Turns the `#ifdef` or `defined` before a name into a test of the value of `name`."""
     text, start = place_of(scene, span)
     line_start, end = start - (span.column - 1), text.token_end(start)
     if test := _DIRECTIVE_TEST.search(text.data, line_start, start):
         replacement = f"{test['directive'].decode()} {'!' if test['negated'] else ''}{name}"
-        return (FixIt(text.span(test.start(), end), replacement, certain, unsafe),)
+        return (FixIt(text.span(test.start(), end), replacement, unsafe=unsafe),)
     test = _OPERATOR_TEST.search(text.data, line_start, start)
     closing = _CLOSING_BRACKET.match(text.data, end) if test and test["bracket"] else None
     if not test or (test["bracket"] and not closing):
         return ()  # a comment or a line break lies within it
-    return (FixIt(text.span(test.start(), closing.end() if closing else end), name, certain, unsafe),)
+    return (FixIt(text.span(test.start(), closing.end() if closing else end), name, unsafe=unsafe),)
 
 
 class Evaluator:

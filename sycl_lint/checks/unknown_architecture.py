@@ -34,8 +34,14 @@ def check(scene: Scene) -> Iterator[Finding]:
 _Fault = tuple[Span, Misnomer, tuple[FixIt, ...]]
 
 
-def _renaming(span: Span, misnomer: Misnomer) -> tuple[FixIt, ...]:
-    return (FixIt(span, misnomer.right, misnomer.is_certain),) if misnomer.right else ()
+def _enumerator_renaming(span: Span, misnomer: Misnomer) -> tuple[FixIt, ...]:
+    """Safe, as the code does not compile without it."""
+    return (FixIt(span, misnomer.right, certain=misnomer.is_certain),) if misnomer.right else ()
+
+
+def _macro_renaming(span: Span, misnomer: Misnomer) -> tuple[FixIt, ...]:
+    """Unsafe, as it wakes a branch that has never run."""
+    return (FixIt(span, misnomer.right, unsafe=misnomer.is_certain),) if misnomer.right else ()
 
 
 def _wrong_enumerators(scene: Scene) -> Iterator[_Fault]:
@@ -44,7 +50,7 @@ def _wrong_enumerators(scene: Scene) -> Iterator[_Fault]:
     for name, scope, span, is_spelt_there in (*qualified, *following, *_other_unknown_names(scene)):
         if misnomer := enumerator_misnomer(name, scope):
             # A name that a macro pastes together has no text to replace.
-            yield span, misnomer, _renaming(span, misnomer) if is_spelt_there else ()
+            yield span, misnomer, _enumerator_renaming(span, misnomer) if is_spelt_there else ()
 
 
 def _later_in_list(scene: Scene, first: UnknownName) -> Iterator[UnknownName]:
@@ -98,10 +104,10 @@ def _wrong_in_conditions(scene: Scene, conditional: Conditional) -> Iterator[tup
             if misnomer.right
         ):
             continue  # it gives an old compiler the new name
-        fixits = _renaming(leaf.span, misnomer)
+        fixits = _macro_renaming(leaf.span, misnomer)
         # Under its right name the macro is always defined, so a plain renaming would give every GPU the branch.
         if leaf.text not in by_value and misnomer.right in header_target_macros():
-            fixits = as_value_test(scene, leaf.span, misnomer.right, certain=misnomer.is_certain)
+            fixits = as_value_test(scene, leaf.span, misnomer.right, unsafe=misnomer.is_certain)
         yield leaf.text, (leaf.span, misnomer, fixits)
 
 
@@ -117,7 +123,7 @@ def _wrong_in_code(scene: Scene, text: SourceText) -> Iterator[tuple[str, _Fault
         if not is_skipped and not _is_beside_right_name(misnomer, beside):
             span = text.span(*found.span())
             is_plain_use = "defined" not in beside and not text.code[: found.start()].rstrip().endswith(b"##")
-            yield found[0].decode(), (span, misnomer, _renaming(span, misnomer) if is_plain_use else ())
+            yield found[0].decode(), (span, misnomer, _macro_renaming(span, misnomer) if is_plain_use else ())
 
 
 def _is_beside_right_name(misnomer: Misnomer, beside: set[str]) -> bool:
