@@ -175,6 +175,12 @@ def test_a_wait_is_added_before_the_semicolon(sandbox: Sandbox) -> None:
     assert path.read_text() == WAITS.format("q.memset(p, 0, 4).wait();")
 
 
+def test_a_wait_for_a_kernel_that_the_host_may_signal_is_unsafe(sandbox: Sandbox) -> None:
+    sandbox.write("a.cpp", WAITS.format("q.single_task([=] { while (*(volatile int *)p == 0) {} }); *p = 1;"))
+    (found,) = sandbox.report(targets=[NVIDIA])["diagnostics"]
+    assert [each["applicability"] for each in found["fixits"]] == ["unsafe"]
+
+
 def test_no_wait_is_offered_for_one_side_of_a_conditional(sandbox: Sandbox) -> None:
     sandbox.write("a.cpp", WAITS.format("c ? sycl::event() : q.memset(p, 0, 4);"))
     assert [each["fixits"] for each in sandbox.report(targets=[NVIDIA])["diagnostics"]] == [[]]

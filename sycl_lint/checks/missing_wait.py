@@ -89,8 +89,9 @@ def _fixits(scene: Scene, hazard: Hazard) -> tuple[FixIt, ...]:
         return ()
     if not _is_statement(extent) or program.macros_behind(submission) or not extent.code.endswith(b")"):
         return ()
-    # A kernel may be waiting for a later command, or through an atomic for the host, and would then never end.
-    is_safe = hazard.is_latest and hazard.pending.use is not Use.ATOMIC
+    # A kernel may be waiting for a later command, or for the host's signal, and would then never end.
+    may_signal = hazard.command.noun == "kernel" and hazard.access.use is Use.WRITE and hazard.pending.use is Use.READ
+    is_safe = hazard.is_latest and not may_signal and hazard.pending.use is not Use.ATOMIC
     return (FixIt(extent.text.span(extent.start, extent.end).at_end(), ".wait()", is_safe, unsafe=not is_safe),)
 
 
