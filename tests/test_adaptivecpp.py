@@ -122,6 +122,23 @@ def test_an_unknown_flow_in_the_cache_matters_only_without_targets(sandbox):
         read_build(sandbox)
 
 
+@pytest.mark.parametrize(
+    ("command", "config", "expected"),
+    [
+        (None, "", []),
+        ("c++", "", []),
+        ("icpx -fsycl", "", ["incorrect-sub-group-size"]),
+        (None, '[[overrides]]\nwhen-target = ["amd_gpu_*"]\nimplementation = "dpcpp"\n', ["incorrect-sub-group-size"]),
+    ],
+)
+def test_omp_implies_it_for_a_gpu_unless_something_says_otherwise(sandbox, command, config, expected):
+    sandbox.write("k.cpp", _REQUIRES_32)
+    sandbox.write(".sycl-lint.toml", config)
+    write_database(sandbox, command)
+    options = ("-p", ".") if command else ()
+    assert rules_in(sandbox.report("k.cpp", "--targets=gfx90a,omp", *options, targets=())) == expected
+
+
 def test_an_override_picks_the_implementation(sandbox):
     sandbox.write("a/k.cpp", _REQUIRES_32)
     sandbox.write("b/k.cpp", _REQUIRES_32)

@@ -19,7 +19,7 @@ compiler flags, as in Clang:
 
 compiler flags that change a verdict, as in DPC++:
   -O0  -O2  -g  -fp-model=MODEL  -fno-fast-math  -cl-single-precision-constant
-  -fsycl-fp64-conv-emu  -fno-sycl-id-queries-fit-in-int
+  -fsycl-fp64-conv-emu  -fno-sycl-id-queries-fit-in-int  -fsycl-id-queries-range=TYPE
 
 warning flags, as in Clang:
   -WRULE  -Wno-RULE  -Werror  -Werror=RULE  -Wno-error=RULE  -w

@@ -129,6 +129,10 @@ class Database:
             ]
         return self._files_by_tree[tree]
 
+    def has_sycl_flag(self, path: str, target: Target, tree: str) -> bool:
+        """Whether DPC++ builds the file for the target."""
+        return any("-fsycl" in self._command(entry).arguments for entry in self._entries_for(path, target, tree))
+
     def omits_sycl_flag(self, path: str) -> bool:
         """Whether the file has commands of its own, and none is one of SYCL's, as other files get."""
         entries = self._own_entries(path)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from sycl_lint.config.compile_flags import check_compile_flags, combine_flags, put_on_top
@@ -116,11 +117,20 @@ class Settings:
                 continue
             configured = combine_flags([layer.flags for layer in self.config_for(path).layers_for(path, target)])
             database = self._database_for(path, target)
+            implied = CompileFlags(implementation=self._implied_implementation(path, target))
             for recorded in database.flags_for(path, target, self._tree_of(path)) if database else [CompileFlags()]:
-                flags = put_on_top(put_on_top(recorded, configured), self.options.flags)
+                flags = reduce(put_on_top, (implied, recorded, configured, self.options.flags))
                 flags = _for_target(flags, target)
                 builds[flags] = distinct_targets((*builds.get(flags, ()), target))
         return list(builds.items())
+
+    def _implied_implementation(self, path: str, target: Target) -> str | None:
+        """A target that only one implementation has speaks for those beside it, except DPC++'s triples and builds."""
+        implied = next(filter(None, (each.implementation for each in self.targets_for(path))), None)
+        if implied is None or target.is_generic:
+            return None
+        database = self._database_for(path, target)
+        return None if database and database.has_sycl_flag(path, target, self._tree_of(path)) else implied
 
     def database_gaps(self, unit: Unit) -> list[str]:
         databases = ((self._database_for(unit.path, target), target) for target in unit.targets)
