@@ -100,3 +100,78 @@ def test_directive_in_a_helper_covers_the_finding_that_moved_to_the_kernel(sandb
     helper = "void twice(double *d) { *d += *d; } // sycl-lint: ignore[unsupported-aspect]\n"
     launch = "void run(sycl::queue &q, double *d) { q.single_task([=] { twice(d); }); }\n"
     assert diagnostics(sandbox, HEAD + helper + launch) == []
+
+
+CLASSES = """struct Flat { double d; int n; };
+struct World { Flat flat; double step; int *cells; int cell() const { return *cells; } };
+struct Table { Flat flat; int rows[8]; };
+int by_reference(const World &w) { return *w.cells; }
+int by_value(World w) { return *w.cells; }
+int reads(const World &w) { return w.step; }
+int ignores(double, int n) { return n; }
+"""
+
+
+def capturing(value: str) -> str:
+    parameters = "sycl::queue &q, World w, Flat flat, Table t, World *p, double d, int *out"
+    return HEAD + CLASSES + f"void run({parameters}) {{ q.single_task([=] {{ *out = {value}; }}); }}\n"
+
+
+@pytest.mark.parametrize(
+    "value", ["w.flat.n", "w.cell()", "by_reference(w)", "by_value(w)", "t.rows[2]", "ignores(d, 1)", "((void)d, 1)"]
+)
+def test_double_that_is_never_read_needs_fp64_only_unoptimised(sandbox: Sandbox, value: str) -> None:
+    assert diagnostics(sandbox, capturing(value), "-O2") == []
+    (found,) = diagnostics(sandbox, capturing(value))
+    assert "so at -O0 the kernel needs fp64" in found["message"]
+
+
+@pytest.mark.parametrize("value", ["flat.n", "t.rows[*out]", "reads(w)", "by_reference(p[1])", "p[1].flat.n"])
+def test_class_that_outlives_the_optimiser(sandbox: Sandbox, value: str) -> None:
+    assert len(diagnostics(sandbox, capturing(value), "-O2")) == 1
+
+
+def test_double_that_is_never_read_does_not_hide_a_leak(sandbox: Sandbox) -> None:
+    (found,) = diagnostics(sandbox, capturing("float(w.flat.n) * 0.1"), "-O2")
+    assert found["message"].startswith("a literal")
+
+
+LAUNCHER = TEMPLATE.format("*v += v[1];", "")
+FUNCTOR = "template <class T> struct Add { T *v; void operator()(sycl::id<1> i) const { v[i] += v[0]; } };\n"
+EXPLICIT = "template void run(sycl::queue &, double *);\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "launch"),
+    [
+        (LAUNCHER + EXPLICIT, "run(q, v)"),
+        (FUNCTOR + "template struct Add<double>;\n", "q.parallel_for(8, Add<float>{v})"),
+    ],
+)
+def test_instantiation_that_nothing_launches_cannot_throw(sandbox: Sandbox, source: str, launch: str) -> None:
+    main = f"int main() {{ sycl::queue q; auto v = sycl::malloc_device<float>(8, q); {launch}; q.wait(); }}\n"
+    assert diagnostics(sandbox, HEAD + source + main, "-Wrequested-aspect") == []
+    assert diagnostics(sandbox, HEAD + source + "int main() {}\n") == []
+
+
+def test_instantiation_that_a_header_declares_may_be_launched_elsewhere(sandbox: Sandbox) -> None:
+    sandbox.write("run.h", "template <class T> void run(sycl::queue &q, T *v);\n")
+    assert len(diagnostics(sandbox, HEAD + '#include "run.h"\n' + LAUNCHER + EXPLICIT + "int main() {}\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("asking", "rest"),
+    [
+        ("void wide(sycl::queue &q, double *d) { run(q, d); }\n", ""),
+        (EXPLICIT, ""),
+        ("void wide(sycl::queue &q) { void (*all[])(sycl::queue &, double *) = {run<double>}; all[0](q, 0); }\n", ""),
+        (
+            "template <class F> void each(F f) { f(double{}); }\n",
+            "void wide(sycl::queue &q, double *d) { each([&](auto t) { run(q, (decltype(t) *)d); }); }\n",
+        ),
+    ],
+)
+def test_requested_aspect_has_a_note_where_the_type_is_chosen(sandbox: Sandbox, asking: str, rest: str) -> None:
+    before = HEAD + LAUNCHER + "void narrow(sycl::queue &q, float *f) { run(q, f); }\n"
+    (found,) = diagnostics(sandbox, before + asking + rest, "-Wrequested-aspect")
+    assert [note["line"] for note in found["notes"] if "asked for" in note["message"]] == [before.count("\n") + 1]

@@ -24,7 +24,8 @@ class Precision:
         if self._needs_arithmetic and not use.computes:
             return None
         leaks = tuple(filter(self._keeps, use.leaks))
-        return use._replace(leaks=leaks) if leaks or use.declared_builds & self._possible else None
+        declared = use.declared if use.declared_builds & self._possible else ()
+        return use._replace(declared=declared, leaks=leaks) if leaks or declared else None
 
     def _keeps(self, leak: Leak) -> bool:
         is_gone = (self._has_float_literals and leak.is_of_literals) or (self._needs_arithmetic and not leak.computes)

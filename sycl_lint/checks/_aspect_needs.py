@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sycl_lint.checks._aspect_flags import Precision
+from sycl_lint.checks._aspect_requests import is_never_launched
 from sycl_lint.checks._build_failures import is_built, is_built_ahead, is_unfiltered
 from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Builds, Cause
 from sycl_lint.ir.functions import Function
@@ -31,6 +32,7 @@ class Need:
         self.declaring = [function for function, use in self.uses.items() if use.declared]
         self.weight = sum(len(use.declared) for use in self.uses.values())
         self.is_requested = False
+        self.is_launched = True
         self.plainest = self
         """The instantiation with the fewest uses, which are then not due to its types."""
 
@@ -103,19 +105,27 @@ def aspect_needs(scene: Scene) -> Iterator[Need]:
     for target in scene.targets:
         for aspect in sorted(target.aspects_lacking):
             needs = [Need(scene, kernel, aspect, target) for kernel in scene.device_code]
+            for need in needs:
+                if need.declaring and not need.is_given_to_compiler and aspect in need.kernel.callable.instance.chosen:
+                    need.is_launched = not is_never_launched(scene, need.kernel, aspect)
             versions = defaultdict(list)
             for need in needs if any(need.declaring for need in needs) else ():
                 versions[need.kernel.callable.instance.source].append(need)
+            unused: set[Need] = set()
             for group in versions.values():
                 _compare(group)
-            yield from (need for need in needs if need.uses)
+                # Its status speaks for a kernel that has no other instantiation.
+                if any(need.is_launched for need in group):
+                    unused.update(need for need in group if not need.is_launched)
+            yield from (need for need in needs if need.uses and need not in unused)
 
 
 def _compare(versions: list[Need]) -> None:
     declaring = [need for need in versions if need.declaring]
     for need in declaring:
         # A build that fails leaves the caller no choice.
-        need.is_requested = not need.is_given_to_compiler and any(map(need.is_offered_beside, versions))
+        is_optional = not need.is_launched or any(map(need.is_offered_beside, versions))
+        need.is_requested = is_optional and not need.is_given_to_compiler
     alike = defaultdict(list)
     for need in declaring:
         callables = frozenset(function.instance.source for function in need.functions if function.is_call_operator)

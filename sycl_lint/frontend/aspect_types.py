@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
-from sycl_lint.ir.aspects import Instance
+from sycl_lint.ir.aspects import PRINTED_TYPES, Instance
 from sycl_lint.ir.types import Home
 
 if TYPE_CHECKING:
@@ -19,11 +18,6 @@ if TYPE_CHECKING:
 
 _HOLDERS = frozenset({"vec", "marray", "complex", "array", "pair", "tuple"})
 _ATOMICS = frozenset({"atomic_ref", "atomic"})
-_PRINTED_TYPES = {
-    "fp64": re.compile(r"\bdouble\b"),
-    "fp16": re.compile(r"\bhalf\b"),
-    "atomic64": re.compile(r"\b(double|long)\b"),
-}
 
 
 class AspectTypes:
@@ -57,7 +51,7 @@ class AspectTypes:
             parts = [*map(self._types.of, used.fields), *used.bases]
         return frozenset[str]().union(*map(self.held_by, parts))
 
-    def _reached_from(self, used: TypeInfo) -> frozenset[str]:
+    def reached_from(self, used: TypeInfo) -> frozenset[str]:
         """What code that is given this type may come to need: also behind pointers, accessors and type tags."""
         if used not in self._reached:
             self._reached[used] = frozenset()
@@ -66,14 +60,14 @@ class AspectTypes:
 
     def _find_reached(self, used: TypeInfo) -> frozenset[str]:
         if used.kind in kinds.INDIRECT_TYPES:
-            return self._reached_from(used.pointee)
+            return self.reached_from(used.pointee)
         if used.kind in (kinds.ARRAY_TYPE, kinds.UNBOUNDED_ARRAY_TYPE):
-            return self._reached_from(used.element)
+            return self.reached_from(used.element)
         if used.kind != kinds.RECORD_TYPE:
             return self.held_by(used) | ({"atomic64"} if used.bytes == 8 else set())
         members = [] if used.home is Home.BUILTIN else [*map(self._types.of, used.fields), *used.bases]
         around = self._chosen(used.declaration) if used.is_closure and used.declaration else frozenset()
-        return self.held_by(used).union(around, *map(self._reached_from, (*used.arguments, *members)))
+        return self.held_by(used).union(around, *map(self.reached_from, (*used.arguments, *members)))
 
     def instance(self, function: Cursor) -> Instance:
         passed = [*self._parameters(function), self._types.info(libclang.result_type(function))]
@@ -82,7 +76,7 @@ class AspectTypes:
         return Instance(
             self._declarations.translation.place_of(function) or function.declaration,
             self._chosen(function),
-            frozenset[str]().union(*map(self._reached_from, passed)),
+            frozenset[str]().union(*map(self.reached_from, passed)),
         )
 
     def _parameters(self, function: Cursor) -> list[TypeInfo]:
@@ -90,7 +84,7 @@ class AspectTypes:
 
     def _chosen(self, declaration: Cursor) -> frozenset[str]:
         found: set[str] = set()
-        for scope in filter(is_instantiation, _scopes(declaration)):
+        for scope in filter(is_instantiation, scopes(declaration)):
             if scope.kind in kinds.RECORDS:
                 arguments = self._types.of(scope).arguments
             else:
@@ -99,13 +93,13 @@ class AspectTypes:
                 if libclang.template_of(scope).kind == kinds.FUNCTION_TEMPLATE:
                     # libclang gives a pack, and the arguments of a method, only as text.
                     printed = self._declarations.function(scope).printed_arguments
-                    found.update(aspect for aspect, name in _PRINTED_TYPES.items() if name.search(printed))
-            found.update(*map(self._reached_from, arguments))
+                    found.update(aspect for aspect, name in PRINTED_TYPES.items() if name.search(printed))
+            found.update(*map(self.reached_from, arguments))
         return frozenset(found)
 
     def is_also_double(self, function: Cursor) -> bool:
         """Its text is in a template that this unit instantiates with double."""
-        places = (libclang.location_of(scope).raw for scope in _scopes(function) if scope.kind in kinds.FUNCTIONS)
+        places = (libclang.location_of(scope).raw for scope in scopes(function) if scope.kind in kinds.FUNCTIONS)
         versions = (function, *(each for place in places for each in self._instantiations.get(place, ())))
         return any("fp64" in self._chosen(version) for version in versions)
 
@@ -116,7 +110,7 @@ class AspectTypes:
         place = translation.place(location)
         if not place or place != translation.place(location, libclang.expansion_location):
             return True
-        templates = [each for each in _scopes(function) if each.kind in kinds.FUNCTIONS and is_instantiation(each)]
+        templates = [each for each in scopes(function) if each.kind in kinds.FUNCTIONS and is_instantiation(each)]
         if place.text is not translation.main:
             return bool(templates)
         return any(
@@ -132,7 +126,7 @@ class AspectTypes:
         return found
 
 
-def _scopes(scope: Cursor) -> Iterator[Cursor]:
+def scopes(scope: Cursor) -> Iterator[Cursor]:
     """A declaration, and the functions and classes around it."""
     while scope.kind in kinds.FUNCTIONS or scope.kind in kinds.RECORDS:
         yield scope

@@ -13,6 +13,7 @@ from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.double_expressions import DoubleExpressions, Parts, folds
 from sycl_lint.frontend.double_leaks import Leaks
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.unread_doubles import UnreadDoubles
 from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Builds, Cause, Leak
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from sycl_lint.frontend.scanning import Scan
 
 _UNEVALUATED = frozenset({kinds.ANNOTATE_ATTR, kinds.LAMBDA_EXPR, kinds.DECL_REF_EXPR, kinds.PARM_DECL})
+_NOT_NUMBERS = kinds.INDIRECT_TYPES | {kinds.VOID_TYPE}
 _AUTO_TYPE = 118
 
 
@@ -114,7 +116,9 @@ class _DoubleUses(_Walk):
         self._deduced: set[int] = set()
         self._expressions = DoubleExpressions(declarations.types, scan, self._deduced)
         self._mending = Leaks(declarations.translation, scan)
+        self._unread_doubles = UnreadDoubles(declarations, scan)
         self._declared: list[Cursor] = []
+        self._unread: list[Cursor] = []
         self._leaks: list[Leak] = []
         self._declared_builds = Builds.NONE
         self._read_builds = Builds.UNOPTIMISED
@@ -123,6 +127,7 @@ class _DoubleUses(_Walk):
 
     def sort(self, first: Cursor) -> AspectUse:
         self.run()
+        self._declared += self._unread
         declared = self._declared or ([] if self._leaks else [first])
         builds = self._declared_builds if self._declared else Builds.ALL if declared else Builds.NONE
         # What a temporary holds lasts as long as the expressions that read it.
@@ -139,7 +144,12 @@ class _DoubleUses(_Walk):
         if self._has_no_code(cursor):
             return
         if "fp64" in self._aspects(cursor):
-            if not (cursor.kind in kinds.EXPRESSIONS and folds(cursor)) and not self._deduces_leak(cursor):
+            if (cursor.kind in kinds.EXPRESSIONS and folds(cursor)) or self._deduces_leak(cursor):
+                return
+            if self._unread_doubles.holds(cursor):
+                self._unread.append(cursor)
+                self._declared_builds |= Builds.UNOPTIMISED
+            else:
                 self._declared.append(cursor)
                 is_temporary = cursor.kind == kinds.VAR_DECL and self._expressions.is_temporary(cursor)
                 self._declared_builds |= Builds.UNOPTIMISED if is_temporary else Builds.ALL
@@ -159,7 +169,7 @@ class _DoubleUses(_Walk):
             return self._passed_as_double(cursor)
         is_operation = cursor.kind in (kinds.BINARY_OPERATOR, kinds.COMPOUND_ASSIGNMENT)
         is_conversion = cursor.kind == kinds.UNEXPOSED_EXPR or cursor.kind in kinds.CASTS
-        if not is_operation and not (is_conversion and self._type_of(cursor).kind not in kinds.INDIRECT_TYPES):
+        if not is_operation and not (is_conversion and self._type_of(cursor).kind not in _NOT_NUMBERS):
             return []
         doubles = list(filter(self._expressions.is_double, trees.operands(cursor)))
         return doubles if cursor.kind == kinds.COMPOUND_ASSIGNMENT or not all(map(folds, doubles)) else []

@@ -11,6 +11,7 @@ from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.blind_spots import BlindSpots
 from sycl_lint.frontend.declarations import Declarations
+from sycl_lint.frontend.double_sources import DoubleSources
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.probes import read_probes
@@ -18,6 +19,7 @@ from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.target_dependence import TargetDependence
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
+from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.functions import Function, Requirement
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import Gaps, Message, SizeProbe
@@ -153,6 +155,21 @@ class Program:
             for definition in definitions_in(text)
             if not self.translation.is_skipped(Place(text, definition.name_start))
         )
+
+    @cached_property
+    def _double_sources(self) -> DoubleSources:
+        return DoubleSources(self.declarations, self.macros)
+
+    def double_sources(self, origin: Origin) -> tuple[DoubleSource, ...]:
+        sources = self._double_sources
+        return sources.of_text(origin) if isinstance(origin, Extent) else sources.of(cast(Cursor, origin))
+
+    def mentions_of(self, function: Function, user: Function) -> list[Origin]:
+        """Where `user` names it without a call."""
+        scan = self.declarations.scan(user)
+        named = ((at, each) for at, each in scan.references.items() if each.kind in kinds.FUNCTIONS)
+        resolved = [at for at, each in named if self.declarations.function(each) is function]
+        return [*resolved, *(at for at, candidates in scan.overloads.items() if function in candidates)]
 
     def macros_behind(self, origin: Origin) -> list[Definition]:
         """The macros that an expression or attribute came from, outermost first."""

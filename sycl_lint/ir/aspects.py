@@ -1,12 +1,18 @@
 """A function's use of an optional feature of a device."""
 
+import re
 from enum import Flag, auto
 from typing import NamedTuple
 
-from sycl_lint.diagnostics import FixIt
+from sycl_lint.diagnostics import FixIt, Span
 from sycl_lint.ir.variables import Origin
 
 TYPE_NAMES = {"fp64": "double", "fp16": "half", "atomic64": "64-bit atomics"}
+PRINTED_TYPES = {
+    "fp64": re.compile(r"\bdouble\b"),
+    "fp16": re.compile(r"\bhalf\b"),
+    "atomic64": re.compile(r"\b(double|long)\b"),
+}
 
 
 class Builds(Flag):
@@ -25,6 +31,16 @@ class Builds(Flag):
 class Cause(NamedTuple):
     origin: Origin
     reason: str
+
+
+class DoubleSource(NamedTuple):
+    """The text that chose double for a use."""
+
+    span: Span
+    name: str = ""
+    """Of the alias or macro. Empty where the type is spelt out at its use."""
+    is_double: bool = True
+    """False for an alias of a type that only holds one."""
 
 
 class Leak(NamedTuple):

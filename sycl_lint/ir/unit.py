@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from sycl_lint.diagnostics import Note, Span
+from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.functions import Function, Requirement
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.variables import Origin
@@ -123,6 +124,8 @@ class ParsedUnit(Protocol):
     def text(self, origin: Origin) -> str: ...
     def note_at(self, origin: Origin, message: str) -> Note: ...
     def macros_behind(self, origin: Origin) -> list[Definition]: ...
+    def double_sources(self, origin: Origin) -> tuple[DoubleSource, ...]: ...
+    def mentions_of(self, function: Function, user: Function) -> list[Origin]: ...
     def choosing_macros(self, origin: Origin) -> set[str]:
         """Those that the `#if`s around it test, where another branch could be taken in its place."""
 

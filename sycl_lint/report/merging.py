@@ -1,10 +1,12 @@
-"""Makes one diagnostic of all the verdicts on one rule, place and value."""
+"""Makes one diagnostic of all the verdicts on one rule, place and value, or with one cause."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
-from sycl_lint.diagnostics import Diagnostic, Note
+from sycl_lint.diagnostics import Diagnostic, Note, Severity, Span
 from sycl_lint.discovery.provided import is_in_model
+from sycl_lint.program.kernel_labels import decode_label
+from sycl_lint.program.shared_causes import as_plain_note, shared_cause
+from sycl_lint.report.consequences import TARGETS, join_messages
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.verdicts import Fault, Verdict
 from sycl_lint.wording import count_of, join_with_and
@@ -13,6 +15,7 @@ _ONCE_PER_CAUSE = "incomplete-analysis"
 _MAX_FINDING_NOTES = 12
 _MAX_ROUTE_NOTES = 8
 _MAX_OTHER_PLACES = 5
+_MAX_KERNEL_NAMES = 3
 
 
 def merge(verdicts: Iterable[Verdict], scope: Scope) -> list[Diagnostic]:
@@ -21,11 +24,59 @@ def merge(verdicts: Iterable[Verdict], scope: Scope) -> list[Diagnostic]:
     for verdict in verdicts:
         by_fault.setdefault(verdict.fault, []).append(verdict)
     groups: dict[Fault | str, list[list[Verdict]]] = {}
+    by_cause: dict[tuple[Span, str], list[list[Verdict]]] = {}
     for fault in sorted(by_fault, key=lambda fault: (fault[0], fault[1], fault[2] is not None, fault[2] or 0)):
         same = sorted(by_fault[fault], key=lambda verdict: verdict.finding.message)
         first = same[0].finding
         groups.setdefault(first.detail or first.message if first.rule == _ONCE_PER_CAUSE else fault, []).append(same)
-    return [_diagnostic(places, scope) for places in groups.values()]
+        if cause := _cause_of_all(same, scope):
+            by_cause.setdefault((cause, first.rule), []).append(same)
+    diagnostics = []
+    for (cause, _), places in by_cause.items():
+        if len(places) > 1:
+            diagnostics.append(_at_cause(cause, places, scope))
+            for same in places:
+                del groups[same[0].fault]
+    diagnostics += (_diagnostic(places, scope) for places in groups.values())
+    return sorted(diagnostics, key=lambda diagnostic: diagnostic.span[:3] if diagnostic.span else ())
+
+
+def _cause_of_all(verdicts: Sequence[Verdict], scope: Scope) -> Span | None:
+    cause, *others = {note.span if (note := shared_cause(each.finding)) else None for each in verdicts}
+    return cause if cause and not others and not scope.is_foreign(cause.path) else None
+
+
+def _at_cause(cause: Span, places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic:
+    """Every place has a note, since the hook and the search for callers find a fault by it."""
+    everywhere = [verdict for verdicts in places for verdict in verdicts]
+    reworded = [
+        verdict._replace(finding=verdict.finding._replace(message=note.message))
+        for verdict in everywhere
+        if (note := shared_cause(verdict.finding))
+    ]
+    return Diagnostic(
+        rule=everywhere[0].finding.rule,
+        severity=_severity(everywhere, scope),
+        # The shortest has no condition, if any kernel fails without one.
+        message=_message(sorted(reworded, key=lambda verdict: len(verdict.finding.message)), scope),
+        span=cause,
+        value=None,
+        targets=tuple(_details(everywhere, scope)),
+        notes=tuple(map(_affected, places)),
+    )
+
+
+def _affected(verdicts: Sequence[Verdict]) -> Note:
+    names = sorted({f"'{name}'" for each in verdicts if (name := decode_label(each.finding.kernel).name)})
+    listed, others = names[:_MAX_KERNEL_NAMES], names[_MAX_KERNEL_NAMES:]
+    listed += [f"{len(others)} more"] if others else []
+    kernels = f"kernel{'s' * (len(names) > 1)} {join_with_and(listed)}" if names else "a kernel"
+    return Note(verdicts[0].finding.span, f"it affects {kernels} here")
+
+
+def _severity(verdicts: Iterable[Verdict], scope: Scope) -> Severity:
+    severities = {scope.settings.severity(each.finding.rule, each.finding.span.path, each.target) for each in verdicts}
+    return "error" if "error" in severities else "warning"
 
 
 def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic:
@@ -33,38 +84,35 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     first = here[0].finding
     everywhere = [verdict for verdicts in places for verdict in verdicts]
     details = _details(everywhere, scope)
-    severities = {scope.settings.severity(first.rule, each.finding.span.path, each.target) for each in everywhere}
-    own_notes = dict.fromkeys(note for verdict in here for note in verdict.finding.notes)
+    # A cause that is reported once names the targets of all its places.
+    elsewhere = [each._replace(finding=first._replace(detail=each.finding.detail)) for each in everywhere[len(here) :]]
+    own_notes = dict.fromkeys(as_plain_note(note) for verdict in here for note in verdict.finding.notes)
     notes = [*own_notes][:_MAX_FINDING_NOTES]
     noted = {first.span[:3], *(note.span[:3] for note in notes if note.span)}
     notes += _route_notes(here, scope, noted) + _other_places(places[1:], first.message)
     notes = [note for note in notes if not (note.span and is_in_model(note.span.path))]
     return Diagnostic(
         rule=first.rule,
-        severity="error" if "error" in severities else "warning",
-        message=_message(here, details, scope),
+        severity=_severity(everywhere, scope),
+        message=_message([*here, *elsewhere], scope),
         span=first.span,
         value=first.value,
         targets=tuple(details),
-        notes=tuple(
-            note._replace(message=note.message.replace("{targets}", join_with_and([*details]))) for note in notes
-        ),
+        notes=tuple(note._replace(message=note.message.replace(TARGETS, join_with_and([*details]))) for note in notes),
         fixits=tuple(dict.fromkeys(fixit for verdict in here for fixit in verdict.finding.fixits)),
     )
 
 
-def _message(here: Sequence[Verdict], details: dict[str, str], scope: Scope) -> str:
-    """Where the build fails for only some targets, the others' consequence comes first."""
-    building = [verdict for verdict in here if verdict.finding.at_build_time]
-    unbuilt = _details(building, scope)
-    running = [verdict for verdict in here if verdict.target and verdict.target.spelling not in unbuilt]
-    if not (building and running):
-        return (building or here)[0].finding.message.replace("{targets}", _target_list(details))
-    at_launch, at_build = running[0].finding.message, building[0].finding.message
-    at_launch = at_launch[: at_launch.rfind("{targets}") + len("{targets}")]
-    shared = list(takewhile(lambda pair: pair[0] == pair[1], zip(at_launch.split(), at_build.split(), strict=False)))
-    rest = " ".join(at_build.split()[len(shared) :]).replace("{targets}", _target_list(unbuilt))
-    return f"{at_launch.replace('{targets}', _target_list(_details(running, scope)))}, and {rest}"
+def _message(here: Sequence[Verdict], scope: Scope) -> str:
+    """Each target is named once, with its own consequence. A build that fails overrides any other, and comes last."""
+    own: dict[str | None, Verdict] = {}
+    for verdict in sorted(here, key=lambda verdict: not verdict.finding.at_build_time):
+        own.setdefault(verdict.target_name, verdict)
+    alike: dict[str, list[Verdict]] = {}
+    for verdict in sorted(own.values(), key=lambda verdict: verdict.finding.at_build_time):
+        alike.setdefault(verdict.finding.message, []).append(verdict)
+    messages = [message for message in alike if TARGETS in message] or [here[0].finding.message]
+    return join_messages({message: _target_list(_details(alike.get(message, ()), scope)) for message in messages})
 
 
 def _details(verdicts: Sequence[Verdict], scope: Scope) -> dict[str, str]:
@@ -93,7 +141,7 @@ def _route_notes(verdicts: Sequence[Verdict], scope: Scope, noted: set[tuple[str
             if edge.span[:3] not in noted:
                 takers.setdefault(Note(edge.span, edge.message), []).append(verdict)
     return [
-        step._replace(message=step.message.replace("{targets}", join_with_and([*_details(taken_by, scope)])))
+        step._replace(message=step.message.replace(TARGETS, join_with_and([*_details(taken_by, scope)])))
         for step, taken_by in [*takers.items()][:_MAX_ROUTE_NOTES]
     ]
 

@@ -53,11 +53,16 @@ class CommitEffects:
                         is_own = unit < len(self._own.results)
                         caused[key] = is_own or bool(target and node and is_caused(finding, target, node))
         own_files = set(self._own.user_files)
-        return tuple(
-            each
-            for each in diagnostics
-            if caused.get((each.rule, each.span), not each.span or each.span.path in own_files)
-        )
+
+        def is_shown(diagnostic: Diagnostic) -> bool:
+            rule, span = diagnostic.rule, diagnostic.span
+            if (rule, span) in caused:
+                return caused[rule, span]
+            # One that stands at a shared cause has its faults in its notes.
+            noted = [caused[rule, note.span] for note in diagnostic.notes if (rule, note.span) in caused]
+            return any(noted) if noted else not span or span.path in own_files
+
+        return tuple(filter(is_shown, diagnostics))
 
     def _add_callees(self, search: Search) -> None:
         paths = {path for paths in self._commit.files_no_longer_called.values() for path in paths}
