@@ -1,5 +1,6 @@
 """A fault in a layer between the user's callable and its launch belongs to the user's call."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,8 @@ HELPER = """template <int N, class F> void each(sycl::queue &q, F f) {{
 CALLERS = "".join(f"void {name}(sycl::queue &q, int *p) {{ each<32>(q, [=] {{ *p = 1; }}); }}\n" for name in "ab")
 
 
-def test_a_layer_gives_the_same_report_as_a_project_header_and_as_a_system_header(sandbox, monkeypatch):
-    monkeypatch.chdir(LAYERS)
+def test_a_library_gives_the_same_report_by_either_kind_of_search_path(sandbox):
+    shutil.copytree(LAYERS, sandbox.root, dirs_exist_ok=True)
     own, system = (
         sandbox.report("teams.cpp", flag, "lib", "--kernels", targets=[AMD, "intel_gpu_dg2_g10"])
         for flag in ("-I", "-isystem")

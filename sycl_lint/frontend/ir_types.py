@@ -106,6 +106,9 @@ class _RecordReader:
     def bytes(self) -> int | None:
         return self._info.bytes
 
+    def spelling(self) -> str:
+        return self._info.spelling
+
     def fields(self) -> list[Variable]:
         return [] if self._info.is_closure else list(map(self._declarations.variable, self._info.fields))
 

@@ -96,6 +96,7 @@ class OtherType:
 class RecordReader(Protocol):
     @property
     def bytes(self) -> int | None: ...
+    def spelling(self) -> str: ...
     def fields(self) -> list[Variable]: ...
     def bases(self) -> list[RecordType]: ...
     def arguments(self) -> list[TemplateArgument]: ...
@@ -128,6 +129,11 @@ class RecordType:
     @property
     def sycl_name(self) -> str:
         return self.name if self.namespace == "sycl" else ""
+
+    @cached_property
+    def spelling(self) -> str:
+        """With its scope and template arguments."""
+        return self.reader.spelling()
 
     @cached_property
     def fields(self) -> list[Variable]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.ir.functions import CallSite, Function, LaunchSite, Requirement
 from sycl_lint.ir.types import Home
-from sycl_lint.program.layers import wrapped_callable
+from sycl_lint.program.layers import wrapped_callables
 from sycl_lint.semantics.architectures import is_taken
 from sycl_lint.semantics.runtime import does_no_work, takes_index
 from sycl_lint.targets.targets import Target
@@ -22,13 +22,13 @@ class Kernel:
     honours_requirements: bool = True
     """Not where the implementation ignores the attributes."""
     sites: list[LaunchSite] = field(default_factory=list)
-    wrapped: Function | None = None
-    """Set where `function` is a layer's wrapper."""
+    wrapped: list[Function] = field(default_factory=list)
+    """Where `function` is a layer's wrapper: what the layer was handed, down to the user's callable."""
 
     @property
     def callable(self) -> Function:
         """The user's code that this kernel stands for."""
-        return self.wrapped or self.function
+        return self.wrapped[-1] if self.wrapped else self.function
 
     def required(self, kind: str, site: LaunchSite | None = None) -> Requirement | None:
         """By the kernel itself, or by the properties of one launch."""
@@ -117,7 +117,7 @@ def find_kernels(index: CallIndex, default_width: int | None, honours_requiremen
                     site
                 )
     for kernel in kernels.values():
-        kernel.wrapped = wrapped_callable(index, kernel)
+        kernel.wrapped = wrapped_callables(index, kernel)
     for function in index.functions:
         if (
             function not in index.callers

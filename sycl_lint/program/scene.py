@@ -15,6 +15,7 @@ from sycl_lint.program.host import Host
 from sycl_lint.program.kernels import Kernel, find_kernels
 from sycl_lint.program.launches import Launch
 from sycl_lint.program.layers import Layer
+from sycl_lint.program.libraries import Libraries
 from sycl_lint.program.sizes import RequiredSize, find_sizes, unevaluated_sizes
 from sycl_lint.program.work_groups import WorkGroups, run_work_groups
 from sycl_lint.targets.targets import Target
@@ -37,6 +38,7 @@ class Scene:
             self.index, unit.flags.default_sub_group_size, unit.implementation.honours_required_size
         )
         self._layers: dict[Kernel, Layer] = {}
+        self._libraries = Libraries(program)
         self.counterparts = twins.Counterparts(program, self.index)
         self.host_side: Host = host.host_side if host else Host(unit, program, self.index, self.kernels, is_alone)
 
@@ -46,7 +48,7 @@ class Scene:
 
     def layer_of(self, kernel: Kernel) -> Layer:
         if kernel not in self._layers:
-            self._layers[kernel] = Layer(self.program, self.index, kernel)
+            self._layers[kernel] = Layer(self.program, self.index, kernel, self._libraries)
         return self._layers[kernel]
 
     def on_host(self, function: Function) -> list[Function]:

@@ -26,13 +26,20 @@ class Kernels:
     def __init__(self, scope: Scope, checked_files: Collection[str]) -> None:
         self._scope = scope
         by_place: dict[Position, list[tuple[int, KernelRecord]]] = {}
+        launched = {key for result in scope.results for key in result.graph.called_in_headers}
         for unit, result in enumerate(scope.results):
             for record in result.kernels:
                 # A template that nobody instantiates is worth a mention only in a file that the user asked about.
-                is_of_interest = not record.uninstantiated or record.span.path in checked_files
+                is_of_interest = not record.uninstantiated or (
+                    record.span.path in checked_files and self._header_key(record.span) not in launched
+                )
                 if is_of_interest and not scope.is_foreign(record.span.path):
                     by_place.setdefault(record.span[:3], []).append((unit, record))
         self._definitions = [by_place[place] for place in sorted(by_place)]
+
+    def _header_key(self, place: Span) -> str:
+        """As in `called_in_headers`. A helper that another unit instantiates is counted there, by its callables."""
+        return f"{place.path}:{source_text(place.path, self._scope.sources[place.path].data).offsets(place)[0]}"
 
     def __len__(self) -> int:
         return len(self._definitions)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, SELECTOR, Doubts, doubted, properties_of
 from sycl_lint.analysis.host import memory, operators
-from sycl_lint.analysis.host.layers import is_about_limits, only_refuses
+from sycl_lint.analysis.host.limit_checks import is_about_limits, only_refuses
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.outlines import ends_out_of_sight
@@ -131,7 +131,7 @@ def _passes_layers_check(condition: nodes.Expression, state: State, *arms: nodes
     """Runs a layer's own test of a limit as if it were met, so that the launch is judged. Leaves any other test."""
     frame = state.frame
     activation = frame.activation
-    if sum(map(only_refuses, arms)) != 1 or not frame.machine.code.layers.holds(activation.function):
+    if sum(map(only_refuses, arms)) != 1 or not frame.machine.code.limit_checkers.holds(activation.function):
         return False
     path, tested = state.copy(), activation.tested
     value = evaluate(condition, path)

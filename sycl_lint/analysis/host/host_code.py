@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
-from sycl_lint.analysis.host.layers import Layers
+from sycl_lint.analysis.host.limit_checks import LimitCheckers
 from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.host.signatures import Signature, signature_of
 from sycl_lint.ir import nodes
@@ -47,7 +47,7 @@ class HostCode:
         """Whether a macro that this run leaves undefined could put other code in a place."""
         self.launching = index.leading_to(lambda function: function.summary.launches or function in kernels)
         self.asking = index.leading_to(lambda function: any(is_query(site.callee) for site in function.summary.calls))
-        self.layers = Layers(index, self.launching)
+        self.limit_checkers = LimitCheckers(index, self.launching)
         self.test_numbers = count(1)
         self._outlines: dict[nodes.Statement, Outline] = {}
         self._signatures: dict[nodes.Call, Signature] = {}

@@ -1,4 +1,4 @@
-"""Code that launches other people's kernels, and the tests with which it refuses a launch that is too large.
+"""The tests with which a layer refuses a launch that is too large.
 
 Such a test keeps no target away from a fault: the launch that was asked for fails there all the same.
 """
@@ -6,6 +6,7 @@ Such a test keeps no target away from a fault: the launch that was asked for fai
 from collections.abc import Collection, Iterator
 
 from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.analysis.layer_code import is_layer_code
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home, IntegerType, RecordType, TemplateArgument, class_name, without_reference
@@ -16,17 +17,19 @@ from sycl_lint.semantics.runtime import is_index_space
 _LIMITS = properties.WORK_GROUP_SIZE | properties.GRID_SIZE | properties.LOCAL_MEMORY
 
 
-class Layers:
+class LimitCheckers:
+    """The functions that may hold such a test: a layer's launchers, and what checks sizes for them."""
+
     def __init__(self, index: CallIndex, launching: Collection[Function]) -> None:
         self._index = index
-        self._launchers = set(filter(_is_generic_over_callable, launching))
+        self._launchers = {function for function in launching if is_layer_code(index, function)}
         self._known: dict[Function, bool] = {}
-        self._classes = {f.record for f in self._launchers if f.record and any(map(_is_callable, f.record.arguments))}
+        self._classes = {f.record for f in self._launchers if f.record and not (f.is_lambda or f.printed_arguments)}
         self._policies = {
             record
             for function in self._launchers
             for argument in _template_arguments(function)
-            if isinstance(argument, RecordType) and not _is_callable(argument)
+            if isinstance(argument, RecordType) and argument not in function.generic_over
             for record in _with_bases(argument)
         }
         """The other classes that the launchers are generic over, which describe a launch."""
@@ -73,22 +76,6 @@ def only_refuses(branch: nodes.Statement | None) -> bool:
 
 def _may_leave(statement: nodes.Statement) -> bool:
     return any(isinstance(node, nodes.Return | nodes.Goto | nodes.Break | nodes.Continue) for node in walk(statement))
-
-
-def _is_generic_over_callable(function: Function) -> bool:
-    if function.record and any(map(_is_callable, function.record.arguments)):
-        return True
-    takes_callable = any(_is_callable(without_reference(each.type)) for each in function.parameters)
-    return takes_callable and bool(function.printed_arguments)
-
-
-def _is_callable(declared: TemplateArgument) -> bool:
-    """Or it is a template that wraps one."""
-    if not isinstance(declared, RecordType) or declared.home is Home.BUILTIN:
-        return False
-    if declared.is_closure or any(method.is_call_operator for each in _with_bases(declared) for method in each.methods):
-        return True
-    return any(map(_is_callable, declared.arguments))
 
 
 def _template_arguments(function: Function) -> list[TemplateArgument]:
