@@ -50,6 +50,16 @@ OWN_FAULTS = {
     "outer helper": (INNER + helper("inner(q, p + n, f, 2048);", sizes=", int n"), calls(sizes=", 1"), 3),
     "plain function": (SHAPE + helper(SHAPED.format(2048)), calls(), 2),
     "wrapper": (WRAPPER + helper(WRAPPING.format(32)), calls(), 2),
+    "cap": (
+        helper("auto size = std::min<int>(n, 2048);" + SIZED.format("size"), sizes=", int n"),
+        calls(sizes=", 4096"),
+        2,
+    ),
+    "count of groups": (
+        helper(SIZED.format(256).replace("4096", "(n + 255) / 256"), sizes=", int n"),
+        calls(sizes=", 1000"),
+        2,
+    ),
     "local memory": (helper(TILED.format(40000, 64, "tile[l] = 0;")), calls(), 2),
     "race": (helper(TILED.format(256, 256, "tile[l] = p[l]; p[l] = tile[255 - l];")), calls(), 2),
     "barrier": (helper(TILED.format(256, 256, f"if (l < 16) {SYNC}")), calls(), 2),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sycl_lint.analysis.host.quotients import Quotient
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.functions import Function
 from sycl_lint.program.anchors import Anchor, BeforeLaunch, InKernel
@@ -61,7 +62,8 @@ class _Blame:
         if finding.concern == properties.ARGUMENT_SIZE:
             return BY_USER  # the callable is part of what is captured
         others = self._noted(finding)
-        if finding.concern == properties.SYSTEM_MEMORY:
+        # These lie in how a pointer was allocated or a range worked out, whatever the numbers.
+        if finding.concern == properties.SYSTEM_MEMORY or (launch and self._blames_division(launch, others)):
             is_own = others and all(self._layer.is_in_helper(Place(each.text, each.start)) for each in others)
             return Choice() if is_own else BY_USER
         shape = launch.shape if launch else None
@@ -82,6 +84,10 @@ class _Blame:
         if finding.value is not None or finding.concern == properties.MATRICES:
             return self._of(fault, constants_only=True)
         return Choice()
+
+    def _blames_division(self, launch: Launch, noted: list[Extent]) -> bool:
+        made = (extent.provenance for extent in launch.global_extents)
+        return any(type(each) is Quotient and self._scene.program.extent(each.origin) in noted for each in made)
 
     def _variables_in(self, parts: list[Extent]) -> set[str]:
         written = {word for part in parts for word in words_in(part.code)}

@@ -3,6 +3,7 @@
 It reads text, since an instantiation has only the values of its template's parameters.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from sycl_lint.source.text import Extent, Place
 
 _HANDLES = ("queue", "handler", "device", "context")
 """To hand one over chooses no size."""
+_MINIMUM = re.compile(rb"\bmin\s*(?:<[^<>]*>\s*)?\(")
 _NOT_A_NUMBER = {"class", "typename", "auto"}
 
 
@@ -48,6 +50,12 @@ class Choices:
 
     def of(self, holder: Function, code: bytes, *, constants_only: bool = False) -> Choice:
         """For an expression in a function. `constants_only` leaves out all but a template's numbers."""
+        if least := _MINIMUM.search(code):
+            # A cap that is too high is the fault of whoever set it.
+            operands, end = declarators.list_at(code, least.end() - 1)
+            each = [self.of(holder, operand, constants_only=constants_only) for operand in operands]
+            rest = self.of(holder, code[: least.start()] + code[end:], constants_only=constants_only)
+            return joined((rest, *([] if Choice() in each else each)))
         return joined(self._of_name(holder, name, constants_only) for name in words_in(code))
 
     def _of_name(self, holder: Function, name: str, constants_only: bool) -> Choice:
