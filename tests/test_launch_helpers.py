@@ -1,5 +1,6 @@
 """Whose fault it is, where a launch helper stands between the callable and its launch."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -180,3 +181,10 @@ def test_a_callable_that_is_handed_over_as_a_function_is_a_kernel(sandbox, flag,
     report = sandbox.report("a.cpp", flag, "lib", "--kernels")
     assert places(report["kernels"]) == [("a.cpp", line) for line in (2, 3, 4, 5)]
     assert places(report["diagnostics"]) == [("a.cpp", line) for line in (6, 7, 8, 9)]
+
+
+def test_entries_that_an_earlier_release_made_at_the_calls_cover_the_helpers_faults(sandbox):
+    shutil.copytree(Path(__file__).parent / "data" / "helper", sandbox.root, dirs_exist_ok=True)
+    assert len(sandbox.found("a.cpp", targets=[AMD])) == 2
+    report = sandbox.report("a.cpp", "--baseline", "baseline.json", targets=[AMD])
+    assert (report["diagnostics"], report["summary"]["baselined"]) == ([], 2)

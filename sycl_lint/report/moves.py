@@ -62,7 +62,9 @@ class Moves:
         one, other = (set(name.split(LAUNCHED_AS)) for name in (key.kernel, kernel.name))
         if not (one <= other or other <= one):
             return False
-        if kernel.source_file and self._real_path(kernel.source_file) != (key.kernel_path or key.path):
+        # A wrapper in a header is on record without the source file of a callable that was not seen.
+        source_file = kernel.source_file if key.kernel_path or not one < other else None
+        if source_file and self._real_path(source_file) != (key.kernel_path or key.path):
             return False
         recorded, present = identity_in(copy.fingerprint), self._namesakes.identity(kernel)
         is_edited = recorded and present and one == other and recorded.body != present.body
