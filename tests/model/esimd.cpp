@@ -23,6 +23,8 @@ void blocks(half *p, float *f) SYCL_ESIMD_FUNCTION {
   es::prefetch_2d<float, 16, 8>(f, 63, 63, 63, 0, 0, es::properties{es::cache_hint_L1<cache_hint::cached>, es::cache_hint_L2<cache_hint::cached>});
 }
 
+bool has_blocks(sycl::device d) { return d.get_info<es::info::device::has_2d_block_io_support>(); }
+
 void products(simd<half, 256> b, simd<half, 128> a, simd<float, 128> c, simd<int, 64> packed) SYCL_ESIMD_FUNCTION {
   using es::xmx::dpas, es::xmx::dpas_argument_type;
   IS(float, 128, dpas<8, 8, float>(b, a));
@@ -42,6 +44,9 @@ void scattered(int *p, simd<std::uint32_t, 16> at, simd<int, 16> v, es::simd_mas
   IS(int, 16, es::slm_atomic_update<es::atomic_op::add, int, 16>(at, v, mask));
   IS(int, 16, es::slm_gather<int, 16>(at));
   IS(int, 16, es::shl<int>(v, 2));
+  IS(int, 16, es::shl<int, int, 16>(v, 2));
+  IS(int, 8, es::rnde<int, 8>(simd<float, 8>()));
+  *p = es::detail::sum<int, int, 16>(v);
   IS(short, 16, es::shr<short>(v, 2));
   ex::lsc_scatter<int>(p, at, v, mask);
   ex::lsc_slm_block_store<int, 16>(0, ex::lsc_slm_block_load<int, 16>(64));

@@ -3,10 +3,12 @@
 
 #include <chrono>
 #include <cmath>
+#include <complex>
 #include <error.h>
 #include <fstream>
 #include <glob.h>
 #include <netdb.h>
+#include <regex>
 #include <sys/epoll.h>
 #include <sys/time.h>
 #include <sysexits.h>
@@ -22,6 +24,9 @@ long clocks(std::ifstream &file) {
 double numbers(sycl::half h, std::basic_string<unsigned> code_points) {
   static_assert(std::is_same_v<decltype(std::cyl_bessel_j(1.f, 2.f)), float>);
   static_assert(std::is_same_v<decltype(std::legendre(2, 0.5)), double>);
+  static_assert(std::is_same_v<decltype(std::pow(std::complex<float>(), 2)), std::complex<float>>);
+  static_assert(std::is_same_v<decltype(std::pow(std::complex<float>(), 2.5)), std::complex<double>>);
+  std::stack<int> from_regex;
   return std::isnan(h) + std::pow(h, 2.f) + M_SQRT2l + code_points.size() + std::__gcd(4, 6);
 }
 

@@ -1,6 +1,6 @@
 // What programs can use of libstdc++, the library under DPC++, and not of libc++.
-#ifndef _SYCL_MODEL_INCLUDE_SYCL_MODEL_LIBSTDCXX_HPP
-#define _SYCL_MODEL_INCLUDE_SYCL_MODEL_LIBSTDCXX_HPP
+#ifndef _SYCL_MODEL_LIBSTDCXX_HPP
+#define _SYCL_MODEL_LIBSTDCXX_HPP
 
 namespace std {
 template <class T> constexpr T __gcd(T a, T b) { return b ? std::__gcd<T>(b, a % b) : a; }
@@ -8,6 +8,9 @@ template <class T> constexpr T __lg(T n) { return n > 1 ? 1 + std::__lg<T>(n / 2
 template <class T> constexpr T *__addressof(T &object) { return __builtin_addressof(object); }
 namespace __cxx11 { using std::basic_string, std::string, std::to_string; }
 namespace chrono::_V2 { using chrono::high_resolution_clock, chrono::steady_clock, chrono::system_clock; }
+
+// A whole power keeps its precision, where libc++ promotes it to double.
+template <class T> complex<T> pow(const complex<T> &, int) {}
 
 // A stream's offset and a duration's count are long in libstdc++ and long long in libc++, so the two must mix.
 template <class A, class B> struct __mixed_long {};
@@ -21,13 +24,16 @@ template <class A, class B> constexpr typename __mixed_long<A, B>::type max(cons
 }
 } // namespace std
 
-// Strings of any element, and random bytes as char.
+// Strings of any element, and random characters.
 template <class Char> struct std::char_traits : std::__char_traits_base<Char, unsigned long, ~0ul> {
   static int compare(const Char *, const Char *, std::size_t) {}
   static std::size_t length(const Char *) {}
   static const Char *find(const Char *, std::size_t, const Char &) {}
 };
 template <> struct std::__libcpp_random_is_valid_inttype<char> : std::true_type {};
+template <> struct std::__libcpp_random_is_valid_inttype<wchar_t> : std::true_type {};
+template <> struct std::__libcpp_random_is_valid_inttype<char16_t> : std::true_type {};
+template <> struct std::__libcpp_random_is_valid_inttype<char32_t> : std::true_type {};
 
 // The special functions of C++17, which libc++ lacks. std::beta is left out: it is a common name for a variable.
 namespace std {

@@ -16,15 +16,26 @@ _MODEL_MATH(floor) _MODEL_MATH(ceil) _MODEL_MATH(trunc) _MODEL_MATH(merge) _MODE
 _MODEL_MATH(sqrt_ieee) _MODEL_MATH(div_ieee) _MODEL_MATH(fbl) _MODEL_MATH(fbh) _MODEL_MATH(addc) _MODEL_MATH(subb)
 
 // The result's element type may be given.
-#define _MODEL_CONVERTING(name)                                                                                        \
-  template <class To, class From, int N, class... Rest>                                                                \
-  simd<std::enable_if_t<!std::is_same_v<To, From>, To>, N> name(const simd<From, N> &, const Rest &...) {}
-#define _MODEL_SHIFT(name) _MODEL_MATH(name) _MODEL_CONVERTING(name)
+#define _MODEL_SHIFT(name)                                                                                             \
+  template <class To, class From, int N, class... Rest> simd<To, N> name(const simd<From, N> &, const Rest &...) {}    \
+  template <class To, class From, class... Rest, std::enable_if_t<std::is_integral_v<From>, int> = 0>                  \
+  To name(From, const Rest &...) {}
 _MODEL_SHIFT(shl) _MODEL_SHIFT(shr) _MODEL_SHIFT(lsr) _MODEL_SHIFT(asr) _MODEL_SHIFT(rol) _MODEL_SHIFT(ror)
-_MODEL_CONVERTING(abs) _MODEL_CONVERTING(floor) _MODEL_CONVERTING(ceil) _MODEL_CONVERTING(trunc) _MODEL_CONVERTING(rndd)
-_MODEL_CONVERTING(rndu) _MODEL_CONVERTING(rnde) _MODEL_CONVERTING(rndz)
 #undef _MODEL_SHIFT
-#undef _MODEL_CONVERTING
+#define _MODEL_ROUND(name)                                                                                             \
+  template <class To, int N, class... Rest>                                                                            \
+  simd<std::enable_if_t<!std::is_same_v<To, float>, To>, N> name(const simd<float, N> &, const Rest &...) {}
+_MODEL_ROUND(floor) _MODEL_ROUND(ceil) _MODEL_ROUND(trunc) _MODEL_ROUND(rndd) _MODEL_ROUND(rndu) _MODEL_ROUND(rnde)
+_MODEL_ROUND(rndz)
+#undef _MODEL_ROUND
+template <class To, class From, int N>
+simd<std::enable_if_t<!std::is_same_v<To, From>, To>, N> abs(const simd<From, N> &);
+
+// Programs call these, though they are not public.
+namespace detail {
+template <class To, class From, int N> To sum(const simd<From, N> &);
+template <class To, class From, int N> To prod(const simd<From, N> &);
+} // namespace detail
 template <class To, class From, int N> simd<To, N> convert(const simd<From, N> &);
 template <class To, class From, int N> simd<To, N> saturate(const simd<From, N> &);
 template <class To, class From, int N, class Op> To reduce(const simd<From, N> &, Op) {}

@@ -28,8 +28,12 @@ inline constexpr saturation_off_tag saturation_off{};
 enum class cache_hint { none, uncached, cached, write_back, write_through, streaming, read_invalidate, const_cached };
 enum class atomic_op {
   add, sub, inc, dec, umin, umax, xchg, cmpxchg, bit_and, bit_or, bit_xor, smin, smax, fmax, fmin, fcmpxchg, fadd, fsub,
-  load, store,
+  load, store, fcmpwr = fcmpxchg,
 };
+namespace native::lsc { using esimd::atomic_op; }
+enum class cache_level { L1 = 1, L2, L3 };
+using uchar = unsigned char;
+using ::uint, ::ushort;
 using oneapi::experimental::alignment, oneapi::experimental::properties;
 template <cache_hint Hint> inline constexpr std::integral_constant<cache_hint, Hint> cache_hint_L1{};
 template <cache_hint Hint> inline constexpr std::integral_constant<cache_hint, Hint> cache_hint_L2{};
@@ -55,6 +59,7 @@ public:
   using element_type = T;
   using raw_element_type = T;
   using value_type = simd;
+  using raw_vector_type = simd;
   static constexpr int length = N;
 
   simd() = default;
@@ -65,7 +70,7 @@ public:
   T &operator[](int);
   T operator[](int) const;
   template <int Size> simd<T, Size> operator[](const simd<std::uint16_t, Size> &) const;
-  simd &data() const;
+  simd &data() const, &data_ref();
   template <int Size, class... Rest> void iupdate(const simd<std::uint16_t, Size> &, const Rest &...) {}
   template <int Size, int Stride> simd<T, Size> &select(int offset = 0) const;
   template <int Size> simd<T, Size> iselect(const simd<std::uint16_t, Size> &) const;
@@ -102,6 +107,10 @@ _MODEL_BINARY(==, compared) _MODEL_BINARY(!=, compared) _MODEL_BINARY(<, compare
 _MODEL_BINARY(<=, compared) _MODEL_BINARY(>=, compared) _MODEL_BINARY(&&, compared) _MODEL_BINARY(||, compared)
 #undef _MODEL_ARITHMETIC
 #undef _MODEL_BINARY
+
+namespace info::device {
+struct has_2d_block_io_support { using return_type = bool; };
+}
 
 } // namespace sycl::ext::intel::esimd
 
