@@ -16,8 +16,8 @@ CALL = "void run(sycl::queue &q, sycl::nd_range<1> r) { launch<W>(q, r); }\n"
 LARGE = "void run(sycl::queue &q) { q.parallel_for(sycl::nd_range<1>(W, W), [=](sycl::nd_item<1>) {}); }\n"
 
 
-def rewrite(sandbox: Sandbox) -> list[str]:
-    sandbox.report("-j1", "--write-baseline", "known.json", targets=[AMD])
+def rewrite(sandbox: Sandbox, *paths: str) -> list[str]:
+    sandbox.report(*paths, "-j1", "--write-baseline", "known.json", targets=[AMD])
     return [row["rule"] for row in json.loads(Path("known.json").read_text())["entries"]]
 
 
@@ -81,3 +81,13 @@ def test_a_file_that_timed_out_makes_nothing_stale(sandbox: Sandbox) -> None:
     sandbox.analyse_with(lambda unit: Failure(unit.path, "timed out") if unit.path.endswith("a.cpp") else UnitResult())
     run = sandbox.run("--baseline", "known.json", "--format=json", "--targets", AMD)
     assert (run.status, run.json["stale_baseline_entries"]) == (2, [])
+
+
+def test_a_header_keeps_the_entry_of_a_kernel_from_outside_the_run(sandbox: Sandbox) -> None:
+    sandbox.write("library/template.hpp", INCLUDE + TEMPLATE)
+    user = '#include "../library/template.hpp"\n' + CALL
+    sandbox.write("library/test.cpp", user.replace("<W>", "<64>"))
+    sandbox.write("program/a.cpp", user.replace("<W>", "<32>"))
+    assert rewrite(sandbox) == rewrite(sandbox, "library") == [RULE]
+    sandbox.write("program/a.cpp", user.replace("<W>", "<64>"))
+    assert rewrite(sandbox) == []

@@ -107,7 +107,16 @@ class Baselines:
                 self.known.update(occurrences)
 
     def _has_gone(self, copy: Copy) -> bool:
-        return copy not in self._dormant and self._was_checked(copy.key) and not self._unread.hides(copy)
+        if copy in self._dormant or not self._was_checked(copy.key):
+            return False
+        return not self._unread.hides(copy) and not self._may_be_an_outsiders(copy)
+
+    def _may_be_an_outsiders(self, copy: Copy) -> bool:
+        """Its header is unchanged there, so its kernel may be one that only a file outside the run instantiates."""
+        key = copy.key
+        if key.path is None or key.kernel_path or is_source(key.path):
+            return False
+        return bool(self._keys.find(key.path, key.text, copy.fingerprint)) and self._leaves_out_sources
 
     def _is_deleted(self, path: str) -> bool:
         """A header may only be missing, for all that a run over some of the files can tell."""
