@@ -200,3 +200,14 @@ def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.Mo
 def test_definitions_from_text(text: bytes, exported: set[bytes]) -> None:
     assert definitions_in(text).exported == exported
     assert all(may_export(text, name) for name in exported) and not may_export(text, b"x")
+
+
+def test_a_way_to_a_kernel_is_refused_where_the_diagnostic_is_at_its_typedef(sandbox: Sandbox) -> None:
+    launches = (
+        f"void {name}{ARGUMENTS} {{ q.single_task([v = (real *)8] {{ *v += 1; }}); }}\n" for name in ("launch", "old")
+    )
+    source = INCLUDE + "typedef double real;\n" + "".join(launches)
+    guard = "if (q.get_device().has(sycl::aspect::fp64))"
+    commit(sandbox, {".sycl-lint.toml": 'targets = ["intel_gpu_dg2_g10"]\n', "k.cpp": source})
+    assert blamed(sandbox, {"new.cpp": caller("b", guard=guard)}) == []
+    assert blamed(sandbox, {"new.cpp": caller("b")}) == ["k.cpp"]
