@@ -77,9 +77,24 @@ def _choices(scene: Scene) -> dict[bytes, set[str]]:
 
 
 def _left_to_the_build(scene: Scene, tested: Iterable[str]) -> list[str]:
-    given = {flag[2:].partition("=")[0] for flag in scene.unit.flags.macros}
-    given.update(name for target in scene.unit.targets for name, _ in target.macros)
-    return sorted(name for name in set(tested) - given - _compilers_macros() if not _PREDEFINED.match(name))
+    given = named_in_flags(scene).union(name for target in scene.unit.targets for name, _ in target.macros)
+    return sorted(name for name in set(tested) - given if not is_predefined(name))
+
+
+def named_in_flags(scene: Scene) -> set[str]:
+    return {flag[2:].partition("=")[0] for flag in scene.unit.flags.macros}
+
+
+def is_predefined(name: str) -> bool:
+    return name in _compilers_macros() or bool(_PREDEFINED.match(name))
+
+
+def hinted_values(scene: Scene) -> dict[str, list[str]]:
+    """By macro, those that a build file seems to pass."""
+    found = defaultdict(list)
+    for name, value in scene.unit.flags.hinted_macros:
+        found[name].append(value)
+    return dict(found)
 
 
 @cache

@@ -1,12 +1,14 @@
 """`incomplete-analysis`. Findings with the same `detail` have one cause, and are reported once."""
 
-import re
 from collections.abc import Iterator
 
 from sycl_lint.checks._build_macros import undefined_among
 from sycl_lint.checks._causes import Cause, cause_of, missing_header_behind
+from sycl_lint.checks._conditions import place_of
 from sycl_lint.checks._findings import finding
 from sycl_lint.checks._foreign_macros import OTHER_COMPILERS
+from sycl_lint.checks._selections import selector_of
+from sycl_lint.checks._switched_off import switched_off_launches
 from sycl_lint.checks.incorrect_sub_group_size import lacks
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.unit import SizeProbe
@@ -17,14 +19,14 @@ from sycl_lint.program.results import Alias, Finding
 from sycl_lint.program.scene import Scene, names
 from sycl_lint.program.sizes import Standing
 from sycl_lint.semantics import properties
+from sycl_lint.source.text import Place
 
 _RULE = "incomplete-analysis"
-_COMPILERS_OWN = re.compile(r"_[_A-Z]|SYCL_|NDEBUG\Z")
 
 
 def check(scene: Scene) -> Iterator[Finding | Anchored]:
     yield from _sizes(scene)
-    hidden = list(_hidden_launches(scene))
+    hidden = switched_off_launches(scene)
     yield from hidden
     if scene.program.translation.errors and scene.targets:
         yield from _kernels(scene)
@@ -100,33 +102,19 @@ def _skipped_launches(scene: Scene) -> Iterator[Finding]:
     loss = "a launch in the text that is skipped here is not checked"
     for span, tested, error, follows_missing_header in scene.blind_spots.skipped_launches():
         undefined = [name for name in undefined_among(scene, tested) if not OTHER_COMPILERS.match(name)]
+        start = Place(*place_of(scene, span))
         if error:
             yield _loss(scene, span, loss, cause_of(scene, error))
-        elif undefined and follows_missing_header:
-            cause = missing_header_behind(scene, undefined[0])
-            advice = f"{cause.advice}, or -U{undefined[0]} if the build leaves it undefined"
+        elif undefined and follows_missing_header and (ways := selector_of(scene).reading([start])):
+            selection = ways[0][0]
+            header, cause = missing_header_behind(scene, undefined[0])
+            name, flags = (selection.names or undefined)[0], selector_of(scene).flags(selection)
+            advice = (
+                f"'{name}' is not defined and '{header}' was not found; add its folder with -I, "
+                f"or pass {flags or 'the macros with -D'} or -p BUILD_DIR, or -U{name} if the build leaves it undefined"
+            )
             yield _loss(scene, span, loss, cause._replace(advice=advice))
 
 
 def _loss(scene: Scene, span: Span, loss: str, cause: Cause) -> Finding:
     return Finding(_RULE, span, f"{loss}: {cause.advice}", names(scene.targets), detail=cause.key, notes=cause.notes)
-
-
-def _hidden_launches(scene: Scene) -> Iterator[Finding]:
-    """A condition on the build's own macros hides the launches in every pass, so the host's speaks for all."""
-    conditional = scene.blind_spots.conditional_hiding_all_launches() if scene.host is scene else None
-    if not conditional or any(scene.program.header_place(function) is None for function in scene.kernels):
-        return
-    tested = sorted(conditional.macros())
-    given = {flag[2:].partition("=")[0] for flag in scene.unit.flags.macros}
-    if any(OTHER_COMPILERS.match(name) or _COMPILERS_OWN.match(name) for name in tested):
-        return
-    undefined = [name for name in tested if name not in given and not scene.program.macros.named(name)]
-    if undefined:
-        message = (
-            f"no kernel in this file is checked, because '{undefined[0]}' is not defined; "
-            f"pass -D{undefined[0]} or -p BUILD_DIR, or -U{undefined[0]} if the build leaves it undefined"
-        )
-        if missing := scene.blind_spots.missing_headers():
-            message += f"; '{missing[0][0]}', which may define it, was not found"
-        yield Finding(_RULE, conditional.branches[0].span, message, names(scene.unit.targets))

@@ -27,6 +27,12 @@ class CompileFlags(NamedTuple):
     generation: CodeGeneration = CodeGeneration()
     ahead_of_time: AheadOfTime | None = None
     """None where no command says how the file is built."""
+    guessed_dirs: tuple[str, ...] = ()
+    """The include folders that discovery added."""
+    unrelated_dirs: tuple[str, ...] = ()
+    """Those of them that only a header's name ties to the file."""
+    hinted_macros: tuple[tuple[str, str], ...] = ()
+    """The names and values that a build file seems to pass. They serve only as advice."""
 
 
 class PreamblePart(NamedTuple):

@@ -1,4 +1,4 @@
-"""The include folders that a Makefile or CMakeLists.txt seems to name. It is a hint: no build file is evaluated."""
+"""The include folders and macros that a Makefile or CMakeLists.txt seems to name. No build file is evaluated."""
 
 import os
 import re
@@ -10,12 +10,30 @@ from sycl_lint.source.reading import UnreadableSource
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "makefile", "GNUmakefile", "meson.build")
 _PATH = r"[\w.+/-]+"
+_MACRO = r"([A-Za-z_]\w*)(=?)((?<==)[^\s\"')]*|)"
 _VARIABLE = r"\$[({]\w+[)}]"
 """Before a path, it mostly stands for the build file's own folder."""
 
 
 def hinted_folders(folder: str, root: str, sources: Sources) -> frozenset[str]:
     """Those of the nearest build files at or above a folder."""
+    folder, text = _nearest(folder, root, sources)
+    return frozenset(os.path.normpath(os.path.join(folder, path)) for path in _paths(text))
+
+
+def hinted_macros(folder: str, root: str, sources: Sources) -> tuple[tuple[str, str], ...]:
+    """Likewise, with their values. One that is not written out is `...`."""
+    text = re.sub(r"#.*", "", _nearest(folder, root, sources)[1])
+    listed = " ".join(re.findall(r"(?i)compile_definitions\s*\(([^()]*)", text))
+    found = re.findall(rf"(?<![\w-])-D{_MACRO}", text) + re.findall(rf"(?<![^\s\"]){_MACRO}", listed)
+    values = (
+        (name, value if re.fullmatch(r"[\w.+-]+", value) else "..." if sign else "1") for name, sign, value in found
+    )
+    return tuple(dict.fromkeys(values))
+
+
+def _nearest(folder: str, root: str, sources: Sources) -> tuple[str, str]:
+    """Their folder and their text."""
     while is_within(folder, root):
         texts = []
         for name in _BUILD_FILES:
@@ -23,11 +41,11 @@ def hinted_folders(folder: str, root: str, sources: Sources) -> frozenset[str]:
                 with suppress(UnreadableSource):
                     texts.append(os.fsdecode(sources.read(path)))
         if texts:
-            return frozenset(os.path.normpath(os.path.join(folder, path)) for path in _paths("\n".join(texts)))
+            return folder, "\n".join(texts)
         if folder == root:
             break
         folder = os.path.dirname(folder)
-    return frozenset()
+    return folder, ""
 
 
 def _paths(text: str) -> list[str]:

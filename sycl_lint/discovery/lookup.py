@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from operator import eq
 
-from sycl_lint.discovery.build_files import hinted_folders
+from sycl_lint.discovery.build_files import hinted_folders, hinted_macros
 from sycl_lint.discovery.provided import is_implementation_header, is_in_model, is_standard_header
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.source.files import Sources
@@ -26,6 +26,7 @@ class HeaderLookup:
         self._candidates: dict[str, tuple[frozenset[str], FolderIndex[str]]] = {}
         self._choices: dict[tuple[str, str], str | None] = {}
         self._hints: dict[str, frozenset[str]] = {}
+        self._macros: dict[str, tuple[tuple[str, str], ...]] = {}
 
     def folder_for(self, name: str, includer_folder: str) -> str | None:
         """The folder that a build most plausibly passes as `-I` to make this include work."""
@@ -39,6 +40,17 @@ class HeaderLookup:
             folders = hinted or index.nearest(includer_folder)
             self._choices[name, includer_folder] = _choose(folders, name, includer_folder, self._sources)
         return self._choices[name, includer_folder]
+
+    def is_related(self, folder: str, origin: str) -> bool:
+        """A build file names the folder, or its place or its name ties it to the origin."""
+        rest = folder.split(os.sep)[_common_length(folder.split(os.sep), origin.split(os.sep)) :]
+        is_shared = not rest or not _SHARED_FOLDERS.isdisjoint(rest)
+        return is_shared or nearness(folder, origin)[1] > 0 or folder in self._hints_for(origin)
+
+    def macros_for(self, folder: str) -> tuple[tuple[str, str], ...]:
+        if folder not in self._macros:
+            self._macros[folder] = hinted_macros(folder, self._root, self._sources)
+        return self._macros[folder]
 
     def _hints_for(self, folder: str) -> frozenset[str]:
         if folder not in self._hints:

@@ -67,7 +67,7 @@ class Surveyor:
         return [self._unit(path, flags, targets) for flags, targets in self.survey(path).builds]
 
     def _unit(self, path: str, flags: CompileFlags, targets: tuple[Target, ...]) -> Unit:
-        lookup = self._lookup(path, flags)
+        lookup, given = self._lookup(path, flags), flags
         # A guessed folder serves every include of the unit, which may change what the others find.
         while True:
             graph = self._graph(flags, lookup)
@@ -78,6 +78,7 @@ class Surveyor:
             flags = extended
         headers = closure.union(*(graph.probed[file] for file in closure & graph.probed.keys())) - {path}
         flags = _without_implementations(flags, headers, self._files.sources)
+        flags = _with_provenance(flags, given, lookup, os.path.dirname(path)) if lookup else flags
         hidden = set[str]().union(*(graph.passed_over[file] for file in closure & graph.passed_over.keys())) - closure
         return Unit(path, flags, targets, tuple(sorted(headers)), hidden=tuple(sorted(hidden)))
 
@@ -103,6 +104,12 @@ def _with_guessed_folders(flags: CompileFlags, found: set[Guess], origin: str) -
         quote_dirs=tuple(dict.fromkeys((*flags.quote_dirs, *(g.folder for g in guesses if not g.is_angled)))),
         include_dirs=tuple(dict.fromkeys((*flags.include_dirs, *(g.folder for g in guesses if g.is_angled)))),
     )
+
+
+def _with_provenance(flags: CompileFlags, given: CompileFlags, lookup: HeaderLookup, origin: str) -> CompileFlags:
+    guessed = tuple(each for each in (*flags.quote_dirs, *flags.include_dirs) if each not in given.quote_dirs)
+    unrelated = tuple(each for each in guessed if not lookup.is_related(each, origin))
+    return flags._replace(guessed_dirs=guessed, unrelated_dirs=unrelated, hinted_macros=lookup.macros_for(origin))
 
 
 def _without_implementations(flags: CompileFlags, headers: set[str], sources: Sources) -> CompileFlags:

@@ -13,6 +13,7 @@ from sycl_lint.frontend.unread_ranges import unread_ranges
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.unit import SkippedLaunch, UnknownName, UnreadCall
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
+from sycl_lint.semantics.written_launches import launches_in
 from sycl_lint.source.conditionals import Chain, chains_around, chains_in, read_chain
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.missing_headers import MISSING_HEADER
@@ -218,9 +219,3 @@ class BlindSpots:
             ):
                 return Place(macro.text, written.start(1))
         return use
-
-
-def launches_in(text: SourceText) -> list[Place]:
-    """As text, outside macro definitions."""
-    starts = (found.start(found.lastindex or 0) for found in LAUNCH_CALL.finditer(text.code))
-    return [Place(text, start) for start in starts if not text.directive_at(start)]
