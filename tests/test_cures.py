@@ -99,7 +99,7 @@ def test_the_advised_undefining_ends_the_warning(sandbox: Sandbox, name: str) ->
 @pytest.mark.parametrize("use", ["*p = LIB::size", "*p = GET", "LIB x = *p", "*p = LIB(1)", "*p = static_cast<LIB>(1)"])
 def test_only_a_value_is_put_down_to_a_flag(sandbox: Sandbox, header: str, use: str) -> None:
     macro = "#define GET LIB::size\n" if "GET" in use else ""
-    [diagnostic] = _report(sandbox, header + macro + _using(use))["diagnostics"]
+    [diagnostic] = _report(sandbox, {"k.cpp": header + macro + _using(use), "Makefile": "FLAGS = -DLIB"})["diagnostics"]
     assert "-DLIB" not in diagnostic["message"]
 
 

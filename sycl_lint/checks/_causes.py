@@ -15,7 +15,7 @@ from sycl_lint.source.missing_headers import library_of
 _WORD = re.compile(r"[a-z][a-z0-9]+")
 _MOST_OTHER_HEADERS = 8
 _MOST_ALTERNATIVES = 3
-_MOST_OTHER_NAMES = 8
+_MOST_NAMES_SOUGHT = 8
 _FIND_HEADER = "add its folder with -I, or pass -p BUILD_DIR"
 
 
@@ -44,7 +44,7 @@ def cause_of(scene: Scene, error: Note) -> Cause:
     name, cure = undeclared_in(error.message), _cure_of(scene, original) if original else None
     if scene.blind_spots.missing_headers():
         header, cause = missing_header_behind(scene, "" if " named '" in error.message else name)
-        flags = " or ".join(cure.alternatives) if cure else ""
+        flags = _with_other_cures(scene, cure, with_guesses=False) if cure else ""
         if cure and cure.is_guess:
             cause = cause._replace(advice=f"{cause.advice}; if '{name}' is a macro of the build, pass {flags}")
         elif cure and original:
@@ -55,15 +55,22 @@ def cause_of(scene: Scene, error: Note) -> Cause:
     text = original.text if original else error.message
     notes = (Note(error.span, "Clang's error is here"),) if error.span else ()
     if cure:
-        return Cause(text, f"{text}; pass {_with_other_cures(scene, cure)}, or -p BUILD_DIR", (*notes, *cure.notes))
+        return Cause(
+            text,
+            f"{text}; pass {_with_other_cures(scene, cure, with_guesses=True)}, or -p BUILD_DIR",
+            (*notes, *cure.notes),
+        )
     return Cause(text, f"{text}; mend that, or pass the build's flags with -D and -I, or -p BUILD_DIR", notes)
 
 
-def _with_other_cures(scene: Scene, cure: _Cure) -> str:
+def _with_other_cures(scene: Scene, cure: _Cure, *, with_guesses: bool) -> str:
     """One error hides the next, so the flags for the unit's other undeclared names are given too."""
     by_name = {undeclared_in(each.text): each for each in reversed(scene.program.translation.errors)}
-    errors = [error for name, error in reversed(by_name.items()) if name][:_MOST_OTHER_NAMES]
-    cures = [cure, *filter(None, (_cure_of(scene, error) for error in errors))]
+    errors = [error for name, error in reversed(by_name.items()) if name]
+    sought = errors[:_MOST_NAMES_SOUGHT]
+    found = [_cure_of(scene, each) for each in sought]
+    found += (_by_build_file(scene, undeclared_in(each.text), each) for each in errors[len(sought) :])
+    cures = [cure, *(each for each in found if each and (with_guesses or not each.is_guess))]
     flags: dict[str, str] = {}
     for each in cures:
         if not any(_macro_of(flag) in flags for choice in each.alternatives[1:] for flag in choice.split()):
@@ -87,12 +94,14 @@ def _cure_of(scene: Scene, error: Message) -> _Cure | None:
 
 def _by_build_file(scene: Scene, name: str, error: Message) -> _Cure | None:
     """A macro that pastes may leave its own name undeclared, for want of one that it names."""
-    macros, hints = scene.program.macros, hinted_values(scene)
+    macros, hints, texts = scene.program.macros, hinted_values(scene), scene.program.project_texts
     words = sorted(word.decode() for macro in macros.reached_from([name.encode()]) for word in macro.words)
     for each in (name, *words) if " named '" not in error.text else ():
         if each in hints and each not in named_in_flags(scene) and not macros.named(each):
-            values = hints[each][:_MOST_ALTERNATIVES]
-            return _Cure(tuple(f"-D{each}={value}" for value in values))
+            # A bare -DMPI does not declare the namespace `MPI`.
+            values = [value for value in hints[each] if not value.isdigit() or is_used_as_value(each, texts)]
+            if values:
+                return _Cure(tuple(f"-D{each}={value}" for value in values[:_MOST_ALTERNATIVES]))
     return None
 
 

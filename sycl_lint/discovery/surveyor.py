@@ -109,7 +109,9 @@ def _with_guessed_folders(flags: CompileFlags, found: set[Guess], origin: str) -
 def _with_provenance(flags: CompileFlags, given: CompileFlags, lookup: HeaderLookup, origin: str) -> CompileFlags:
     guessed = tuple(each for each in (*flags.quote_dirs, *flags.include_dirs) if each not in given.quote_dirs)
     unrelated = tuple(each for each in guessed if not lookup.is_related(each, origin))
-    return flags._replace(guessed_dirs=guessed, unrelated_dirs=unrelated, hinted_macros=lookup.macros_for(origin))
+    # Only units with equal flags share a preamble of their system headers.
+    macros = () if flags.system_dirs else lookup.macros_for(origin)
+    return flags._replace(guessed_dirs=guessed, unrelated_dirs=unrelated, hinted_macros=macros)
 
 
 def _without_implementations(flags: CompileFlags, headers: set[str], sources: Sources) -> CompileFlags:
