@@ -91,9 +91,9 @@ class Session:
 
     def check_and_fix(self, options: Options) -> Report:
         """Fixes files on disk and reports what is left. The fix-its of an open file are left for its editor."""
-        from sycl_lint.run.fixing import check_and_fix
+        from sycl_lint.run.fixing import Fixer
 
-        return check_and_fix(lambda: self.check(options))
+        return Fixer(self, options).apply()
 
     def _opened(self, path: _Path) -> str:
         if (name := os.path.abspath(path)) not in self._buffers:

@@ -22,7 +22,7 @@ def diagnostics(sandbox: Sandbox, source: str, *flags: str) -> Any:
 
 def fixed(sandbox: Sandbox, source: str) -> str:
     path = sandbox.write("a.cpp", source)
-    sandbox.run("a.cpp", "--fix", f"--targets={ARC}")
+    sandbox.run("a.cpp", "--fix", "--unsafe-fixes", f"--targets={ARC}")
     return path.read_text()
 
 

@@ -301,7 +301,7 @@ async def test_a_fix_it_mends_the_fault(editor: Editor, sandbox: Sandbox) -> Non
     text = INCLUDE + "#if /* 😀 */ __SYCL_TARGET_NVIDIA_GPU_SM80__\n#endif\n"
     [found] = await editor.check("a.cpp", text)
     fix = (await actions(editor, "a.cpp", found))["Change to '__SYCL_TARGET_NVIDIA_GPU_SM_80__'"]
-    assert (fix.is_preferred, applied(text, fix)) == (True, text.replace("SM80", "SM_80"))
+    assert (fix.is_preferred, applied(text, fix)) == (False, text.replace("SM80", "SM_80"))
     assert not await editor.check("a.cpp", applied(text, fix))
 
 

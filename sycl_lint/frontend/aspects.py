@@ -136,7 +136,7 @@ class _DoubleUses(_Walk):
         if leaks and self._aspect_types.is_also_double(self._scan.root):
             leaks = [leak._replace(fixits=()) for leak in leaks]  # a float constant would spoil that instantiation
         elif leaks and (declared or self._aspect_types.may_have_other_types(self._scan.root)):
-            leaks = [leak._replace(fixits=tuple(f._replace(certain=False) for f in leak.fixits)) for leak in leaks]
+            leaks = [leak._replace(fixits=tuple(f._replace(unsafe=False) for f in leak.fixits)) for leak in leaks]
         causes = tuple(self.cause("fp64", each) for each in declared)
         return AspectUse("fp64", first, causes, tuple(leaks), builds, self._expressions.computes(self._scan.root))
 

@@ -155,13 +155,3 @@ def _read(path: str) -> bytes:
             return file.read()
     except OSError as error:
         raise UsageError(f"{relative_path(path)}: cannot fix: {error.strerror}") from error
-
-
-def check_and_fix(check: Callable[[], Report]) -> Report:
-    """One round of safe fixes, for a caller that cannot check text in memory."""
-    report = check()
-    fixes = (fix_for(diagnostic, lambda _: False) for diagnostic in report.diagnostics)
-    chosen = compatible(fix for fix in fixes if fix and not _is_unsaved(fix, report.sources))
-    for path, edits in _by_file(chosen).items():
-        replace_file(path, edited(_read(path), edits))
-    return check().with_counts(fixed=len(chosen))
