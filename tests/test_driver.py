@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from sycl_lint.config.units import CompileFlags
 from sycl_lint.diagnostics import FixIt, Note, Span
 from sycl_lint.discovery import plan
 from sycl_lint.driver import Failure, Runner, cache, progress, store
+from sycl_lint.driver.cache import ResultCache
 from sycl_lint.driver.limits import Limits
 from sycl_lint.program.results import CallGraph, Edge, Finding, KernelRecord, UnitResult
 from sycl_lint.source.files import Sources
@@ -46,7 +48,7 @@ def read_like_a_preprocessor(path, files):
             read_like_a_preprocessor(found, files)
 
 
-def analyse(unit, precompiled, buffers):
+def analyse(unit, precompiled, buffers, preamble):
     with open(".log", "a") as log:
         print(os.getpid(), os.path.basename(unit.path), file=log)
     files = {}
@@ -180,6 +182,19 @@ def test_a_damaged_precompiled_header_is_replaced():
     Path(".cache/precompiled/None.pch").write_text("wrong")
     assert lint(use_cache=False) == sound
     assert Path(".cache/precompiled/None.pch").read_text() == "sound"
+
+
+@pytest.mark.parametrize("folder", [".cache", ".cache/precompiled", ".cache/results"])
+def test_the_cache_may_be_deleted_during_a_run(folder, monkeypatch):
+    write(a="", b="", c="", d="")
+    expected, store = lint(use_cache=False), ResultCache.store
+
+    def store_and_delete(*arguments):
+        store(*arguments)
+        shutil.rmtree(folder, ignore_errors=True)
+
+    monkeypatch.setattr(ResultCache, "store", store_and_delete)
+    assert lint(jobs=1) == expected
 
 
 def test_a_cache_folder_that_cannot_be_written(monkeypatch):

@@ -1,4 +1,4 @@
-"""Precompiled library headers: they are used where they can be, and never change a result."""
+"""Precompiled openings: they are used where they can be, and never change a result."""
 
 import os
 import random
@@ -10,6 +10,7 @@ from sandbox import BOTH, INCLUDE, RULE, Sandbox, kernel_source
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery import plan
 from sycl_lint.driver import preamble_plan, preamble_store, preamble_use, unit_analysis
+from sycl_lint.driver.store import cache_folder
 from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
 
@@ -18,8 +19,8 @@ KERNEL = kernel_source("WIDTH")
 
 
 @pytest.fixture(scope="session")
-def model(tmp_path_factory):
-    return unit_analysis.prepare(None, str(tmp_path_factory.mktemp("model")))
+def model(private_cache):
+    return unit_analysis.prepare(None, f"{cache_folder()}/precompiled")
 
 
 class Project:
@@ -34,14 +35,15 @@ class Project:
         targets, sources = tuple(map(resolve_target, BOTH)), Sources(buffers)
         units = plan(["src"], lambda _: False, lambda _: [(flags, targets)], ".", sources).units
         sizes = {path: sources.size(path) for unit in units for path in (unit.path, *unit.headers)}
-        return list(preamble_plan.with_preambles(dict(enumerate(units)), sources, sizes).values())
+        parts = preamble_plan.plan_preambles(dict(enumerate(units)), sources, sizes)
+        return [(unit, parts.get(key, ())) for key, unit in enumerate(units)]
 
     def sizes(self, macros=(), buffers=None):
         """The required sizes that some target lacks."""
         self.parses_on_preamble, found = 0, set()
-        for unit in self.units(macros, buffers):
-            result = unit_analysis.analyse(unit, self.model, buffers)
-            assert result == unit_analysis.analyse(unit._replace(preamble=()), self.model, buffers)
+        for unit, parts in self.units(macros, buffers):
+            result = unit_analysis.analyse(unit, self.model, buffers, parts)
+            assert result == unit_analysis.analyse(unit, self.model, buffers)
             found |= {each.value for each in result.findings if each.rule == RULE}
         return sorted(found)
 
@@ -76,24 +78,28 @@ def with_one_library(project, header=None, opening=""):
 def test_units_share_a_part_and_an_edit_keeps_it(project):
     project.write("lib/width.h", width(16))
     for name in "abcde":
-        project.write(f"src/{name}.cpp", f"#include <width.h>\n{INCLUDE}{kernel_source('WIDTH', name)}")
+        project.write(
+            f"src/{name}.cpp", f"// {name * ord(name)}\n#include <width.h>\n{INCLUDE}{kernel_source('WIDTH', name)}"
+        )
     assert (project.sizes(), project.parses_on_preamble) == ([16], 5)
     (part,) = project.parts()
     project.write("src/a.cpp", f"#include <width.h>\n{INCLUDE}{kernel_source('WIDTH / 2')}")
     assert (project.sizes(), project.parses_on_preamble, project.parts()) == ([8, 16], 5, [part])
 
 
-def test_what_fewer_units_share_goes_on_top(project):
-    project.write("lib/base.h", f"{ONCE}template <int N> constexpr int twice = 2 * N;\n")
-    project.write("lib/width.h", f"{ONCE}#include <base.h>\nconstexpr int WIDTH = twice<4>;\n")
+def test_a_longer_prefix_that_fewer_units_share_goes_on_top(project):
+    project.write(
+        "lib/base.h", f"{ONCE}#if 0\n#endif // NOLINT\ntemplate <int N> constexpr int twice = 2 * N + __COUNTER__;\n"
+    )
+    project.write("lib/width.h", f"{ONCE}constexpr int WIDTH = twice<3> + __COUNTER__;\n")
     for name in "ab":
-        project.write(f"src/{name}.cpp", f"#include <width.h>\n{INCLUDE}{kernel_source('WIDTH', name)}")
+        kernel = "constexpr int TWO = __COUNTER__;\n" + kernel_source("WIDTH + TWO - 1", name)
+        project.write(f"src/{name}.cpp", f"#include <base.h>\n#include <width.h>\n{INCLUDE}{kernel}")
     for name in "cde":
         project.write(f"src/{name}.cpp", f"#include <base.h>\n{INCLUDE}{kernel_source('twice<8>', name)}")
-    names = {os.path.basename(unit.path): [part.names for part in unit.preamble] for unit in project.units()}
-    assert (names["a.cpp"], names["c.cpp"]) == ([("base.h",), ("width.h",)], [("base.h",)])
+    assert [len(parts) for _, parts in project.units()] == [2, 2, 1, 1, 1]
     assert (project.sizes(), project.parses_on_preamble) == ([8, 16], 5)
-    for path in (*project.parts(), project.model):  # as after a copy of the cache
+    for path in project.parts():  # as after a copy of the cache
         os.utime(path, (1000, 1000))
     assert (project.sizes(), project.parses_on_preamble) == ([8, 16], 5)
 
@@ -136,12 +142,127 @@ def test_a_header_that_the_library_tests_for_may_appear(project):
 )
 def test_a_macro_that_the_unit_sets_above_the_library(project, header):
     with_one_library(project, header, opening="#define NARROW 1\n")
-    assert project.sizes() == [8]
+    assert (project.sizes(), project.parses_on_preamble) == ([8], 1)
 
 
-def test_a_macro_that_the_library_never_names_costs_no_preamble(project):
-    with_one_library(project, opening="#define OTHER 1\n")
+def test_the_order_of_includes_counts(project):
+    project.write("lib/base.h", f"{ONCE}constexpr int lanes(long) {{ return 8; }}\n")
+    project.write("lib/a.h", f"{ONCE}#include <base.h>\nconstexpr int lanes(int) {{ return 16; }}\n")
+    project.write("lib/b.h", f"{ONCE}#include <base.h>\nconstexpr int WIDTH = lanes(0);\n")
+    for first, second, size in (("a", "b", 16), ("b", "a", 8)):
+        project.write("src/a.cpp", f"#include <{first}.h>\n#include <{second}.h>\n{INCLUDE}{KERNEL}")
+        assert (project.sizes(), project.parses_on_preamble) == ([size], 1)
+
+
+MUTE = '#pragma clang diagnostic ignored "-Wincorrect-sub-group-size"\n'
+PUSH, POP = "#pragma clang diagnostic push\n", "#pragma clang diagnostic pop\n"
+PAIR = "struct Pair { char tag; long value; };\n"
+SIZE = "constexpr int WIDTH = sizeof(Pair);\n"
+COUNT = "constexpr int WIDTH = 8 + __COUNTER__;\n"
+COUNTED = "enum { first = __COUNTER__, second = __COUNTER__ };\n"
+STATES = {
+    "diagnostic, popped": (PUSH, MUTE + width(16), POP, [16], 1),
+    "diagnostic, left on": ("", MUTE + width(16), "", [16], 1),
+    "diagnostic, pushed by the library": ("", PUSH + MUTE + width(16), POP, [16], 0),
+    "diagnostic, popped below a declaration": (PUSH, MUTE + width(16), "int own;\n" + POP, [16], 0),
+    "pack, around the library": ("#pragma pack(push, 1)\n", PAIR, "#pragma pack(pop)\n" + SIZE, [9], 1),
+    "pack, above the library": ("#pragma pack(2)\n", PAIR, SIZE, [10], 1),
+    "pack, left on": ("", "#pragma pack(4)\n", PAIR + SIZE, [12], 1),
+    "pack, pushed by the library": ("", "#pragma pack(push, 1)\n", "#pragma pack(pop)\n" + PAIR + SIZE, [16], 0),
+    "macro, pushed by the library": (
+        "#define WIDTH 8\n",
+        '#pragma push_macro("WIDTH")\n#undef WIDTH\n#define WIDTH 16\n',
+        '#pragma pop_macro("WIDTH")\n',
+        [8],
+        0,
+    ),
+    "counter": ("", COUNTED, COUNT, [10], 1),
+    "counter, above the library": ("#if __COUNTER__\n#endif\n", COUNT, "", [9], 1),
+    "line": ("\n\n#if __LINE__ == 3\n#define WIDTH 8\n#endif\n", "int lib();\n", "", [8], 1),
+    "flag, undefined": ("", "#undef GIVEN\n", f"#ifndef GIVEN\n{COUNT}#endif\n", [8], 1),
+    "base file": ("", "constexpr int WIDTH = __BASE_FILE__[sizeof(__BASE_FILE__) - 4] - 'a';\n", "", [2], 0),
+}
+
+
+@pytest.mark.parametrize(("above", "header", "below", "sizes", "uses"), STATES.values(), ids=STATES)
+def test_the_state_of_the_preprocessor_carries_on(project, above, header, below, sizes, uses):
+    project.write("lib/a.h", header)
+    project.write("src/a.cpp", f"{above}#include <a.h>\n{below}{INCLUDE}{KERNEL}")
+    for _cache in ("empty", "warm"):
+        assert (project.sizes(("-DGIVEN",)), project.parses_on_preamble) == (sizes, uses)
+
+
+def test_a_template_of_the_library_sees_later_declarations(project):
+    library = (
+        "struct Tag {};\ntemplate <class T> int lanes(T) { return 1; }\n"
+        "template <class T> void ask(T tag) { static_assert(sizeof(lanes(tag)) == sizeof(int)); }\n"
+        "inline void use() { ask(Tag()); }\n"
+    )
+    project.write("lib/a.h", library)
+    project.write("src/a.cpp", f"#include <a.h>\nchar lanes(Tag);\n{INCLUDE}{kernel_source(16)}")
+    ((unit, parts),) = project.units()
     assert (project.sizes(), project.parses_on_preamble) == ([16], 1)
+    assert unit_analysis.analyse(unit, project.model, None, parts).clang_errors
+
+
+def test_a_header_that_the_unit_tests_for_may_appear(project):
+    opening = '#if __has_include("narrow.h")\n#define GIVEN 8\n#else\n#define GIVEN 16\n#endif\n'
+    with_one_library(project, width("GIVEN"), opening)
+    assert (project.sizes(), project.parses_on_preamble) == ([16], 1)
+    project.write("src/narrow.h", "")
+    assert (project.sizes(), project.parses_on_preamble) == ([8], 1)
+
+
+def test_a_new_header_may_shadow_the_library(project):
+    project.write("lib/width.h", "#define WIDTH 16\n")
+    project.write("lib/a.h", "int lib();\n")
+    project.write("src/a.cpp", f'#include "width.h"\n#include <a.h>\n{INCLUDE}{KERNEL}')
+    assert (project.sizes(), project.parses_on_preamble) == ([16], 1)
+    project.write("src/width.h", "#define WIDTH 8\n")
+    assert (project.sizes(), project.parses_on_preamble) == ([8], 1)
+
+
+def test_only_an_include_by_a_macro_keeps_a_library_out(project):
+    with_one_library(project, "// To avoid #include cycles\n" + width(16))
+    assert (project.sizes(), project.parses_on_preamble) == ([16], 1)
+    project.write("lib/other.h", width(8))
+    with_one_library(project, "#define OTHER <other.h>\n#include OTHER\n")
+    assert (project.sizes(), project.parses_on_preamble) == ([8], 0)
+
+
+def test_a_touched_header_is_still_read_once(project):
+    with_one_library(project)
+    project.write("src/a.cpp", f"#include <width.h>\nint own;\n#include <width.h>\n{INCLUDE}{KERNEL}")
+    for date in (1000, 2000):
+        os.utime("lib/width.h", (date, date))
+        assert (project.sizes(), project.parses_on_preamble, len(project.parts())) == ([16], 1, 1)
+
+
+def test_the_preamble_ends_above_a_header_with_kernels(project):
+    project.write("lib/width.h", width(16))
+    project.write("src/own.h", f"{INCLUDE}inline {KERNEL}")
+    project.write("src/a.cpp", '#include <width.h>\n#include "own.h"\n')
+    assert (project.sizes(), project.parses_on_preamble) == ([16], 1)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_places_in_the_opening_are_the_main_file_s(project, ending):
+    opening = (
+        f"/* Licence */\n{INCLUDE}#ifdef __SYCL_TARGET_AMD_GPU_GFX90A__\n#define A 1\n#endif\n"
+        "#if 0 // NOLINT\n#endif\n#define NARROW \\\n [[sycl::reqd_sub_group_size(8)]]\n#define HALF 0.5\n"
+    )
+    launch = "q.parallel_for(sycl::nd_range<1>(8, 8), [=](auto) NARROW { *p *= HALF; });"
+    body = f"void f(sycl::queue &q, float *p) {{ {launch} }}"
+    project.write("lib/width.h", width(16))
+    project.write("src/a.cpp", f"{opening}#include <width.h>\n{body}".replace("\n", ending))
+    assert project.sizes() == [8] and project.parses_on_preamble
+
+
+def test_a_file_that_includes_itself(project):
+    project.write("lib/step.h", "#ifdef SEEN\n#define WIDTH 8\n#endif\n#define SEEN\n")
+    again = '#ifndef AGAIN\n#define AGAIN\n#include "a.cpp"\n'
+    project.write("src/a.cpp", f"#include <step.h>\n{again}{INCLUDE}{KERNEL}#endif\n")
+    assert project.sizes() == [8]
 
 
 def test_a_test_above_the_library_does_not_see_its_macros(project):
@@ -175,7 +296,7 @@ def test_a_kernel_that_the_library_launches_is_still_found(project):
 
 def test_an_error_in_the_library_is_still_reported(project):
     with_one_library(project, width(16) + "int broken = missing;\n")
-    (unit,) = project.units()
+    ((unit, _),) = project.units()
     assert project.sizes() == [16] and unit_analysis.analyse(unit, project.model).clang_errors
 
 

@@ -1,43 +1,59 @@
-"""Chooses the library headers to precompile: first those that most units share, then those of fewer."""
+"""Chooses how much of each unit's opening to precompile, and where to cut it so that units share the parts."""
 
-import hashlib
-import json
+import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sycl_lint.config.units import CompileFlags, PreamblePart, Unit
+from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.discovery.files import Files
-from sycl_lint.discovery.libraries import Libraries
-from sycl_lint.driver.store import read_entry, write_entry
+from sycl_lint.discovery.includes import IncludeGraph
+from sycl_lint.discovery.outline import names_headers_by_macro, outline
+from sycl_lint.discovery.provided import is_provided
+from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.source.documents import is_within
 from sycl_lint.source.files import Sources
+from sycl_lint.source.openings import holds_only_directives, opening_pieces
+from sycl_lint.source.reading import UnreadableSource
+from sycl_lint.source.text import SourceText
 from sycl_lint.targets.implementations import DEFAULT
 
 SMALLEST_PART_BYTES = 512 << 10
 """About half a second's parsing. Less is not worth loading."""
 _MOST_UNITS_OF_AN_EDIT = 4
-"""In so small a run the same files will come again, so even what they do not share is precompiled."""
-_MOST_REMEMBERED = 64
-
-_Recipe = tuple[tuple[str, ...], ...]
-"""The headers that each part includes."""
+"""In so small a run the same files will come again, so each gets one part for all that it can."""
+_LOOKS_BESIDE = re.compile(rb"include\w*[\s(]*+[^<]")
+_CONDITION = re.compile(rb"\b(?:el)?if\b")
 
 
-class _Opening(NamedTuple):
-    headers: list[str]
-    certain: frozenset[str]
-    possible: frozenset[str]
+class _Prefix(NamedTuple):
+    """An opening, from its first directive to a place where it can be cut."""
+
+    start: int
+    data: bytes
+    folder: str | None
+    line: int | None
+    headers: frozenset[str]
+
+    @property
+    def identity(self) -> tuple[bytes, str | None, int | None]:
+        return self.data, self.folder, self.line
 
 
-def with_preambles(units: Mapping[int, Unit], sources: Sources, sizes: Mapping[str, int]) -> dict[int, Unit]:
+def plan_preambles(
+    units: Mapping[int, Unit], sources: Sources, sizes: Mapping[str, int]
+) -> dict[int, tuple[PreamblePart, ...]]:
     by_flags: dict[CompileFlags, dict[int, Unit]] = defaultdict(dict)
     for key, unit in units.items():
         if _may_have_preamble(unit, sizes):
             by_flags[unit.flags][key] = unit
-    planned, files = dict(units), Files(sources)
+    planned, files = {}, Files(sources)
     for flags, alike in by_flags.items():
-        planned |= _Planner(Libraries(files, flags), sizes, alike).plan(flags, len(units) <= _MOST_UNITS_OF_AN_EDIT)
+        openings = _Openings(files, flags)
+        prefixes = {key: list(openings.prefixes(unit)) for key, unit in alike.items()}
+        cuts = _whole(prefixes) if len(units) <= _MOST_UNITS_OF_AN_EDIT else _shared(prefixes)
+        planned |= {key: tuple(_parts(each, sizes)) for key, each in cuts.items()}
     return planned
 
 
@@ -45,79 +61,101 @@ def _may_have_preamble(unit: Unit, sizes: Mapping[str, int]) -> bool:
     flags = unit.flags
     if not flags.system_dirs or flags.forced_includes or unit.implementation.name != DEFAULT:
         return False
-    of_libraries = (path for path in unit.headers if any(is_within(path, folder) for folder in flags.system_dirs))
-    return sum(map(sizes.__getitem__, of_libraries)) >= SMALLEST_PART_BYTES
+    if any("__has_include" in macro for macro in (*flags.macros, *flags.host_macros)):
+        return False
+    return sum(sizes[path] for path in unit.headers if _is_library(path, flags)) >= SMALLEST_PART_BYTES
 
 
-class _Planner:
-    def __init__(self, libraries: Libraries, sizes: Mapping[str, int], units: Mapping[int, Unit]) -> None:
-        self._libraries, self._sizes, self._units = libraries, sizes, units
-        self._recipes: dict[int, _Recipe] = {}
-        self._possible: dict[tuple[str, ...], frozenset[str]] = {}
-        self._openings: dict[int, _Opening] = {}
-        for key, unit in units.items():
-            headers = libraries.opening(unit.path)
-            self._openings[key] = _Opening(headers, frozenset(libraries.certain(headers)), self._covered([headers]))
+def _is_library(path: str, flags: CompileFlags) -> bool:
+    return any(is_within(path, folder) for folder in flags.system_dirs)
 
-    def plan(self, flags: CompileFlags, is_edit: bool) -> dict[int, Unit]:
-        """Each unit starts from the most that an earlier run has precompiled for it."""
-        memory = hashlib.sha256(json.dumps(("preambles", flags)).encode()).hexdigest()
-        remembered: list[_Recipe] = [tuple(map(tuple, each)) for each in json.loads(read_entry(memory) or b"[]")]
-        known = dict.fromkeys(recipe[:length] for recipe in remembered for length in range(1, len(recipe) + 1))
-        starts: dict[_Recipe, list[int]] = defaultdict(list)
-        for key, opening in self._openings.items():
-            usable = (each for each in known if all(map(opening.certain.issuperset, each)))
-            starts[max(usable, key=lambda each: self._bytes(self._covered(each)), default=())].append(key)
-        for recipe, group in starts.items():
-            self._divide(group, recipe, 1 if is_edit else 2)
-        in_use = list(dict.fromkeys(filter(None, (*self._recipes.values(), *remembered))))[:_MOST_REMEMBERED]
-        if set(in_use) != set(remembered):
-            write_entry(memory, json.dumps(in_use).encode())
-        return {key: unit._replace(preamble=self._parts(key)) for key, unit in self._units.items()}
 
-    def _divide(self, group: list[int], recipe: _Recipe, fewest_users: int) -> None:
-        """Gives a further part to the units for which that saves most, and so on with them and with the rest."""
-        covered = self._covered(recipe)
-        while users := self._best_users(group, covered, fewest_users):
-            shared = frozenset(self._libraries.guarded).intersection(*(self._openings[key].certain for key in users))
-            entered = self._libraries.certain(self._openings[users[0]].headers, stop_at=shared)
-            roots = tuple(header for header in entered if header in shared and header not in covered)
-            if self._bytes(self._covered([roots]) - covered) >= SMALLEST_PART_BYTES:
-                self._divide(users, (*recipe, roots), fewest_users)
-            else:
-                self._recipes |= dict.fromkeys(users, recipe)
-            group = [key for key in group if key not in users]
-        self._recipes |= dict.fromkeys(group, recipe)
+def _names_headers_by_macro(text: SourceText) -> bool:
+    """Outside comments. Few files pass the first test, which spares the rest the lexer."""
+    return names_headers_by_macro(text.data) and names_headers_by_macro(text.code)
 
-    def _best_users(self, group: list[int], covered: frozenset[str], fewest: int) -> list[int]:
-        """A set of units is a bit mask."""
-        users: dict[str, int] = defaultdict(int)
-        for position, key in enumerate(group):
-            for header in self._openings[key].possible - covered:
-                users[header] |= 1 << position
-        sizes: dict[int, int] = defaultdict(int)
-        for header, mask in users.items():
-            sizes[mask] += self._sizes.get(header, 0)
-        shared = {mask: sum(size for other, size in sizes.items() if other & mask == mask) for mask in sorted(sizes)}
-        worthy = (mask for mask, size in shared.items() if mask.bit_count() >= fewest and size >= SMALLEST_PART_BYTES)
-        best = max(worthy, key=lambda mask: (mask.bit_count() - 1) * shared[mask], default=0)
-        return [key for position, key in enumerate(group) if best >> position & 1]
 
-    def _parts(self, key: int) -> tuple[PreamblePart, ...]:
-        parts: list[PreamblePart] = []
-        recipe, own = self._recipes[key], set(self._units[key].headers)
-        for depth, roots in enumerate(recipe):
-            headers = self._covered([roots]) - self._covered(recipe[:depth])
-            if not (headers <= own and self._libraries.is_foreseeable(headers)):
-                break
-            parts.append(PreamblePart(tuple(self._libraries.names[root] for root in roots), tuple(sorted(headers))))
-        return tuple(parts)
+def _whole(prefixes: Mapping[int, list[_Prefix]]) -> dict[int, list[_Prefix]]:
+    return {key: each[-1:] for key, each in prefixes.items()}
 
-    def _covered(self, recipe: Iterable[Iterable[str]]) -> frozenset[str]:
-        roots = tuple(header for part in recipe for header in part)
-        if roots not in self._possible:
-            self._possible[roots] = frozenset(self._libraries.possible(roots))
-        return self._possible[roots]
 
-    def _bytes(self, headers: Iterable[str]) -> int:
-        return sum(self._sizes.get(header, 0) for header in headers)
+def _shared(prefixes: Mapping[int, list[_Prefix]]) -> dict[int, list[_Prefix]]:
+    """The prefixes that several units have, and after which they part."""
+    users: dict[object, int] = defaultdict(int)
+    for each in prefixes.values():
+        for prefix in each:
+            users[prefix.identity] += 1
+    partings = set()
+    for each in prefixes.values():
+        counts = [*(users[prefix.identity] for prefix in each), 0]
+        partings |= {prefix.identity for at, prefix in enumerate(each) if counts[at] > max(counts[at + 1], 1)}
+    return {key: [prefix for prefix in each if prefix.identity in partings] for key, each in prefixes.items()}
+
+
+def _parts(cuts: Iterable[_Prefix], sizes: Mapping[str, int]) -> Iterator[PreamblePart]:
+    below: _Prefix | None = None
+    for cut in cuts:
+        added = cut.headers - below.headers if below else cut.headers
+        if sum(map(sizes.__getitem__, added)) >= SMALLEST_PART_BYTES:
+            above = below.data if below else b""
+            start, end = cut.start + len(above), cut.start + len(cut.data)
+            line = cut.line and cut.line + above.count(b"\n")
+            yield PreamblePart(start, end, cut.folder, line, tuple(sorted(cut.headers)))
+            below = cut
+
+
+class _Openings:
+    """Under one search path."""
+
+    def __init__(self, files: Files, flags: CompileFlags) -> None:
+        self._sources, self._flags = files.sources, flags
+        self._graph = IncludeGraph(files, flags, None)
+        self._fitness: dict[str, bool] = {}
+
+    def prefixes(self, unit: Unit) -> Iterator[_Prefix]:
+        """Each that brings in further headers, shortest first, for as long as those can be precompiled."""
+        if not (text := self._text(unit.path)):
+            return
+        pieces, foreseen, headers = list(opening_pieces(text)), set(unit.headers), frozenset[str]()
+        for piece in pieces:
+            reached = self._reached(text.data[piece.start : piece.stop], unit.path)
+            if reached is None or not (reached <= foreseen and all(map(self._is_fit, reached - headers))):
+                return
+            if not reached <= headers:
+                headers |= reached
+                start = pieces[0].start
+                data = text.data[start : piece.stop]
+                folder = os.path.dirname(unit.path) if _LOOKS_BESIDE.search(data) else None
+                line = text.span(start).line if _CONDITION.search(text.code, start, piece.stop) else None
+                yield _Prefix(start, data, folder, line, headers)
+
+    def _reached(self, piece: bytes, path: str) -> set[str] | None:
+        """All that it may include or test for. None if that is not known, or if it is sure to miss a header."""
+        if _names_headers_by_macro(SourceText(path, piece)):
+            return None
+        named = outline(piece, in_source=True)
+        if any(each.is_next for each in (*named.includes, *named.probes)):
+            return None
+        found = {each: self._graph.find(each, path) for each in (*named.includes, *named.probes)}
+        if b"\n" not in piece and any(not (found[each] or is_provided(each.name)) for each in named.includes):
+            return None
+        closure = self._graph.closure(*filter(None, map(found.get, named.includes)))
+        probed = (self._graph.probed[file] for file in closure & self._graph.probed.keys())
+        return closure.union(filter(None, found.values()), *probed)
+
+    def _is_fit(self, path: str) -> bool:
+        """The project's declarations must be in the parse, and a part is keyed only by files that can be foreseen."""
+        if path not in self._fitness:
+            text = self._text(path)
+            self._fitness[path] = bool(
+                text
+                and (_is_library(path, self._flags) or holds_only_directives(text))
+                and not _names_headers_by_macro(text)
+            )
+        return self._fitness[path]
+
+    def _text(self, path: str) -> SourceText | None:
+        try:
+            return SourceText(path, self._sources.read(path))
+        except UnreadableSource:
+            return None

@@ -6,38 +6,52 @@ import os
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.store import cache_folder, evict, file_checksum, read_entry, write_entry
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.declarations import library_launches
-from sycl_lint.frontend.inclusions import Inclusions, Preamble
-from sycl_lint.frontend.parser import Command, ParseFailure, UnitParser
+from sycl_lint.frontend.parser import Command, UnitParser
 from sycl_lint.frontend.passes import Pass
+from sycl_lint.frontend.preamble_state import final_counter
+from sycl_lint.frontend.preambles import Header, Preamble, PreamblePart, Progress
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.ir.types import Home
+from sycl_lint.source.openings import holds_only_directives
 
 MAX_PREAMBLE_BYTES = 1 << 30
 
 
-def preamble_for(parser: UnitParser, view: Pass, meanwhile: Callable[[], object] = lambda: None) -> Preamble | None:
-    """As many of the unit's parts as can be precompiled. `meanwhile` is done if another process is building one."""
-    preamble = None
-    with suppress(OSError, ParseFailure, _Unfit):
+def preamble_for(
+    parser: UnitParser, parts: Sequence[PreamblePart], view: Pass, meanwhile: Callable[[], object] = lambda: None
+) -> Preamble | None:
+    """As many of the parts as can be precompiled. `meanwhile` is done if another process is building one."""
+    preamble, origin = None, parts[0].start
+    with suppress(OSError, _Unfit):
         os.makedirs(_folder(), exist_ok=True)
-        for part in parser.unit.preamble:
+        for part in parts:
             command = parser.preamble_command(view, part, preamble)
             key = _key(command, parser)
-            if not (found := _load(key, command)):
+            if not (stored := _load(key)):
                 with _lock(key, meanwhile):
-                    found = _load(key, command) or _build(key, command, parser)
-            preamble = found
+                    stored = _load(key) or _build(key, command, parser, range(origin, part.end))
+            path = _path(key, stored.checksum)
+            preamble = Preamble(path, part.end, command.copies, stored.progress.shifted(origin), stored.counter)
     return preamble
 
 
+class _Stored(NamedTuple):
+    checksum: str
+    progress: Progress
+    """Offsets in the main file count from its first directive, since units differ in the comments above."""
+    counter: int
+
+
 class _Unfit(Exception):
-    """These headers cannot be precompiled."""
+    """This part cannot be precompiled."""
 
 
 def _folder() -> str:
@@ -53,38 +67,38 @@ def _key(command: Command, parser: UnitParser) -> str:
     return digest.hexdigest()
 
 
-def _load(key: str, command: Command) -> Preamble | None:
+def _load(key: str) -> _Stored | None:
     entry = read_entry(key)
     if entry is None:
         return None
     if not entry:
         raise _Unfit
-    checksum, targets, entries = json.loads(zlib.decompress(entry))
+    checksum, (headers, entries, sycl_included_at), counter = json.loads(zlib.decompress(entry))
     path = _path(key, checksum)
     if not os.path.exists(path) or file_checksum(path) != checksum:
         return None
     _record_use(path)
-    return _on_top(command, path, Inclusions({file: dict(each) for file, each in targets.items()}, entries))
+    return _Stored(checksum, Progress(tuple(map(Header._make, headers)), entries, sycl_included_at), counter)
 
 
-def _build(key: str, command: Command, parser: UnitParser) -> Preamble:
+def _build(key: str, command: Command, parser: UnitParser, prefix: range) -> _Stored:
     if not os.access(_folder(), os.W_OK):
         raise _Unfit
     with closing(parser.precompile(command)) as translation:
-        if not _is_fit(translation, command):
+        counter = final_counter(translation.messages, command.pops, prefix.stop)
+        if counter is None or not _is_fit(translation, command):
             write_entry(key, b"")
             raise _Unfit
+        progress = translation.progress.shifted(-prefix.start)
         draft = _path(key, f"draft{os.getpid()}")
         if libclang.save(translation.handle, os.fsencode(draft), 0):
             raise _Unfit
-        inclusions = translation.own_inclusions
-    checksum = file_checksum(draft)
-    os.replace(draft, path := _path(key, checksum))
+    stored = _Stored(file_checksum(draft), progress, counter)
+    os.replace(draft, path := _path(key, stored.checksum))
     _record_use(path)
-    targets = {file: list(each.items()) for file, each in inclusions.targets.items()}
-    write_entry(key, zlib.compress(json.dumps((checksum, targets, inclusions.entries)).encode(), 1))
+    write_entry(key, zlib.compress(json.dumps(stored).encode(), 1))
     evict(_folder(), MAX_PREAMBLE_BYTES)
-    return _on_top(command, path, inclusions)
+    return stored
 
 
 def _record_use(path: str) -> None:
@@ -94,18 +108,12 @@ def _record_use(path: str) -> None:
 
 
 def _is_fit(translation: Translation, command: Command) -> bool:
-    """A precompiled header keeps no diagnostics, and so no probes. The key covers only the files that were foreseen."""
-    read = [command.contents.get(text.path) for text in translation.homes]
-    return not (
-        translation.errors or library_launches(translation) or any(data is None or b"_SL_" in data for data in read)
+    """Clang lists no precompiled declarations. The key covers only the files that were foreseen."""
+    return not (library_launches(translation) or translation.includes_main_file) and all(
+        text.path in command.contents and (home is Home.LIBRARY or holds_only_directives(text))
+        for text, home in translation.homes.items()
+        if text is not translation.main
     )
-
-
-def _on_top(command: Command, path: str, inclusions: Inclusions) -> Preamble:
-    base, root = command.preamble, command.texts[0]
-    if base is None:
-        return Preamble(path, (root.path,), inclusions)
-    return Preamble(path, (*base.roots, root.path), base.inclusions.followed_by(inclusions))
 
 
 def _path(key: str, checksum: str) -> str:

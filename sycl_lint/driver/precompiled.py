@@ -23,7 +23,7 @@ def prepare_headers(
     with suppress(OSError):
         os.makedirs(folder, exist_ok=True)
         existing = {entry.path for entry in os.scandir(folder)}
-    replies = _prepare(pool, standards, folder)
+    replies = prepare_in(pool, standards, folder)
 
     doubtful = []
     for std, reply in replies.items():
@@ -33,7 +33,7 @@ def prepare_headers(
             _seal(reply.value, is_new=reply.value not in existing)
     if doubtful:
         with suppress(OSError):
-            for std, reply in _prepare(pool, doubtful, spare_folder()).items():
+            for std, reply in prepare_in(pool, doubtful, spare_folder()).items():
                 replies[std] = reply
                 if isinstance(reply.value, str):
                     _repair(os.path.join(folder, os.path.basename(reply.value)), reply.value)
@@ -42,8 +42,17 @@ def prepare_headers(
     return replies
 
 
-def _prepare(pool: Pool, standards: list[str | None], folder: str) -> dict[str | None, Reply]:
+def prepare_in(pool: Pool, standards: list[str | None], folder: str) -> dict[str | None, Reply]:
     return {standards[index]: reply for index, reply in pool.perform([Prepare(std, folder) for std in standards])}
+
+
+def identity_of(path: str) -> tuple[int, int] | None:
+    """It changes when the header is deleted, even if another run then builds it again."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
 
 
 def _is_intact(path: str) -> bool:

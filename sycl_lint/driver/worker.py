@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.limits import Limits
+from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.program.results import UnitResult
 
 EXIT_OUT_OF_TIME = 86
@@ -31,6 +32,7 @@ class Analyse(NamedTuple):
     precompiled: str
     limits: Limits
     buffers: dict[str, bytes]
+    preamble: tuple[PreamblePart, ...]
 
 
 class Reply(NamedTuple):
@@ -96,9 +98,11 @@ class _Analyst(threading.Thread):
 
             if isinstance(task, Prepare):
                 return Reply(unit_analysis.prepare(task.std, task.folder))
+            if not os.path.exists(task.precompiled):
+                return Reply(None, "the precompiled model headers were deleted")
             self.most_memory_mib = task.limits.memory_mib
             self.deadline = time.process_time() + task.limits.processor_seconds
-            result = unit_analysis.analyse(task.unit, task.precompiled, task.buffers)
+            result = unit_analysis.analyse(task.unit, task.precompiled, task.buffers, task.preamble)
             return Reply(result, is_spent=self.memory_mib() > self._limits.recycle_mib)
         except Exception as error:
             # libclang recovers from its own crashes, but may leave anything behind.

@@ -89,7 +89,6 @@ unit_cursor = _bind("getTranslationUnitCursor", Cursor, c_void_p)
 visit_inclusions = _bind("getInclusions", None, c_void_p, InclusionVisitor, c_void_p)
 skipped_ranges = _bind("getSkippedRanges", POINTER(RangeList), c_void_p, c_void_p)
 all_skipped_ranges = _bind("getAllSkippedRanges", POINTER(RangeList), c_void_p)
-included_file = _bind("getIncludedFile", c_void_p, Cursor)
 dispose_ranges = _bind("disposeSourceRangeList", None, POINTER(RangeList))
 
 diagnostics_of = _bind("getDiagnosticSetFromTU", c_void_p, c_void_p)

@@ -3,15 +3,14 @@
 import ctypes
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from sycl_lint.config.compile_flags import macro_name
-from sycl_lint.config.units import CompileFlags, PreamblePart, Unit
+from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.frontend import hollow_library, libclang
 from sycl_lint.frontend.attributes import rewrite_attributes
-from sycl_lint.frontend.inclusions import Preamble
 from sycl_lint.frontend.model_files import (
     BUILTIN_FOLDERS,
     GENERATED,
@@ -23,9 +22,11 @@ from sycl_lint.frontend.model_files import (
     model_flags,
     without_dpcpp_macros,
 )
-from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, as_seen_by, reserved_names
+from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, reserved_names
+from sycl_lint.frontend.preamble_state import STATE_WARNINGS, closing_pops, counting_to, state_questions
+from sycl_lint.frontend.preambles import Preamble, PreamblePart
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.source.text import SourceText, source_text
+from sycl_lint.source.text import SourceText, blank
 from sycl_lint.targets.compiler import header_target_macros
 from sycl_lint.targets.instructions import builtins_behind
 
@@ -61,11 +62,14 @@ def precompile(std: str | None, folder: str) -> str:
 class Command(NamedTuple):
     """All that goes into one run of Clang."""
 
-    texts: Sequence[SourceText]
-    """The main file first."""
+    path: str
     arguments: list[str]
     contents: dict[str, bytes]
     preamble: Preamble | None
+    copies: Mapping[str, int]
+    """As in a `Preamble`."""
+    pops: Sequence[bytes] = ()
+    """The pragmas that follow a part of a preamble."""
 
 
 class UnitParser:
@@ -78,17 +82,24 @@ class UnitParser:
         self._aliases = alias_paths(unit)
 
     def parse(self, view: Pass, preamble: Preamble | None = None) -> Translation:
-        return self._run(self._command(self.texts, self.names, view, preamble, "c++"), _KEEP_GOING)
+        path, contents = self.texts[0].path, self._contents
+        if preamble:
+            contents = contents | {path: blank(contents[path][: preamble.end]) + contents[path][preamble.end :]}
+        return self._run(self._command(path, contents, view, preamble, "c++"), _KEEP_GOING)
 
     def preamble_command(self, view: Pass, part: PreamblePart, base: Preamble | None) -> Command:
-        """It holds nothing that only this unit has, so that others come to the same one."""
-        depth = len(base.roots) if base else 0
-        includes = "".join(f"#include <{name}>\n" for name in part.names)
-        root = source_text(os.path.join(GENERATED, f"preamble_{depth}.hpp"), os.fsencode(includes))
-        paths = {path for each in self.unit.preamble[: depth + 1] for path in each.headers}
-        texts = [root, *(text for text in self.texts if text.path in paths)]
-        names = frozenset[str]().union(*map(reserved_names, texts))
-        return self._command(texts, names, as_seen_by(names, view, self.unit), base, "c++-header")
+        """The part is copied to a file in memory, so that all units with the same text come to the same command."""
+        path = os.path.join(part.folder or GENERATED, f".sycl-lint-preamble-{len(base.copies) if base else 0}.hpp")
+        heading = b"#line %d\n" % part.line if part.line else b""
+        contents = {header: self._contents[header] for header in part.headers}
+        contents[path] = heading + self._contents[self.texts[0].path][part.start : part.end]
+        pops = closing_pops(contents.values())
+        contents[path] += state_questions(pops)
+        command = self._command(path, contents, view, base, "c++-header")
+        # Templates are instantiated at the end of the unit, where they see the same declarations as with no preamble.
+        arguments = [*command.arguments, "-fno-pch-instantiate-templates", *STATE_WARNINGS]
+        copies = {**command.copies, path: part.start - len(heading)}
+        return command._replace(arguments=arguments, copies=copies, pops=pops)
 
     def precompile(self, command: Command) -> Translation:
         return self._run(command, _INCOMPLETE | _FOR_SERIALIZATION)
@@ -96,34 +107,44 @@ class UnitParser:
     def _run(self, command: Command, options: int) -> Translation:
         with _hiding(self.unit.hidden) as overlay:
             arguments = [*command.arguments, *overlay]
-            index, handle = _parse(command.texts[0].path, arguments, command.contents, options | _RECORD_PREPROCESSING)
-        return Translation(index, handle, command.texts, BUILTIN_FOLDERS, frozenset(self._aliases), command.preamble)
+            index, handle = _parse(command.path, arguments, command.contents, options | _RECORD_PREPROCESSING)
+        before = command.preamble.progress if command.preamble else None
+        return Translation(index, handle, self.texts, BUILTIN_FOLDERS, frozenset(self._aliases), command.copies, before)
 
     def _command(
-        self, texts: Sequence[SourceText], names: frozenset[str], view: Pass, preamble: Preamble | None, language: str
+        self, path: str, contents: dict[str, bytes], view: Pass, preamble: Preamble | None, language: str
     ) -> Command:
-        flags, header = self.unit.flags, self.unit.implementation.header
-        contents = {text.path: self._contents.get(text.path, text.data) for text in texts}
-        builtins = os.path.join(GENERATED, f"vendor_builtins_{len(preamble.roots) if preamble else 0}.hpp")
-        contents[builtins] = _declare_builtins(names)
+        flags, header, names = self.unit.flags, self.unit.implementation.header, self.names
         zeros = "".join(f"#ifndef {m}\n#define {m} 0\n#endif\n" for m in header_target_macros() if m in names).encode()
-        contents.update(dict.fromkeys(self._aliases, b"" if header else zeros))
-        if header:
-            contents[builtins] += without_dpcpp_macros() + b"#include <%b>\n" % header.encode()
+        contents = contents | dict.fromkeys(self._aliases, b"" if header else zeros)
+        lead_in = os.path.join(GENERATED, f"lead_in_{len(preamble.copies) if preamble else 0}.hpp")
+        if preamble:
+            # Clang would define the flags' macros again, and so undo what the preamble has done to them.
+            contents[lead_in] = counting_to(preamble.counter)
+            setting = ["-include", lead_in, *(flag for flag in model_flags() if not flag.startswith("-D"))]
+        else:
+            contents[lead_in] = _declare_builtins(names)
+            if header:
+                contents[lead_in] += without_dpcpp_macros() + b"#include <%b>\n" % header.encode()
+            setting = [
+                *(f"-D{name}={value}" for name, value in view.macros),
+                *("-include", PRELUDE, "-include", lead_in),
+                *model_flags(),
+                *flags.macros,
+                *_host_macro_flags(flags, view),
+            ]
         arguments = [
             *_language_flags(flags.std, language),
             *("-include-pch", preamble.path if preamble else self.precompiled, "-Xclang", "-fno-validate-pch"),
             *_WARNINGS,
-            *(f"-D{name}={value}" for name, value in view.macros),
-            *("-I", GENERATED, *(() if preamble else ("-include", PRELUDE)), "-include", builtins),
-            *model_flags(),
-            *_user_flags(flags),
-            *host_macro_flags(flags, view),
+            *("-I", GENERATED),
+            *setting,
+            *_path_flags(flags),
         ]
-        return Command(texts, arguments, contents, preamble)
+        return Command(path, arguments, contents, preamble, preamble.copies if preamble else {})
 
 
-def host_macro_flags(flags: CompileFlags, view: Pass) -> list[str]:
+def _host_macro_flags(flags: CompileFlags, view: Pass) -> list[str]:
     return [word for macro in flags.host_macros if view.is_host for word in (f"-U{macro_name(macro)}", macro)]
 
 
@@ -163,14 +184,14 @@ def _language_flags(std: str | None, language: str) -> list[str]:
     return ["-x", language, f"-std={std or DEFAULT_STD}"]
 
 
-def _user_flags(flags: CompileFlags) -> list[str]:
+def _path_flags(flags: CompileFlags) -> list[str]:
     options = (
         ("-iquote", flags.quote_dirs),
         ("-I", flags.include_dirs),
         ("-isystem", flags.system_dirs),
         ("-include", flags.forced_includes),
     )
-    return [*flags.macros, *(word for option, paths in options for path in paths for word in (option, path))]
+    return [word for option, paths in options for path in paths for word in (option, path)]
 
 
 def _parse(path: str, arguments: Sequence[str], contents: dict[str, bytes], options: int) -> tuple[int, int]:

@@ -74,13 +74,6 @@ def plan_passes(unit: Unit, texts: Sequence[SourceText]) -> list[Pass]:
     return [Pass(tuple(targets), macros == host, shared + macros) for macros, targets in groups.items()]
 
 
-def as_seen_by(names: frozenset[str], view: Pass, unit: Unit) -> Pass:
-    """Less the macros that text with only these reserved names cannot test."""
-    seen = reserved_names_in_flags(unit).union(names, dict(common_macros()))
-    kept = (m for m in view.macros if not m[0].startswith("__") or m[0].removeprefix(BUILTIN_TEST_PREFIX) in seen)
-    return view._replace(macros=tuple(kept))
-
-
 def _names_a_host_macro(unit: Unit, texts: Sequence[SourceText]) -> bool:
     values = [flag.partition("=")[2].encode() for flag in unit.flags.macros]
     names = (macro_name(flag).encode() for flag in unit.flags.host_macros)

@@ -4,13 +4,13 @@ import ctypes
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sycl_lint.frontend import kinds, libclang, trees
-from sycl_lint.frontend.inclusions import Inclusions, Preamble
+from sycl_lint.frontend import libclang, trees
 from sycl_lint.frontend.libclang import Cursor, Location
+from sycl_lint.frontend.preambles import Header, Progress
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import Message
 from sycl_lint.source.reading import UnreadableSource, read_source
@@ -26,6 +26,8 @@ class _File(NamedTuple):
     path: str
     text: SourceText | None
     home: Home
+    shift: int = 0
+    """From an offset in the file to one in `text`, of which it may be a partial copy."""
 
 
 class Translation:
@@ -36,9 +38,11 @@ class Translation:
         texts: Sequence[SourceText],
         builtin_folders: tuple[str, ...],
         sycl_headers: frozenset[str],
-        preamble: Preamble | None = None,
+        copies: Mapping[str, int],
+        before: Progress | None,
     ) -> None:
-        self.preamble = preamble
+        """`copies` and `before` are those of the preamble."""
+        self._copies = copies
         self._index, self.handle = index, handle
         self._builtin_folders = builtin_folders
         self._texts = {text.path: text for text in texts}
@@ -48,12 +52,14 @@ class Translation:
         self.homes: dict[SourceText, Home] = {self.main: Home.PROJECT}
         """The files that Clang read, outside the model."""
         self._handles: dict[SourceText, int] = {}
-        self._own_entries: Counter[str] = Counter()
+        self._entries: Counter[str] = Counter(before.entries if before else {})
         self._include_offsets: dict[SourceText, tuple[int, ...]] = {}
-        self._sycl_included_at: tuple[int, ...] | None = None
+        self._sycl_included_at = before.sycl_included_at if before else None
+        self._precompiled = {self._text(header.path): header for header in (before.headers if before else ())}
+        for text, header in self._precompiled.items():
+            self.homes[text] = Home.LIBRARY if header.is_library else Home.PROJECT
+            self._include_offsets[text] = header.include_offsets
         self._read_inclusions(sycl_headers)
-        if preamble:
-            self._restore_order(sycl_headers)
 
     def close(self) -> None:
         libclang.dispose_unit(self.handle)
@@ -64,27 +70,30 @@ class Translation:
         """The declarations, instantiations and directives that are not precompiled."""
         return trees.direct_children(libclang.unit_cursor(self.handle))
 
-    @cached_property
-    def own_inclusions(self) -> Inclusions:
-        """Less the preamble's."""
-        targets: dict[str, dict[int, str]] = {}
-        for directive in (each for each in self.top_level if each.kind == kinds.INCLUSION_DIRECTIVE):
-            libclang.file_location(libclang.location_of(directive), self._file, None, None, self._offset)
-            includer, offset = self._file.value, self._offset.value
-            if includer and (included := libclang.included_file(directive)):
-                targets.setdefault(self._describe(includer).path, {})[offset] = self._describe(included).path
-        return Inclusions(targets, self._own_entries)
+    @property
+    def progress(self) -> Progress:
+        headers = tuple(
+            Header(
+                text.path,
+                home is Home.LIBRARY,
+                self._include_offsets[text],
+                tuple((branch.start, branch.stop) for branch in self.skipped[text]),
+            )
+            for text, home in self.homes.items()
+            if text is not self.main
+        )
+        return Progress(headers, {each.path: self._entries[each.path] for each in headers}, self._sycl_included_at)
 
-    @cached_property
-    def inclusions(self) -> Inclusions:
-        return self.preamble.inclusions.followed_by(self.own_inclusions) if self.preamble else self.own_inclusions
+    @property
+    def includes_main_file(self) -> bool:
+        return self._entries[self.main.path] > 1
 
     def place(self, location: Location, decompose: Callable[..., None] = libclang.file_location) -> Place | None:
         """By default, where the user wrote it: in a macro's argument, or else at the outermost use of the macro."""
         decompose(location, self._file, None, None, self._offset)
         offset = self._offset.value
-        text = self._describe(self._file.value).text
-        return Place(text, offset) if text else None
+        file = self._describe(self._file.value)
+        return Place(file.text, offset + file.shift) if file.text else None
 
     def place_of(self, cursor: Cursor) -> Place | None:
         return self.place(libclang.location_of(cursor))
@@ -115,6 +124,9 @@ class Translation:
     def skipped(self) -> dict[SourceText, list[range]]:
         """From the `#` that starts each skipped branch to the end of the directive that ends it, on the first entry."""
         found = {text: reading.skipped if reading else [] for text, reading in self.readings.items()}
+        for text, header in self._precompiled.items():
+            if not self.readings[text]:
+                found[text] = [range(*branch) for branch in header.skipped]
         for text, file in self._handles.items():
             if not self.readings[text]:  # Asking by file searches the whole unit.
                 found[text] = [branch for _, branch in self._ranges(libclang.skipped_ranges(self.handle, file))]
@@ -125,13 +137,13 @@ class Translation:
         skips: dict[SourceText, Counter[range]] = defaultdict(Counter)
         for text, branch in self._ranges(libclang.all_skipped_ranges(self.handle)):
             skips[text][branch] += 1
-        entries = self.inclusions.entries if self.preamble else self._own_entries
-        return {text: reading_of(text, skips.get(text, {}), entries.get(text.path, 0)) for text in self.homes}
+        return {text: reading_of(text, skips.get(text, {}), self._entries[text.path]) for text in self.homes}
 
     def _ranges(self, ranges: "ctypes._Pointer[libclang.RangeList]") -> list[tuple[SourceText, range]]:
+        # Each part of a preamble repeats the ranges of those below it.
+        distinct = {bytes(each): each for each in ranges.contents.ranges[: ranges.contents.count]}
         ends = [
-            (self.place(libclang.range_start(each)), self.place(libclang.range_end(each)))
-            for each in ranges.contents.ranges[: ranges.contents.count]
+            (self.place(libclang.range_start(each)), self.place(libclang.range_end(each))) for each in distinct.values()
         ]
         libclang.dispose_ranges(ranges)
         return [(start.text, range(start.offset, end.offset)) for start, end in ends if start and end]
@@ -169,11 +181,13 @@ class Translation:
         """`is_system`, where it is known, saves a search of the whole unit."""
         if file not in self._files:
             path = os.path.abspath(libclang.text(libclang.file_name(file)))
-            if self._is_builtin(path):
+            if path in self._copies:
+                self._files[file] = _File(self.main.path, self.main, Home.PROJECT, self._copies[path])
+            elif self._is_builtin(path):
                 self._files[file] = _File(path, None, Home.BUILTIN)
+            elif (text := self._text(path)) in self._precompiled:
+                self._files[file] = _File(text.path, text, self.homes[text])
             else:
-                text = self._text(path)
-                is_system |= bool(self.preamble and text.path in self.preamble.inclusions.entries)
                 is_system = is_system or libclang.in_system_header(libclang.location_at(self.handle, file, 0))
                 self._files[file] = _File(text.path, text, Home.LIBRARY if is_system else Home.PROJECT)
         return self._files[file]
@@ -192,9 +206,9 @@ class Translation:
 
     def _read_inclusions(self, sycl_headers: frozenset[str]) -> None:
         def visit(file: int, stack: "ctypes._Pointer[Location]", depth: int, _: None) -> None:
-            path, text, home = self._describe(file, bool(depth and libclang.in_system_header(stack[0])))
-            self._own_entries[path] += 1
-            if text in self._handles or not (text or (path in sycl_headers and not self._sycl_included_at)):
+            path, text, home, _shift = self._describe(file, bool(depth and libclang.in_system_header(stack[0])))
+            self._entries[path] += 1
+            if text in self._include_offsets or not (text or (path in sycl_headers and not self._sycl_included_at)):
                 return
             places = (self.place(stack[level]) for level in reversed(range(depth)))
             offsets = tuple(place.offset if place else -1 for place in places)
@@ -204,17 +218,6 @@ class Translation:
                 self._sycl_included_at = offsets
 
         libclang.visit_inclusions(self.handle, libclang.InclusionVisitor(visit), None)
-
-    def _restore_order(self, sycl_headers: frozenset[str]) -> None:
-        """Puts the preamble's files where the unit includes them."""
-        parsed, self.homes, self._sycl_included_at = self.homes, {}, None
-        for path, way in self.inclusions.first_entries(self.main.path):
-            offsets = tuple(-1 if self._is_builtin(includer) else offset for includer, offset in way)
-            if not self._is_builtin(path):
-                text = self._text(path)
-                self.homes[text], self._include_offsets[text] = parsed.get(text, Home.LIBRARY), offsets
-            elif path in sycl_headers and not self._sycl_included_at:
-                self._sycl_included_at = offsets
 
 
 def _diagnostics_in(group: int | None) -> list[int]:

@@ -1,55 +1,39 @@
-"""A file's opening: the directives above its first declaration. A header may be read earlier within it."""
+"""A file's opening: the directives above its first declaration, and the places where they can be cut."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from sycl_lint.source.lexer import code_of, directives_in
-from sycl_lint.source.reentry import INCLUDE_GUARD
+from sycl_lint.source.text import Directive, SourceText
 
-_DECLARES = re.compile(rb"[;{]")
-_LASTING_PRAGMA = re.compile(rb'(?:\#\s*pragma\s+|_Pragma\s*\(\s*"\s*)(?!\s|once|(?:\w+\s+)?(?:diagnostic|warning))')
-_OPENING = re.compile(rb"(?s)(?:[^;{/\#]++|//[^\n]*+|/\*.*?\*/|\#(?:[^\n\\]++|\\\r?\n|\\)*+)*+")
-_HEADER_NAME = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
-_PRAGMA_ONCE = re.compile(rb"#\s*pragma\s+once\b")
-_IF = ("if", "ifdef", "ifndef")
+_COMMENTS = re.compile(rb"(?s)(?:\s++|//(?:[^\n\\]++|\\\r?\n|\\)*+|/\*.*?\*/)*+")
+_NESTING = {"if": 1, "ifdef": 1, "ifndef": 1, "endif": -1}
+_KNOWN = {*_NESTING, "elif", "elifdef", "elifndef", "else", "include", "define", "undef", "pragma", "error", "warning"}
+_PUSH_OR_POP = re.compile(rb"\b(push|pop)(?:_macro)?\b")
 
 
-def ends_opening(code: bytes, data: bytes) -> bool:
-    """Whether a piece of text may change what follows, macros aside. It is given with and without its literals."""
-    return bool(_DECLARES.search(code) or _LASTING_PRAGMA.search(data))
+def opening_pieces(text: SourceText) -> Iterator[range]:
+    """Each is one directive, or all from an `#if` to its `#endif`, or from a pragma's push to its pop."""
+    start = depth = 0
+    for directive in _leading_directives(text):
+        start = start if depth else directive.start
+        depth += _NESTING.get(directive.name, 0)
+        if directive.name == "pragma" and (word := _PUSH_OR_POP.search(text.code, directive.start, directive.end)):
+            depth += 1 if word[1] == b"push" else -1
+        if depth < 0:
+            return
+        if not depth:
+            yield range(start, directive.end)
 
 
-class Opening(NamedTuple):
-    includes: list[tuple[str, bool]]
-    """Those under no `#if`: each name, and whether it is in angle brackets."""
-    is_whole_file: bool
-    is_guarded: bool
-    """Including the file again adds nothing."""
+def holds_only_directives(text: SourceText) -> bool:
+    end = max((directive.end for directive in _leading_directives(text)), default=0)
+    return bool(_COMMENTS.fullmatch(text.data, end))
 
 
-def read_opening(data: bytes) -> Opening:
-    found = _OPENING.match(data)
-    assert found
-    code = code_of(found[0])
-    is_guarded = bool(_PRAGMA_ONCE.search(code) or INCLUDE_GUARD.search(code))
-    return Opening(list(_unconditional_includes(found[0], code)), found.end() == len(data), is_guarded)
-
-
-def _unconditional_includes(opening: bytes, code: bytes) -> Iterator[tuple[str, bool]]:
-    """An `#if` that opens the file is taken for its include guard."""
-    directives = directives_in(code)
-    depth, guards = 0, 0
-    for position, directive in enumerate(directives):
-        name = _HEADER_NAME.match(opening, directive.body_start)
-        if directive.name in _IF:
-            depth += 1
-            is_guard = position == guards and any(each.name in ("define", "pragma") for each in directives[1:4])
-            guards += is_guard
-        elif directive.name == "endif":
-            depth -= 1
-            guards = min(guards, depth)
-        elif directive.name in ("else", "elif") and depth <= guards:
-            guards = depth - 1
-        elif directive.name == "include" and name and depth <= guards:
-            yield (name[1] or name[2]).decode(errors="surrogateescape"), name[2] is not None
+def _leading_directives(text: SourceText) -> Iterator[Directive]:
+    end = 0
+    for directive in text.directives:
+        if directive.name not in _KNOWN or not _COMMENTS.fullmatch(text.data, end, directive.start):
+            return
+        yield directive
+        end = directive.end

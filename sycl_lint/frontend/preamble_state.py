@@ -1,0 +1,43 @@
+"""The preprocessor's state that a precompiled header loses: `__COUNTER__`, and the pragmas that are pushed.
+
+Some pragmas follow each part of a preamble, and Clang's warnings about them tell that state.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from sycl_lint.ir.unit import Message
+
+STATE_WARNINGS = ("-Wunknown-pragmas", "-Wignored-pragmas", "-W#pragma-messages")
+_PUSHED_MACRO = re.compile(rb'push_macro\s*\(\s*\\?"(\w+)')
+_FAILED_POP = re.compile("could not pop|stack empty")
+_TELL_COUNTER = b"""
+#define _SL_QUOTED(value) #value
+#define _SL_EXPANDED(value) _SL_QUOTED(value)
+#pragma message _SL_EXPANDED(__COUNTER__)
+#undef _SL_EXPANDED
+#undef _SL_QUOTED
+"""
+
+
+def closing_pops(contents: Iterable[bytes]) -> list[bytes]:
+    """Each fails, and so changes nothing, if the text has popped all that it pushed."""
+    macros = sorted({name for data in contents for name in _PUSHED_MACRO.findall(data)})
+    return [b"clang diagnostic pop", b"pack(pop)", *(b'pop_macro("%b")' % name for name in macros)]
+
+
+def state_questions(pops: Sequence[bytes]) -> bytes:
+    return b"\n\n" + b"".join(b"#pragma %b\n" % pop for pop in pops) + _TELL_COUNTER
+
+
+def final_counter(messages: Sequence[Message], pops: Sequence[bytes], end: int) -> int | None:
+    """None if a push is open, or if Clang had anything to say before the offset `end`, where the questions start."""
+    if len(messages) != len(pops) + 1 or any(each.is_error or not each.places for each in messages):
+        return None
+    *failures, counter = messages
+    are_answers = all(each.places[0].offset >= end and _FAILED_POP.search(each.text) for each in failures)
+    return int(counter.text) if are_answers and counter.text.isdecimal() else None
+
+
+def counting_to(counter: int) -> bytes:
+    return b"#if __COUNTER__\n#endif\n" * counter
