@@ -164,6 +164,8 @@ STATES = {
     "diagnostic, popped": (PUSH, MUTE + width(16), POP, [16], 1),
     "diagnostic, left on": ("", MUTE + width(16), "", [16], 1),
     "diagnostic, pushed by the library": ("", PUSH + MUTE + width(16), POP, [16], 0),
+    "diagnostic, pushed for good": ("", PUSH + MUTE + width(16), "", [16], 1),
+    "diagnostic, popped and pushed again": ("", PUSH + MUTE + width(16), POP + PUSH, [16], 0),
     "diagnostic, popped below a declaration": (PUSH, MUTE + width(16), "int own;\n" + POP, [16], 0),
     "pack, around the library": ("#pragma pack(push, 1)\n", PAIR, "#pragma pack(pop)\n" + SIZE, [9], 1),
     "pack, above the library": ("#pragma pack(2)\n", PAIR, SIZE, [10], 1),
@@ -256,6 +258,13 @@ def test_places_in_the_opening_are_the_main_file_s(project, ending):
     project.write("lib/width.h", width(16))
     project.write("src/a.cpp", f"{opening}#include <width.h>\n{body}".replace("\n", ending))
     assert project.sizes() == [8] and project.parses_on_preamble
+
+
+@pytest.mark.parametrize("ending", ["namespace open {", "int x =", "/* open", "#if 1\n", "// \\"])
+def test_a_file_that_breaks_off(project, ending):
+    project.write("lib/width.h", width(16))
+    project.write("src/a.cpp", f"#include <width.h>\n{INCLUDE}{KERNEL}{ending}")
+    assert project.sizes() == [16]
 
 
 def test_a_file_that_includes_itself(project):

@@ -48,7 +48,8 @@ def plan_preambles(
     for key, unit in units.items():
         if _may_have_preamble(unit, sizes):
             by_flags[unit.flags][key] = unit
-    planned, files = {}, Files(sources)
+    planned: dict[int, tuple[PreamblePart, ...]] = {}
+    files = Files(sources)
     for flags, alike in by_flags.items():
         openings = _Openings(files, flags)
         prefixes = {key: list(openings.prefixes(unit)) for key, unit in alike.items()}

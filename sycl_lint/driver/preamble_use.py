@@ -6,6 +6,7 @@ from sycl_lint.driver.preamble_store import preamble_for
 from sycl_lint.frontend.declarations import library_launches
 from sycl_lint.frontend.parser import UnitParser
 from sycl_lint.frontend.passes import Pass
+from sycl_lint.frontend.preamble_state import ends_soundly
 from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.frontend.translation import Translation
 
@@ -20,8 +21,9 @@ def parse_with_preamble(
     if preamble is None:
         return None
     translation = parser.parse(view, preamble)
+    is_exact = ends_soundly(translation.messages, translation.main) and not translation.includes_main_file
     # A library that launches is read in full, and Clang lists no precompiled declarations.
-    if library_launches(translation) or translation.includes_main_file:
+    if not is_exact or library_launches(translation):
         translation.close()
         return None
     return translation

@@ -23,7 +23,7 @@ from sycl_lint.frontend.model_files import (
     without_dpcpp_macros,
 )
 from sycl_lint.frontend.passes import BUILTIN_TEST, BUILTIN_TEST_PREFIX, Pass, reserved_names
-from sycl_lint.frontend.preamble_state import STATE_WARNINGS, closing_pops, counting_to, state_questions
+from sycl_lint.frontend.preamble_state import CLOSING_MESSAGE, STATE_WARNINGS, closing_pops, resuming, state_questions
 from sycl_lint.frontend.preambles import Preamble, PreamblePart
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.source.text import SourceText, blank
@@ -84,7 +84,8 @@ class UnitParser:
     def parse(self, view: Pass, preamble: Preamble | None = None) -> Translation:
         path, contents = self.texts[0].path, self._contents
         if preamble:
-            contents = contents | {path: blank(contents[path][: preamble.end]) + contents[path][preamble.end :]}
+            above, below = contents[path][: preamble.end], contents[path][preamble.end :]
+            contents = contents | {path: blank(above) + below + CLOSING_MESSAGE}
         return self._run(self._command(path, contents, view, preamble, "c++"), _KEEP_GOING)
 
     def preamble_command(self, view: Pass, part: PreamblePart, base: Preamble | None) -> Command:
@@ -120,7 +121,7 @@ class UnitParser:
         lead_in = os.path.join(GENERATED, f"lead_in_{len(preamble.copies) if preamble else 0}.hpp")
         if preamble:
             # Clang would define the flags' macros again, and so undo what the preamble has done to them.
-            contents[lead_in] = counting_to(preamble.counter)
+            contents[lead_in] = resuming(preamble.counter)
             setting = ["-include", lead_in, *(flag for flag in model_flags() if not flag.startswith("-D"))]
         else:
             contents[lead_in] = _declare_builtins(names)
