@@ -45,6 +45,17 @@ _CURES = {
         {"k.cpp": '#ifdef A\n#include "a.h"\n#endif\n', "a.h": _under("#ifndef A_H", "#define A_H", "#ifdef B")},
         "-DB -DA",
     ),
+    "header that opens with pragmas": (
+        {"k.cpp": '#if A\n#include "a.h"\n#endif\n', "a.h": "#pragma once\n" * 3 + _under("#ifdef B")},
+        "-DB -DA",
+    ),
+    "header with a BOM and CRLF": (
+        {
+            "k.cpp": '#if A\n#include "a.h"\n#endif\n',
+            "a.h": "\ufeff" + _under("#ifndef A_H", "#define A_H", "#if B == \\", "2").replace("\n", "\r\n").strip(),
+        },
+        "-DB=2 -DA",
+    ),
     "type by value": (_WORD_SIZES + _using("*p = word(1)"), "-DBITS=32"),
     "macro in a header": (
         {"k.cpp": '#include "a.h"\n' + _using("*p = TWICE(1)"), "a.h": "#ifdef ON\n#define TWICE(x) 2 * x\n#endif\n"},

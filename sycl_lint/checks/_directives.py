@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Protocol, cast
 
 from sycl_lint.ir.unit import Files
@@ -136,12 +137,12 @@ class Directives:
 
 def _guard_of(text: SourceText, chain: Chain) -> str | None:
     """The macro, if the chain is an include guard. One that holds only its macro's value gives a default instead."""
-    directives = [each for each in text.directives[:3] if each.name != "pragma"]
+    directives = list(islice((each for each in text.directives if each.name != "pragma"), 2))
     opening, closing = chain.directives[0], chain.directives[-1]
     if len(chain.directives) > 2 or opening != directives[0] or text.code[closing.end :].strip():
         return None
     macro = next(iter(definitions_in(text)), None)
-    if not macro or len(directives) < 2 or not directives[1].start < macro.name_start < directives[1].end:
+    if not macro or not directives[1].start < macro.name_start < directives[1].end:
         return None
     is_tested = re.fullmatch(
         rb"#\s*if(ndef|\s*!\s*defined)[\s(]+%b[\s)]*" % macro.name, text.code[opening.start : opening.end]

@@ -36,6 +36,7 @@ class ActualBuild:
         self.is_dpcpp = scene.unit.implementation.name == DEFAULT
         self.macros = (dict(common_macros()) if self.is_dpcpp else {}) | given_macros(scene)
         self._inputs: dict[Place, Inputs] = {}
+        self._entry_tests: dict[SourceText, list[Test]] = {}
 
     def inputs(self, test: Test) -> Inputs:
         if test.place not in self._inputs:
@@ -58,11 +59,18 @@ class ActualBuild:
 
     def tests_before(self, place: Place) -> list[Test]:
         """Around it, and around each `#include` that may lead to it."""
-        places, entered = [place], set[SourceText]()
-        for text, _ in places:
-            places += () if text in entered else (each.place for each in self.directives.inclusions.get(text, ()))
-            entered.add(text)
-        return [test for each in places for chain in self.directives.tests_around(each) for test in chain]
+        own = (test for chain in self.directives.tests_around(place) for test in chain)
+        return [*own, *self._tests_to_enter(place.text)]
+
+    def _tests_to_enter(self, header: SourceText) -> list[Test]:
+        if header not in self._entry_tests:
+            places, entered = [Place(header, 0)], set[SourceText]()
+            for text, _ in places:
+                places += () if text in entered else (each.place for each in self.directives.inclusions.get(text, ()))
+                entered.add(text)
+            chains = (chain for each in places[1:] for chain in self.directives.tests_around(each))
+            self._entry_tests[header] = [test for chain in chains for test in chain]
+        return self._entry_tests[header]
 
 
 class TrialBuild:
