@@ -3,10 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple
 
 from sycl_lint.ir.unit import Files
 from sycl_lint.source.conditionals import Chain, chains_around, chains_in, read_chain, read_expression
@@ -15,12 +15,6 @@ from sycl_lint.source.macros import Definition, definitions_in
 from sycl_lint.source.text import IDENTIFIER, Place, SourceText
 
 _HEADER_NAME = re.compile(rb'["<]([^"<>]+)[">]')
-
-
-class _WithUnread(Protocol):
-    @property
-    def unread(self) -> Sequence[SourceText]:
-        """The headers that only skipped branches include."""
 
 
 class Test(NamedTuple):
@@ -54,7 +48,7 @@ class Inclusion(NamedTuple):
 class Directives:
     def __init__(self, files: Files) -> None:
         self.files = files
-        self.texts = [*files.homes, *cast(_WithUnread, files).unread]
+        self.texts = [*files.homes, *files.unread]
         self._tests: dict[tuple[SourceText, int, int], list[Test]] = {}
 
     def was_read(self, place: Place) -> bool:

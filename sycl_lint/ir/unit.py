@@ -74,6 +74,9 @@ class Files(Preprocessed, Protocol):
     def homes(self) -> Mapping[SourceText, Home]: ...
     @property
     def errors(self) -> Sequence[Message]: ...
+    @property
+    def unread(self) -> Sequence[SourceText]:
+        """The headers that only skipped branches include."""
 
 
 class Gaps(Protocol):
