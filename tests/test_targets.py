@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 from sycl_lint.errors import UsageError
 from sycl_lint.targets import compiler
 from sycl_lint.targets.catalogue import VENDOR_TABLES, rows
+from sycl_lint.targets.implementations import implementation_names, load_implementation
 from sycl_lint.targets.loading import load_table
 from sycl_lint.targets.targets import all_targets, matches_glob, resolve_target
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (
     "sub_group_sizes max_work_group_size max_work_item_sizes max_group_counts local_memory_bytes "
-    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step"
+    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step "
+    "barrier_waits_for_ended sub_group_barrier_is_work_groups"
 )
 
 
@@ -153,6 +155,26 @@ def test_generic_targets_have_every_size_of_their_devices():
 )
 def test_lock_step(names, keeps_step):
     assert {resolve_target(name).keeps_step for name in names.split()} == {keeps_step}
+
+
+@pytest.mark.parametrize(
+    ("names", "waits_for_ended", "is_work_groups"),
+    [
+        ("gfx90a gfx1100 gfx1400 gfx11-generic amdgcn-amd-amdhsa", False, True),
+        ("sm_50 sm_80 sm_150 nvptx64-nvidia-cuda", False, False),
+        ("intel_gpu_pvc intel_gpu_skl spir64_gen", True, False),
+        ("spir64 spirv64 spir spirv32 generic", True, None),
+        ("spir64_x86_64 intel_cpu_spr native_cpu omp", None, None),
+    ],
+)
+def test_barriers(names, waits_for_ended, is_work_groups):
+    targets = [resolve_target(name) for name in names.split()]
+    assert {target.barrier_waits_for_ended for target in targets} == {waits_for_ended}
+    assert {target.sub_group_barrier_is_work_groups for target in targets} == {is_work_groups}
+
+
+def test_only_dpcpp_has_the_barriers_of_libclc():
+    assert [name for name in implementation_names() if load_implementation(name).uses_libclc_barriers] == ["dpcpp"]
 
 
 def test_targets_cross_processes_and_key_dictionaries():

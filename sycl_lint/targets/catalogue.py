@@ -29,6 +29,10 @@ class Target(NamedTuple):
     sub_group_sizes: tuple[int, ...] | None
     keeps_step: bool | None
     """The work-items of a sub-group run in lock step."""
+    barrier_waits_for_ended: bool | None
+    """A work-group barrier waits for work-items that have returned, and so hangs. For a generic target: it may."""
+    sub_group_barrier_is_work_groups: bool | None
+    """A sub-group barrier is compiled as the work-group's, by an implementation that `uses_libclc_barriers`."""
     shares_host_memory: bool | None
     """Its kernels and the host can follow each other's pointers, whatever the system."""
     waits_for_pageable_copies: bool | None
@@ -96,6 +100,8 @@ def make_target(name: str, row: Table) -> Target:
         order_id=row.get("order_id"),
         sub_group_sizes=sizes,
         keeps_step=row.get("keeps_step"),
+        barrier_waits_for_ended=row.get("barrier_waits_for_ended"),
+        sub_group_barrier_is_work_groups=row.get("sub_group_barrier_is_work_groups"),
         shares_host_memory=row.get("shares_host_memory"),
         waits_for_pageable_copies=row.get("waits_for_pageable_copies"),
         waits_before_freeing=row.get("waits_before_freeing"),

@@ -19,6 +19,8 @@ class Implementation(NamedTuple):
     name: str
     title: str
     honours_required_size: bool
+    uses_libclc_barriers: bool
+    """`Target.sub_group_barrier_is_work_groups` holds only if it does."""
     compilers: tuple[str, ...]
     flag_prefixes: tuple[str, ...]
     header: str | None
@@ -70,6 +72,7 @@ def load_implementation(name: str | None) -> Implementation:
         name=name or DEFAULT,
         title=table["title"],
         honours_required_size=table["honours_required_size"],
+        uses_libclc_barriers=table["uses_libclc_barriers"],
         compilers=tuple(table.get("compilers", ())),
         flag_prefixes=tuple(table.get("flag_prefixes", ())),
         header=table.get("header"),
