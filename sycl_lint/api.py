@@ -35,6 +35,7 @@ def lint(
     jobs: int | None = None,
     use_cache: bool = True,
     implementation: str | None = None,
+    effort: str | None = None,
 ) -> list[Diagnostic]:
     """Checks files and folders as the program does, configuration included, and prints nothing.
 
@@ -55,6 +56,7 @@ def lint(
         config=_name(config),
         exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),
         baseline=_name(baseline),
+        effort=effort,
         jobs=jobs,
         use_cache=use_cache,
     )

@@ -42,6 +42,31 @@ class FixIt(NamedTuple):
         return "safe" if self.certain else "unsafe" if self.unsafe else "display-only"
 
 
+class WorkItem(NamedTuple):
+    """One that takes part in a fault."""
+
+    group: tuple[int, ...]
+    local_id: int
+    """Linear."""
+    action: str
+    """A verb, such as "stores"."""
+    span: Span | None
+
+
+class Witness(NamedTuple):
+    """The run of a kernel that showed a fault."""
+
+    inputs: tuple[tuple[str, int], ...] = ()
+    """The name and the value of each input that was chosen."""
+    width: int | None = None
+    """The sub-group size."""
+    global_range: tuple[int, ...] = ()
+    local_range: tuple[int, ...] = ()
+    work_items: tuple[WorkItem, ...] = ()
+    element: str | None = None
+    """As the user would write it, such as `tile[2][16]`."""
+
+
 class Diagnostic(NamedTuple):
     rule: str
     severity: Severity
@@ -52,3 +77,4 @@ class Diagnostic(NamedTuple):
     """Spelt as the user gave them."""
     notes: tuple[Note, ...] = ()
     fixits: tuple[FixIt, ...] = ()
+    witness: Witness | None = None

@@ -6,9 +6,12 @@
 // expect+1: rule        the same for the next line
 // quiet: understood     a guard is known to keep some target from this line's kernel, and none is in doubt
 // quiet: unknown        a possible fault on this line is not reported, since a guard on the way is not understood
+// gap: kind,kind        the analysis of a kernel has gaps of these kinds on this line
+// gap+1: kind           the same for the next line
+// gaps: kind,kind       at the start of a line: it has gaps of these kinds, anywhere in the file or its headers
 
 A diagnostic is on a line if it or one of its notes points there. Any other diagnostic is a false alarm,
-and any other line that is quiet for an unknown guard has lost precision.
+and any other line that is quiet for an unknown guard has lost precision. So has any other gap.
 """
 
 import re
@@ -18,6 +21,9 @@ from typing import Any
 
 _EXPECTATION = re.compile(r"// expect(?:\+(\d+))?: ([a-z-]+)(?: @(\S+))?")
 _QUIET = re.compile(r"// quiet: (understood|unknown)")
+_KINDS = r"([a-z-]+(?:, ?[a-z-]+)*)"
+_GAP = re.compile(rf"// gap(?:\+(\d+))?: {_KINDS}")
+_GAPS = re.compile(rf"(?m)^// gaps: {_KINDS}")
 
 
 def arguments_in(text: str) -> list[str]:
@@ -63,6 +69,28 @@ def quiet_mismatches(path: Path, report: Any) -> list[str]:
         f"line {line}: expected quiet: {stated.get(line, 'understood')}, got {found.get(line, 'no guard')}"
         for line in sorted({*stated, *(line for line, reason in found.items() if reason == "unknown")})
         if stated.get(line) != found.get(line)
+    ]
+
+
+def gap_mismatches(path: Path, report: Any) -> list[str]:
+    text = path.read_text()
+    anywhere = {kind.strip() for kinds in _GAPS.findall(text) for kind in kinds.split(",")}
+    named = {
+        (path.resolve(), number + int(below or 0), kind.strip())
+        for number, line in enumerate(text.splitlines(), 1)
+        for below, kinds in _GAP.findall(line)
+        for kind in kinds.split(",")
+    }
+    gaps = (gap for kernel in report["kernels"] for target in kernel["targets"].values() for gap in target["gaps"])
+    found = {(Path(gap["path"]).resolve(), gap["line"], gap["kind"]): gap["message"] for gap in gaps}
+    return [
+        *(
+            f"{file.name}:{line}: gap {kind} is not named: {message}"
+            for (file, line, kind), message in sorted(found.items())
+            if (file, line, kind) not in named and kind not in anywhere
+        ),
+        *(f"{file.name}:{line}: gap {kind} is absent" for file, line, kind in sorted(named - found.keys())),
+        *(f"{path.name}: no gap is {kind}" for kind in sorted(anywhere - {kind for _, _, kind in found})),
     ]
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from sandbox import AMD, INCLUDE, RULE, Sandbox, kernel_source
 
-from sycl_lint.diagnostics import Note
 from sycl_lint.discovery import Failure
-from sycl_lint.program.results import KernelRecord, UnitResult
+from sycl_lint.program.results import GapRecord, KernelRecord, UnitResult
 
 GENERATED = '#include "generated.hpp"\n'
 TEMPLATE = "template <int N> " + kernel_source("N")
@@ -68,7 +67,9 @@ def test_a_kernel_that_was_not_run_keeps_what_a_run_found(sandbox: Sandbox, rule
     sandbox.results_are(sandbox.finding("a.cpp", "FAULT", rule=rule, targets=(AMD,)))
     rewrite(sandbox)
     place = sandbox.span("a.cpp", "KERNEL")
-    sandbox.results_are(kernels=(KernelRecord(place, "kernel", (AMD,), None, not_run=Note(place, "too long")),))
+    sandbox.results_are(
+        kernels=(KernelRecord(place, "kernel", (AMD,), None, gaps=(GapRecord(place, "budget", "too long"),)),)
+    )
     assert bool(rewrite(sandbox)) == is_kept
 
 

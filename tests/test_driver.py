@@ -17,12 +17,12 @@ import pytest
 
 import sycl_lint
 from sycl_lint.config.units import CompileFlags
-from sycl_lint.diagnostics import FixIt, Note, Span
+from sycl_lint.diagnostics import FixIt, Note, Span, Witness, WorkItem
 from sycl_lint.discovery import plan
 from sycl_lint.driver import Failure, Runner, cache, progress, store
 from sycl_lint.driver.cache import ResultCache
 from sycl_lint.driver.limits import Limits
-from sycl_lint.program.results import CallGraph, Edge, Finding, KernelRecord, UnitResult
+from sycl_lint.program.results import CallGraph, Edge, Finding, GapRecord, KernelRecord, UnitResult
 from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
 
@@ -68,9 +68,19 @@ def analyse(unit, precompiled, buffers, preamble):
     seen = repr((files, unit.flags, [target.name for target in unit.targets], Path(precompiled).read_text()))
     finding = Finding("rule", span, seen, ("t",), 32, notes=(Note(None, "\udcff"),), fixits=(FixIt(span, "", True),))
     return UnitResult(
-        findings=(finding,),
+        findings=(
+            finding._replace(witness=Witness((("n", 3),), 32, (64,), (32,), (WorkItem((1,), 2, "stores", span),))),
+        ),
         kernels=(
-            KernelRecord(span, "k", ("t",), None, incomplete=Note(span, "why"), is_run=True, not_run=Note(span, "how")),
+            KernelRecord(
+                span,
+                "k",
+                ("t",),
+                None,
+                incomplete=Note(span, "why"),
+                is_run=True,
+                gaps=(GapRecord(span, "budget", "how"),),
+            ),
         ),
         graph=CallGraph((Edge(0, 1, span, "call", ("t",)),), (("f", 0),)),
         files=tuple(files),

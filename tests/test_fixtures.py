@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from expectations import arguments_in, mismatches, quiet_mismatches
+from expectations import arguments_in, gap_mismatches, mismatches, quiet_mismatches
 from fixit_checks import assert_fixits_work
 from sandbox import Sandbox
 
@@ -17,6 +17,7 @@ def test_fixture(path: Path, sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) 
     report = sandbox.report(path.name, *arguments_in(text), targets=())
     assert mismatches(path, report["diagnostics"]) == []
     assert quiet_mismatches(path, report) == []
+    assert gap_mismatches(path, report) == []
     # Silence proves nothing about code that Clang could not read.
     assert report["incomplete"] == [] or "// does-not-compile:" in text
     if any(each["fixits"] for each in report["diagnostics"]):

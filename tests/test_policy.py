@@ -89,7 +89,7 @@ def test_incomplete_analysis_is_reported_once_for_each_cause(sandbox: Sandbox) -
 def test_kernels(sandbox: Sandbox) -> None:
     bad, one, two = (sandbox.span("a.cpp", text) for text in ("BAD", "one", "two"))
     kernels = (
-        KernelRecord(bad, "bad", BOTH, 0),
+        KernelRecord(bad, "bad", BOTH, 0, is_run=True),
         KernelRecord(bad, "bad", BOTH, 5),
         KernelRecord(one, "one", (AMD,), 2, incomplete=Note(one, "unknown type")),
         KernelRecord(one, "one", (NVIDIA,), 2, emptied=True),
@@ -106,29 +106,6 @@ def test_kernels(sandbox: Sandbox) -> None:
     assert [report["summary"][key] for key in ("kernels", "kernels_incomplete", "kernels_uninstantiated")] == [3, 1, 1]
     assert [each["line"] for each in report["incomplete"]] == [3]
     assert [(each["rule"], each["targets"]) for each in report["diagnostics"]][1:] == [("unanalysed-kernel", [AMD])]
-
-
-def test_a_kernel_is_not_run_if_any_of_its_records_is_not(sandbox: Sandbox) -> None:
-    bad, one, two = (sandbox.span("a.cpp", text) for text in ("BAD", "one", "two"))
-    kernels = (
-        KernelRecord(bad, "bad", (AMD,), 0, is_run=True),
-        KernelRecord(bad, "bad", (NVIDIA,), 0, not_run=Note(two, "it has assembly")),
-        KernelRecord(bad, "bad", BOTH, 1, not_run=Note(one, "it takes too long")),
-        KernelRecord(one, "one", BOTH, 2, is_run=True),
-        KernelRecord(one, "one", BOTH, 3),
-        KernelRecord(two, "two", BOTH, 4),
-    )
-    sandbox.results_are(kernels=kernels)
-    report = sandbox.report()
-    assert [report["summary"][key] for key in ("kernels", "kernels_run", "kernels_not_run")] == [3, 1, 1]
-    place = {"path": "a.cpp", "line": 2, "column": 1}
-    assert report["not_run"] == [{**place, "name": "bad", "message": "it has assembly", "cause": {**place, "line": 4}}]
-
-    gap = "1 kernel with local memory or a collective could not be run"
-    assert sandbox.run("--targets", f"{AMD},{NVIDIA}").err.splitlines()[1:] == [f"{gap}; -v shows why."]
-    remark, note, _, last = sandbox.run("--targets", f"{AMD},{NVIDIA}", "-v").err.splitlines()
-    assert remark == "a.cpp:2:1: remark: kernel could not be run: it has assembly"
-    assert (note, last) == ("a.cpp:4:1: note: the run stopped here", f"{gap}.")
 
 
 def test_kernel_table_fits_100_columns(sandbox: Sandbox) -> None:

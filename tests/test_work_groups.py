@@ -35,10 +35,10 @@ def test_a_kernel_that_cannot_be_run_is_counted(sandbox: Sandbox, body: str, bef
     assert (report["summary"]["kernels_run"], report["summary"]["kernels_not_run"]) == (0, 1)
 
 
-@pytest.mark.parametrize(("body", "count"), [("*v = 1;", 0), ("it.barrier();", 1)])
-def test_only_a_kernel_that_shares_something_is_run(sandbox: Sandbox, body: str, count: int) -> None:
+@pytest.mark.parametrize("body", ["*v = 1;", "it.barrier();"])
+def test_every_kernel_is_run(sandbox: Sandbox, body: str) -> None:
     sandbox.write("k.cpp", source(body))
-    assert sandbox.report()["summary"]["kernels_run"] == count
+    assert sandbox.report()["summary"]["kernels_run"] == 1
 
 
 def test_the_rules_load_without_numpy() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, NoReturn
 
+from sycl_lint.config.effort import EFFORTS
 from sycl_lint.config.options import Options, options_from_clang_flags
 from sycl_lint.errors import UsageError
 from sycl_lint.version import VERSION
@@ -77,6 +78,7 @@ def parse_command_line(arguments: Sequence[str]) -> Command:
         write_baseline=parsed.write_baseline,
         output=parsed.output,
         unsafe_fixes=parsed.unsafe_fixes,
+        effort=parsed.effort,
         jobs=parsed.jobs,
         use_cache=not parsed.no_cache,
         from_hook=parsed.hook or parsed.staged,
@@ -145,6 +147,7 @@ def _parser() -> _Parser:
     add_file("-p", dest="compile_commands", metavar="DIR", help="take flags and targets from compile_commands.json")
     add_file("--config", help="use this in place of the nearest .sycl-lint.toml")
     add("--exclude", action="append", default=[], metavar="GLOB", help="skip these paths (.gitignore syntax)")
+    add("--effort", choices=EFFORTS, metavar="LEVEL", help="how long to run kernels: quick, normal (default) or deep")
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=", ".join(FORMATS))
     add_file("--output", help="write that format to a file, and keep text on the terminal")
     add_switch("--kernels", help="show a table of kernels by target")

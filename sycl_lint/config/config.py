@@ -5,6 +5,7 @@ import tomllib
 from typing import Any, NamedTuple
 
 from sycl_lint.config.compile_flags import check_compile_flags
+from sycl_lint.config.effort import DEFAULT_EFFORT, check_effort
 from sycl_lint.config.path_globs import PathGlobs
 from sycl_lint.config.target_lists import glob_problem, matches_any, parse_targets
 from sycl_lint.config.units import CompileFlags
@@ -17,9 +18,9 @@ from sycl_lint.wording import did_you_mean
 CONFIG_NAMES = (".sycl-lint.toml", "pyproject.toml")
 
 _LAYER_KEYS = ("warnings", "include", "system-include", "define", "std", "compile-commands", "implementation")
-_TOP_KEYS = ("targets", "exclude", "baseline", "unsafe-fixes", "overrides", *_LAYER_KEYS)
+_TOP_KEYS = ("targets", "exclude", "baseline", "unsafe-fixes", "effort", "overrides", *_LAYER_KEYS)
 _OVERRIDE_KEYS = ("when-path", "when-target", "only-targets", *_LAYER_KEYS)
-_SINGLE_KEYS = ("std", "compile-commands", "baseline", "implementation")
+_SINGLE_KEYS = ("std", "compile-commands", "baseline", "implementation", "effort")
 
 _Table = dict[str, Any]
 
@@ -42,6 +43,7 @@ class Config(NamedTuple):
     baseline: str | None = None
     layers: tuple[Layer, ...] = ()
     unsafe_fixes: bool = False
+    effort: str = DEFAULT_EFFORT
 
     def layers_for(self, path: str | None, target: Target | None) -> list[Layer]:
         return [
@@ -87,6 +89,7 @@ def _config(path: str, table: Any) -> Config:
     overrides = table.get("overrides", [])
     if not isinstance(overrides, list):
         raise UsageError("'overrides' must be a list of tables: write [[overrides]]")
+    check_effort(table.get("effort"))
     targets = parse_targets(table.get("targets", ()))
     for number, override in enumerate(overrides, 1):
         _check_table(override, _OVERRIDE_KEYS, f"override {number}")
@@ -101,6 +104,7 @@ def _config(path: str, table: Any) -> Config:
         baseline=_path(path, table, "baseline"),
         layers=tuple(_layer(path, layer) for layer in (table, *overrides)),
         unsafe_fixes=table.get("unsafe-fixes", False),
+        effort=table.get("effort", DEFAULT_EFFORT),
     )
 
 

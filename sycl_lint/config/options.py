@@ -28,6 +28,8 @@ class Options(NamedTuple):
     """Where the caller will write the report. The run refuses one of its own inputs."""
     unsafe_fixes: bool | None = None
     """None leaves it to the configuration."""
+    effort: str | None = None
+    """None leaves it to the configuration."""
     jobs: int | None = None
     use_cache: bool = True
     from_hook: bool = False

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sycl_lint.config.compile_flags import check_compile_flags, combine_flags, put_on_top
 from sycl_lint.config.config import CONFIG_NAMES, Config, Layer, config_in, load_config
+from sycl_lint.config.effort import check_effort
 from sycl_lint.config.options import Options
 from sycl_lint.config.path_globs import PathGlobs
 from sycl_lint.config.rules import all_rules
@@ -44,6 +45,7 @@ class Settings:
         """`is_visible` tells which configurations count, besides that of the working folder."""
         check_warning_flags(options.warnings)
         check_compile_flags(options.flags)
+        check_effort(options.effort)
         self.options = options
         self._targets = parse_targets(options.targets)
         if options.targets and not self._targets:
@@ -159,6 +161,9 @@ class Settings:
             configured = (flag for layer in self.config_for(path).layers_for(path, target) for flag in layer.warnings)
             self._severities[path, target] = severities((*configured, *self.options.warnings))
         return self._severities[path, target].get(rule)
+
+    def effort_for(self, path: str) -> str:
+        return self.options.effort or self.config_for(path).effort
 
     def needs_of(self, unit: Unit) -> tuple[str, ...]:
         needed = {rule.needs for rule in all_rules() if rule.needs and self._is_enabled_in(rule.name, unit)}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sycl_lint.config.ahead_of_time import AheadOfTime
 from sycl_lint.config.code_generation import CodeGeneration
+from sycl_lint.config.effort import DEFAULT_EFFORT
 from sycl_lint.targets.implementations import Implementation, load_implementation
 from sycl_lint.targets.targets import Target
 
@@ -58,6 +59,7 @@ class Unit(NamedTuple):
     """Files that Clang must not find."""
     preamble: tuple[PreamblePart, ...] = ()
     """It may save time, and never changes the result."""
+    effort: str = DEFAULT_EFFORT
 
     @property
     def implementation(self) -> Implementation:

@@ -78,7 +78,9 @@ class ResultCache:
             (path, self._state(path).digest, bool(self._state(path).stamp)) for path in (unit.path, *unit.headers)
         ]
         return hashlib.sha256(
-            json.dumps((tool_fingerprint(), unit.flags, unit.needs, unit.hidden, targets, contents)).encode()
+            json.dumps(
+                (tool_fingerprint(), unit.flags, unit.needs, unit.effort, unit.hidden, targets, contents)
+            ).encode()
         ).hexdigest()
 
     def _listing(self, unit: Unit, unpredicted: tuple[str, ...]) -> str | None:

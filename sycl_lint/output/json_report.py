@@ -1,10 +1,11 @@
 """The JSON format."""
 
+from collections.abc import Callable
 from typing import Any
 
-from sycl_lint.diagnostics import Diagnostic, Span
+from sycl_lint.diagnostics import Diagnostic, Note, Span, Witness
 from sycl_lint.output.escaping import json_text
-from sycl_lint.report.contents import IncompleteKernel, KernelRow, Report
+from sycl_lint.report.contents import IncompleteKernel, KernelRow, KernelStatus, Report
 from sycl_lint.source.documents import relative_path
 
 VERSION = 1
@@ -15,7 +16,10 @@ def render(report: Report) -> str:
         "version": VERSION,
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
         "incomplete": [_incomplete(kernel) for kernel in report.incomplete],
-        "not_run": [_incomplete(kernel) for kernel in report.not_run],
+        "not_run": [
+            _incomplete(IncompleteKernel(span, name, Note(causes[0].span, causes[0].message)))
+            for span, name, causes in report.not_run
+        ],
         "doubtful": [
             {
                 **_place(span),
@@ -64,7 +68,19 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
             }
             for fixit in diagnostic.fixits
         ],
+        "witness": witness_object(diagnostic.witness, _place),
     }
+
+
+def witness_object(witness: Witness | None, place: Callable[[Span | None], dict[str, Any]]) -> dict[str, Any] | None:
+    """`place` gives the fields that stand for a work-item's span."""
+    if witness is None:
+        return None
+    work_items = [
+        {"group": each.group, "local_id": each.local_id, "action": each.action, **place(each.span)}
+        for each in witness.work_items
+    ]
+    return {**witness._asdict(), "inputs": dict(witness.inputs), "work_items": work_items}
 
 
 def _incomplete(kernel: IncompleteKernel) -> dict[str, Any]:
@@ -73,8 +89,15 @@ def _incomplete(kernel: IncompleteKernel) -> dict[str, Any]:
 
 
 def _kernel(row: KernelRow) -> dict[str, Any]:
-    targets = {target: status._asdict() for target, status in row.statuses.items()}
+    targets = {target: _status(status) for target, status in row.statuses.items()}
     return {"name": row.name, **_place(row.span), "targets": targets}
+
+
+def _status(status: KernelStatus) -> dict[str, Any]:
+    gaps = [
+        {"kind": gap.kind, "message": gap.message, "cure": gap.cure or None, **_place(gap.span)} for gap in status.gaps
+    ]
+    return {"status": status.status, "rules": status.rules, "gaps": gaps}
 
 
 def _place(span: Span | None) -> dict[str, Any]:

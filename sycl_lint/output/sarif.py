@@ -9,6 +9,7 @@ from sycl_lint.config.rules import Rule, all_rules, rule_names
 from sycl_lint.diagnostics import Diagnostic, FixIt, Span
 from sycl_lint.output.escaping import json_text, printable
 from sycl_lint.output.fingerprints import with_fingerprints
+from sycl_lint.output.json_report import witness_object
 from sycl_lint.output.repository_paths import repository_path
 from sycl_lint.report.contents import Report
 from sycl_lint.source.files import Sources
@@ -54,6 +55,7 @@ def _result(diagnostic: Diagnostic, fingerprint: str, anchor: str | None, source
     # GitHub refuses a whole upload if one result has no place.
     span = diagnostic.span or (Span(anchor, 1, 1, 1, 1) if anchor else None)
     notes = [(note.span or span, note.message) for note in diagnostic.notes]
+    witness = witness_object(diagnostic.witness, lambda place: _location(place, sources) if place else {})
     result = {
         "ruleId": diagnostic.rule,
         "ruleIndex": rule_names().index(diagnostic.rule),
@@ -66,7 +68,7 @@ def _result(diagnostic: Diagnostic, fingerprint: str, anchor: str | None, source
             if place
         ],
         "partialFingerprints": {"syclLint/v1": fingerprint},
-        "properties": {"targets": diagnostic.targets, "value": diagnostic.value},
+        "properties": {"targets": diagnostic.targets, "value": diagnostic.value, "witness": witness},
     }
     if diagnostic.fixits:
         result["fixes"] = [_fix(diagnostic.fixits, sources)]

@@ -44,10 +44,15 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
             yield headline(place_text(span), "remark", f"Clang: {message}", color)
     for span, _, cause in report.incomplete:
         yield headline(place_text(span), "remark", f"kernel not fully analysed: {cause.message}", color)
-    for span, _, cause in report.not_run:
-        yield headline(place_text(span), "remark", f"kernel could not be run: {cause.message}", color)
-        if cause.span and cause.span != span:
-            yield headline(place_text(cause.span), "note", "the run stopped here", color)
+    for span, _, causes in report.not_run:
+        for cause in causes:
+            yield headline(place_text(span), "remark", f"kernel could not be run: {cause.advice}", color)
+            if cause.span != span:
+                yield headline(place_text(cause.span), "note", "the run stopped here", color)
+    for span, _, gaps in report.partly_checked:
+        yield headline(place_text(span), "remark", "kernel partly checked", color)
+        for gap in gaps:
+            yield headline(place_text(gap.span), "note", gap.advice, color)
     for span, rule, targets, _, guard in report.doubts:
         message = f"'{rule}' is not reported for {join_with_and(targets)}: a guard on the way is not understood"
         yield headline(place_text(span), "remark", message, color)
@@ -114,8 +119,9 @@ def _gaps(report: Report, verbose: bool) -> Iterator[str]:
     if summary.kernels_incomplete:
         yield f"{count_of(summary.kernels_incomplete, 'kernel')} not fully analysed{hint}."
     if summary.kernels_not_run:
-        kernels = count_of(summary.kernels_not_run, "kernel")
-        yield f"{kernels} with local memory or a collective could not be run{hint}."
+        yield f"{count_of(summary.kernels_not_run, 'kernel')} could not be run{hint}."
+    if summary.kernels_partly_checked:
+        yield f"{count_of(summary.kernels_partly_checked, 'kernel')} partly checked{hint}."
     if summary.kernels_uninstantiated:
         kernels = count_of(summary.kernels_uninstantiated, "kernel")
         yield f"{kernels} not checked, in templates that nobody instantiates."

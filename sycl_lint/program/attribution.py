@@ -24,7 +24,7 @@ def kernel_of(anchor: Anchor | None) -> Kernel | None:
 
 
 def with_layer(finding: Finding, anchor: Anchor | None, scene: Scene) -> Finding:
-    """What has a fix-it stays where it can be mended."""
+    """A gap, or what has a fix-it, stays where it can be mended."""
     if (kernel := kernel_of(anchor)) is None or not (layer := scene.layer_of(kernel)).carriers:
         return finding
     fault, blame = _extent_at(scene, finding.span), _Blame(scene, layer)
@@ -34,7 +34,7 @@ def with_layer(finding: Finding, anchor: Anchor | None, scene: Scene) -> Finding
     if layer.is_in_library(place):
         return finding._replace(layer=layer.parts(), is_callers=not finding.fixits)
     is_on_hosts_side = layer.is_beside_helper(place) and not isinstance(anchor, InKernel)
-    if not (layer.is_in_helper(place) or is_on_hosts_side):
+    if finding.gap_kind or not (layer.is_in_helper(place) or is_on_hosts_side):
         return finding._replace(layer=layer.parts())
     if finding.fixits:
         choice = Choice()

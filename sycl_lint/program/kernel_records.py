@@ -1,9 +1,11 @@
 """The list of a pass's kernels, with how far each was understood."""
 
+from sycl_lint.analysis.gaps import Gap
 from sycl_lint.diagnostics import Note
+from sycl_lint.program.coverage import coverage_of
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.linking import Linker
-from sycl_lint.program.results import KernelRecord
+from sycl_lint.program.results import GapRecord, KernelRecord
 from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.text import Place
 
@@ -18,23 +20,30 @@ def kernel_records(linker: Linker) -> list[KernelRecord]:
 
 
 def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
-    problem, failure = problem_of(scene, kernel), scene.work_groups.failures.get(kernel)
-    record = KernelRecord(
+    problem = problem_of(scene, kernel)
+    common = KernelRecord(
         scene.program.span(kernel.callable.origin),
-        _name(scene, kernel),
+        name_of(scene, kernel),
         (),
         node,
         uninstantiated=kernel.function.is_pattern and not problem,
         incomplete=problem,
-        is_run=failure == "",
-        not_run=scene.program.note_at(kernel.callable.origin, failure) if failure else None,
     )
-    emptied = [target for target in scene.targets if scene.is_emptied(kernel, target)]
-    groups = ((emptied, True), ([target for target in scene.targets if target not in emptied], False))
-    return [record._replace(targets=names(targets), emptied=is_emptied) for targets, is_emptied in groups if targets]
+    alike: dict[KernelRecord, list[str]] = {}
+    for target in scene.targets:
+        coverage = coverage_of(scene, kernel, target)
+        gaps = tuple(dict.fromkeys(gap_record(scene, kernel, gap) for gap in coverage.gaps))
+        record = common._replace(emptied=scene.is_emptied(kernel, target), is_run=coverage.is_run, gaps=gaps)
+        alike.setdefault(record, []).append(target.name)
+    return [record._replace(targets=tuple(targets)) for record, targets in alike.items()]
 
 
-def _name(scene: Scene, kernel: Kernel) -> str:
+def gap_record(scene: Scene, kernel: Kernel, gap: Gap) -> GapRecord:
+    span = scene.program.span(kernel.callable.origin if gap.origin is None else gap.origin)
+    return GapRecord(span, gap.kind.value, gap.message, gap.cure, gap.is_fatal)
+
+
+def name_of(scene: Scene, kernel: Kernel) -> str:
     """A lambda goes by the function that holds it."""
     function, seen = kernel.callable, set()
     while function.is_lambda and function not in seen and scene.index.users(function):

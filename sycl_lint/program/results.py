@@ -5,7 +5,7 @@ Targets are named by `Target.name` throughout.
 
 from typing import NamedTuple
 
-from sycl_lint.diagnostics import FixIt, Note, Span
+from sycl_lint.diagnostics import FixIt, Note, Span, Witness
 
 
 class Alias(NamedTuple):
@@ -49,6 +49,9 @@ class Finding(NamedTuple):
     aliases: tuple[Alias, ...] = ()
     kernel: str = ""
     """An encoded `KernelLabel`. Empty if the fault is in no kernel."""
+    witness: Witness | None = None
+    gap_kind: str = ""
+    """Set if it reports a gap and no fault. Gaps of different kinds at one place stay apart."""
 
 
 class Guard(NamedTuple):
@@ -95,6 +98,20 @@ class CallGraph(NamedTuple):
     """The unit's file, if it defines `main`."""
 
 
+class GapRecord(NamedTuple):
+    """An `analysis.gaps.Gap` with its place in the text."""
+
+    span: Span
+    kind: str
+    message: str
+    cure: str = ""
+    is_fatal: bool = False
+
+    @property
+    def advice(self) -> str:
+        return f"{self.message}; {self.cure}" if self.cure else self.message
+
+
 class KernelRecord(NamedTuple):
     """One kernel as some targets see it. The instantiations of a template share a span."""
 
@@ -109,9 +126,8 @@ class KernelRecord(NamedTuple):
     incomplete: Note | None = None
     """The first reason why Clang could not fully read its requirements or body."""
     is_run: bool = False
-    """It shares memory or has a collective, and one work-group of it was run to the end."""
-    not_run: Note | None = None
-    """Where and why its run stopped, if it should have been run and could not be."""
+    gaps: tuple[GapRecord, ...] = ()
+    """If it was not run and has none, no run was called for."""
 
 
 class UnitResult(NamedTuple):

@@ -4,16 +4,24 @@ from typing import NamedTuple
 
 from sycl_lint.diagnostics import Diagnostic, Note, Span
 from sycl_lint.discovery.plans import Failure
-from sycl_lint.program.results import Guard
+from sycl_lint.program.results import GapRecord, Guard
 from sycl_lint.source.files import Sources
 
 
 class IncompleteKernel(NamedTuple):
-    """One that could not be read, or run, to its end."""
+    """One that could not be read to its end."""
 
     span: Span
     name: str
     cause: Note
+
+
+class KernelGaps(NamedTuple):
+    """A kernel with its gaps or, if it was not run, with those that are the cause."""
+
+    span: Span
+    name: str
+    gaps: tuple[GapRecord, ...]
 
 
 class Doubt(NamedTuple):
@@ -28,8 +36,9 @@ class Doubt(NamedTuple):
 
 class KernelStatus(NamedTuple):
     status: str
-    """"runs", "fails", "not reached", "not fully analysed", "unknown", or "needs" and an aspect."""
+    """One of those in docs/output.md."""
     rules: tuple[str, ...] = ()
+    gaps: tuple[GapRecord, ...] = ()
 
 
 class KernelRow(NamedTuple):
@@ -52,7 +61,7 @@ class BaselineKey(NamedTuple):
     kernel_path: str | None = None
     """The source file that the kernel is private to, if the fault lies in another."""
     cause: str = ""
-    """Of a blind spot."""
+    """Of a blind spot; or the kind of a gap."""
 
     @property
     def is_from_version_1(self) -> bool:
@@ -101,6 +110,7 @@ class Counts(NamedTuple):
     functions_over_budget: int = 0
     kernels_run: int = 0
     kernels_not_run: int = 0
+    kernels_partly_checked: int = 0
 
 
 class Report(NamedTuple):
@@ -112,7 +122,8 @@ class Report(NamedTuple):
     targets: tuple[str, ...] = ()
     """Spelt as the user gave them. Empty if no file was analysed."""
     incomplete: tuple[IncompleteKernel, ...] = ()
-    not_run: tuple[IncompleteKernel, ...] = ()
+    not_run: tuple[KernelGaps, ...] = ()
+    partly_checked: tuple[KernelGaps, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     unread_files: tuple[str, ...] = ()
     """Those with kernels that are included only in `#if` branches that no target takes."""

@@ -48,7 +48,7 @@ def decide(
 
     shown = new_verdicts(active, known, judge)
     unsuppressed = {(each.fault, each.target_name) for each in active}
-    incomplete, not_run = tuple(kernels.incomplete()), tuple(kernels.not_run())
+    incomplete, runs = tuple(kernels.incomplete()), kernels.runs(judge, suppressions)
     doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
     over_budget = tuple(sorted({span for result in scope.results for span in result.over_budget}))
     return Report(
@@ -64,12 +64,14 @@ def decide(
             doubtful=len(doubtful),
             files_unread=len(unread),
             functions_over_budget=len(over_budget),
-            kernels_run=kernels.run_count(),
-            kernels_not_run=len(not_run),
+            kernels_run=runs.run_count,
+            kernels_not_run=len(runs.not_run),
+            kernels_partly_checked=len(runs.partly_checked),
         ),
         targets=tuple(target.spelling for target in scope.targets.values()),
         incomplete=incomplete,
-        not_run=not_run,
+        not_run=runs.not_run,
+        partly_checked=runs.partly_checked,
         doubts=doubtful,
         unread_files=unread,
         over_budget=over_budget,

@@ -8,6 +8,7 @@ from sycl_lint.diagnostics import Span
 from sycl_lint.program.results import Finding, KernelRecord
 from sycl_lint.report.contents import IncompleteKernel, KernelRow, KernelStatus
 from sycl_lint.report.routes import Node
+from sycl_lint.report.runs import Runs, gaps_in, sum_up, why_not_run
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
 from sycl_lint.report.verdicts import Judge, Position, Verdict
@@ -21,11 +22,14 @@ _HARMLESS_RULES = ("ignored-kernel-attribute", "unreachable-architecture-branch"
 _REQUESTED = "requested-aspect"
 _OPENING = re.compile(rb"[({[;]")
 
+_Records = list[tuple[int, KernelRecord]]
+"""Each with the number of its unit."""
+
 
 class Kernels:
     def __init__(self, scope: Scope, checked_files: Collection[str]) -> None:
         self._scope = scope
-        by_place: dict[Position, list[tuple[int, KernelRecord]]] = {}
+        by_place: dict[Position, _Records] = {}
         launched = {key for result in scope.results for key in result.graph.called_in_headers}
         for unit, result in enumerate(scope.results):
             for record in result.kernels:
@@ -54,19 +58,14 @@ class Kernels:
                     yield IncompleteKernel(record.span, record.name, record.incomplete)
                     break
 
-    def run_count(self) -> int:
-        """Those that were run to the end in every instantiation and on every target that called for it."""
-        return sum(
-            any(record.is_run for _, record in records) and not any(record.not_run for _, record in records)
+    def runs(self, judge: Judge, suppressions: Suppressions) -> Runs:
+        return sum_up(
+            [
+                [record for _, record in _reached(records, target, judge, suppressions)]
+                for target in self._scope.targets.values()
+            ]
             for records in self._definitions
         )
-
-    def not_run(self) -> Iterator[IncompleteKernel]:
-        for records in self._definitions:
-            for _, record in records:
-                if record.not_run:
-                    yield IncompleteKernel(record.span, record.name, record.not_run)
-                    break
 
     def unanalysed_findings(self) -> Iterator[Finding]:
         for records in self._definitions:
@@ -96,19 +95,7 @@ class Kernels:
         anchored = self._by_node(faults, judge)
         unanchored = [verdict for verdict in faults if not verdict.origin]
 
-        def has_route(unit: int, record: KernelRecord, target: Target, concern: int) -> bool:
-            return record.node is None or judge.routes.reaches((unit, record.node), judge.edge_test(target, concern))
-
-        def is_reached(unit: int, record: KernelRecord, target: Target) -> bool:
-            if target.name not in record.targets or record.emptied or record.uninstantiated:
-                return False
-            if not suppressions.admits(target, [record.span]):
-                return False
-            # Behind a guard that is not understood, a kernel may still run: only its faults are not reported.
-            return has_route(unit, record, target, 0)
-
-        def status(records: list[tuple[int, KernelRecord]], target: Target) -> KernelStatus:
-            reached = [(unit, record) for unit, record in records if is_reached(unit, record, target)]
+        def status(records: _Records, reached: _Records, target: Target) -> KernelStatus:
             compiled = (each for unit, record in records for each in anchored.get((unit, record.node, target.name), ()))
             found = [finding for finding in compiled if finding.at_build_time]
             if not reached:
@@ -122,11 +109,20 @@ class Kernels:
                 return KernelStatus(f"needs {', '.join(aspects)}")
             if any(record.incomplete for _, record in reached):
                 return KernelStatus("not fully analysed")
-            is_sure = all(has_route(unit, record, target, properties.ANY) for unit, record in reached)
-            return KernelStatus("runs" if is_sure else "unknown")
+            runs = [record for _, record in reached]
+            is_sure = all(_has_route(unit, record, target, properties.ANY, judge) for unit, record in reached)
+            if not is_sure and not why_not_run(runs):
+                return KernelStatus("unknown")
+            if not any(record.is_run for record in runs):
+                return KernelStatus("not run")
+            return KernelStatus("partly checked" if gaps_in(runs) else "runs")
 
         for records in self._definitions:
-            statuses = {target.spelling: status(records, target) for target in self._scope.targets.values()}
+            statuses = {}
+            for target in self._scope.targets.values():
+                reached = _reached(records, target, judge, suppressions)
+                gaps = gaps_in(record for _, record in reached)
+                statuses[target.spelling] = status(records, reached, target)._replace(gaps=gaps)
             yield KernelRow(records[0][1].span, records[0][1].name, statuses)
 
     def _is_fault(self, verdict: Verdict) -> bool:
@@ -166,3 +162,17 @@ class Kernels:
                 for unit, node in (origin, *callees.get(origin, ()), *above):
                     found.setdefault((unit, node, target.name), []).append(finding)
         return found
+
+
+def _reached(records: _Records, target: Target, judge: Judge, suppressions: Suppressions) -> _Records:
+    """Behind a guard that is not understood, a kernel may still run: only its faults are not reported."""
+    return [
+        (unit, record)
+        for unit, record in records
+        if target.name in record.targets and not (record.emptied or record.uninstantiated)
+        if suppressions.admits(target, [record.span]) and _has_route(unit, record, target, 0, judge)
+    ]
+
+
+def _has_route(unit: int, record: KernelRecord, target: Target, concern: int, judge: Judge) -> bool:
+    return record.node is None or judge.routes.reaches((unit, record.node), judge.edge_test(target, concern))

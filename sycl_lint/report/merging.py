@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sycl_lint.diagnostics import Diagnostic, Note, Severity, Span
+from sycl_lint.diagnostics import Diagnostic, Note, Severity, Span, Witness
 from sycl_lint.discovery.provided import is_in_model
 from sycl_lint.program.kernel_labels import decode_label
 from sycl_lint.program.shared_causes import as_plain_note, shared_cause
@@ -12,6 +12,8 @@ from sycl_lint.report.verdicts import Fault, Verdict
 from sycl_lint.wording import count_of, join_with_and
 
 _ONCE_PER_CAUSE = "incomplete-analysis"
+_NOT_RUN = "kernel-not-run"
+_SAME_CAUSE = "also here, for the same cause"
 _MAX_FINDING_NOTES = 12
 _MAX_ROUTE_NOTES = 8
 _MAX_OTHER_PLACES = 5
@@ -20,15 +22,15 @@ _MAX_KERNEL_NAMES = 3
 
 def merge(verdicts: Iterable[Verdict], scope: Scope) -> list[Diagnostic]:
     """In the order of their places."""
-    by_fault: dict[Fault, list[Verdict]] = {}
+    by_fault: dict[tuple[Fault, str], list[Verdict]] = {}
     for verdict in verdicts:
-        by_fault.setdefault(verdict.fault, []).append(verdict)
-    groups: dict[Fault | str, list[list[Verdict]]] = {}
+        by_fault.setdefault((verdict.fault, verdict.finding.gap_kind), []).append(verdict)
+    groups: dict[tuple[Fault | str, str], list[list[Verdict]]] = {}
     by_cause: dict[tuple[Span, str], list[list[Verdict]]] = {}
-    for fault in sorted(by_fault, key=lambda fault: (fault[0], fault[1], fault[2] is not None, fault[2] or 0)):
-        same = sorted(by_fault[fault], key=lambda verdict: verdict.finding.message)
+    for key in sorted(by_fault, key=lambda key: (*key[0][:2], key[0][2] is not None, key[0][2] or 0, key[1])):
+        same = sorted(by_fault[key], key=lambda verdict: verdict.finding.message)
         first = same[0].finding
-        groups.setdefault(first.detail or first.message if first.rule == _ONCE_PER_CAUSE else fault, []).append(same)
+        groups.setdefault(_group_of(same[0]), []).append(same)
         if cause := _cause_of_all(same, scope):
             by_cause.setdefault((cause, first.rule), []).append(same)
     diagnostics = []
@@ -36,9 +38,16 @@ def merge(verdicts: Iterable[Verdict], scope: Scope) -> list[Diagnostic]:
         if len(places) > 1:
             diagnostics.append(_at_cause(cause, places, scope))
             for same in places:
-                del groups[same[0].fault]
+                del groups[_group_of(same[0])]
     diagnostics += (_diagnostic(places, scope) for places in groups.values())
     return sorted(diagnostics, key=lambda diagnostic: diagnostic.span[:3] if diagnostic.span else ())
+
+
+def _group_of(verdict: Verdict) -> tuple[Fault | str, str]:
+    finding = verdict.finding
+    if finding.rule == _ONCE_PER_CAUSE or (finding.rule == _NOT_RUN and finding.detail):
+        return finding.detail or finding.message, finding.rule
+    return verdict.fault, finding.gap_kind
 
 
 def _cause_of_all(verdicts: Sequence[Verdict], scope: Scope) -> Span | None:
@@ -54,15 +63,17 @@ def _at_cause(cause: Span, places: Sequence[Sequence[Verdict]], scope: Scope) ->
         for verdict in everywhere
         if (note := shared_cause(verdict.finding))
     ]
+    # The shortest has no condition, if any kernel fails without one.
+    message, witness = _message(sorted(reworded, key=lambda verdict: len(verdict.finding.message)), scope)
     return Diagnostic(
         rule=everywhere[0].finding.rule,
         severity=_severity(everywhere, scope),
-        # The shortest has no condition, if any kernel fails without one.
-        message=_message(sorted(reworded, key=lambda verdict: len(verdict.finding.message)), scope),
+        message=message,
         span=cause,
         value=None,
         targets=tuple(_details(everywhere, scope)),
         notes=tuple(map(_affected, places)),
+        witness=witness,
     )
 
 
@@ -86,25 +97,46 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     details = _details(everywhere, scope)
     # A cause that is reported once names the targets of all its places.
     elsewhere = [each._replace(finding=first._replace(detail=each.finding.detail)) for each in everywhere[len(here) :]]
-    own_notes = dict.fromkeys(as_plain_note(note) for verdict in here for note in verdict.finding.notes)
-    notes = [*own_notes][:_MAX_FINDING_NOTES]
-    noted = {first.span[:3], *(note.span[:3] for note in notes if note.span)}
-    notes += _route_notes(here, scope, noted) + _other_places(places[1:], first.message)
+    notes = _notes_at_kernels(places) if first.rule == _NOT_RUN else _notes(places, scope)
     notes = [note for note in notes if not (note.span and is_in_model(note.span.path))]
+    message, witness = _message([*here, *elsewhere], scope)
     return Diagnostic(
         rule=first.rule,
         severity=_severity(everywhere, scope),
-        message=_message([*here, *elsewhere], scope),
+        message=message,
         span=first.span,
         value=first.value,
         targets=tuple(details),
         notes=tuple(note._replace(message=note.message.replace(TARGETS, join_with_and([*details]))) for note in notes),
         fixits=tuple(dict.fromkeys(fixit for verdict in here for fixit in verdict.finding.fixits)),
+        witness=witness,
     )
 
 
-def _message(here: Sequence[Verdict], scope: Scope) -> str:
-    """Each target is named once, with its own consequence. A build that fails overrides any other, and comes last."""
+def _notes(places: Sequence[Sequence[Verdict]], scope: Scope) -> list[Note]:
+    here = places[0]
+    first = here[0].finding
+    own_notes = dict.fromkeys(as_plain_note(note) for verdict in here for note in verdict.finding.notes)
+    notes = [*own_notes][:_MAX_FINDING_NOTES]
+    noted = {first.span[:3], *(note.span[:3] for note in notes if note.span)}
+    return notes + _route_notes(here, scope, noted) + _other_places(places[1:], first.message)
+
+
+def _notes_at_kernels(places: Sequence[Sequence[Verdict]]) -> list[Note]:
+    """None is left out, as each stands for a kernel that is not checked."""
+    notes = []
+    for verdicts in places:
+        if verdicts is not places[0]:
+            notes.append(Note(verdicts[0].finding.span, _SAME_CAUSE))
+        notes += (note for verdict in verdicts for note in verdict.finding.notes)
+    return [*dict.fromkeys(notes)]
+
+
+def _message(here: Sequence[Verdict], scope: Scope) -> tuple[str, Witness | None]:
+    """Each target is named once, with its own consequence. A build that fails overrides any other, and comes last.
+
+    The witness is that of the first message that is shown.
+    """
     own: dict[str | None, Verdict] = {}
     for verdict in sorted(here, key=lambda verdict: not verdict.finding.at_build_time):
         own.setdefault(verdict.target_name, verdict)
@@ -112,7 +144,8 @@ def _message(here: Sequence[Verdict], scope: Scope) -> str:
     for verdict in sorted(own.values(), key=lambda verdict: verdict.finding.at_build_time):
         alike.setdefault(verdict.finding.message, []).append(verdict)
     messages = [message for message in alike if TARGETS in message] or [here[0].finding.message]
-    return join_messages({message: _target_list(_details(alike.get(message, ()), scope)) for message in messages})
+    text = join_messages({message: _target_list(_details(alike.get(message, ()), scope)) for message in messages})
+    return text, alike.get(messages[0], here)[0].finding.witness
 
 
 def _details(verdicts: Sequence[Verdict], scope: Scope) -> dict[str, str]:
@@ -151,7 +184,7 @@ def _other_places(places: Sequence[Sequence[Verdict]], said: str) -> list[Note]:
     news, repeats, messages = [], [], {said}
     for finding in (verdicts[0].finding for verdicts in places):
         if finding.message in messages:
-            repeats.append(Note(finding.span, "also here, for the same cause"))
+            repeats.append(Note(finding.span, _SAME_CAUSE))
         else:
             news.append(Note(finding.span, finding.message))
         messages.add(finding.message)

@@ -27,7 +27,7 @@ class Occurrence(NamedTuple):
 
 
 def occurrence_of(finding: Finding, target: str | None) -> Occurrence:
-    cause = _cause(finding) if finding.rule == _BLIND_SPOT else ""
+    cause = _cause(finding) if finding.rule == _BLIND_SPOT else finding.gap_kind
     return Occurrence(finding.rule, finding.span, finding.value, target, decode_label(finding.kernel), cause)
 
 

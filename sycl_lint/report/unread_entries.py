@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
+from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.program.results import KernelRecord, UnitResult
 from sycl_lint.report.contents import BaselineKey, Copy
 from sycl_lint.report.related_rules import are_related, comes_from_a_run
@@ -80,7 +81,11 @@ def _is_blind(result: UnitResult, key: BaselineKey) -> bool:
     own = [record for record in result.kernels if _may_be_its_kernel(record, key)]
     if not own:
         return bool(result.clang_errors)
-    return any(record.incomplete or (record.not_run and comes_from_a_run(key.rule)) for record in own)
+    return any(record.incomplete or (_was_cut_short(record) and comes_from_a_run(key.rule)) for record in own)
+
+
+def _was_cut_short(record: KernelRecord) -> bool:
+    return any(not record.is_run or gap.is_fatal or gap.kind == GapKind.BUDGET.value for gap in record.gaps)
 
 
 def _may_be_its_kernel(record: KernelRecord, key: BaselineKey) -> bool:

@@ -42,7 +42,10 @@ class Stages(NamedTuple):
 
     def run(self, units: Sequence[Unit]) -> list["UnitResult | Failure"]:
         options = self.settings.options
-        units = [unit._replace(needs=self.settings.needs_of(unit)) for unit in units]
+        units = [
+            unit._replace(needs=self.settings.needs_of(unit), effort=self.settings.effort_for(unit.path))
+            for unit in units
+        ]
         outcomes = self.runner.run(
             units, self.sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
         )
