@@ -13,6 +13,7 @@ from sycl_lint.analysis.host.out_of_sight import call_out_of_sight, lend
 from sycl_lint.analysis.host.routes import doubts_in, either, restricted_to, tests_in
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
+from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, IntegerType, PointerType, RecordType, ReferenceType
@@ -20,9 +21,6 @@ from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics import properties
 
 RESULT = Variable("the result", UNKNOWN_TYPE)
-_NODES_PER_CALL = 20_000
-"""What running a function again with other values may cost, for one place that calls it."""
-_FEWEST_CONTEXTS, _MOST_CONTEXTS = 16, 300
 
 
 def call(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
@@ -46,7 +44,8 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
             break
     else:
         machine.contexts[origin, function] += 1
-        if machine.contexts[origin, function] > _budget(function) or not observer.admits(function):
+        is_spent = machine.contexts[origin, function] > _most_contexts(function, machine.code.limits)
+        if is_spent or not observer.admits(function):
             machine.over_budget[function] = None
             path = state.copy()
             assume(path, doubted(properties.ANY, BUDGET), origin)
@@ -87,8 +86,9 @@ def _gives_known_values(state: State, function: Function, this: Value, arguments
     return False
 
 
-def _budget(function: Function) -> int:
-    return min(_MOST_CONTEXTS, max(_FEWEST_CONTEXTS, _NODES_PER_CALL // (function.summary.size + 1)))
+def _most_contexts(function: Function, limits: Limits) -> int:
+    affordable = limits.context_nodes_per_call_site // (function.summary.size + 1)
+    return min(limits.most_contexts_per_call_site, max(limits.fewest_contexts_per_call_site, affordable))
 
 
 def _digest(value: Value) -> object:

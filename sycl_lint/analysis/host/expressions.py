@@ -5,7 +5,6 @@ from sycl_lint.analysis.host import later_calls, memory, operators
 from sycl_lint.analysis.host.calls import call, construct
 from sycl_lint.analysis.host.library.devices import selector_value
 from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
-from sycl_lint.analysis.host.memory import LONGEST_ARRAY
 from sycl_lint.analysis.host.quotients import quotient_of
 from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import (
@@ -20,6 +19,7 @@ from sycl_lint.analysis.host.values import (
     combine,
     mixture,
 )
+from sycl_lint.analysis.limits import LONGEST_SEQUENCE
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import (
     BOOL,
@@ -277,9 +277,9 @@ def _sequenced(sequenced: nodes.Sequenced, state: State) -> Value:
 def _aggregate(aggregate: nodes.Aggregate, state: State) -> Value:
     items, built = [evaluate(item, state) for item in aggregate.items], aggregate.type
     array = built if isinstance(built, ArrayType) else standard.as_array(built)
-    if array and len(items) <= LONGEST_ARRAY:
+    if array and len(items) <= LONGEST_SEQUENCE:
         missing, blank = (array.length or len(items)) - len(items), zero(array.element)
-        is_short = len(items) + missing <= LONGEST_ARRAY
+        is_short = len(items) + missing <= LONGEST_SEQUENCE
         return Value(Sequence((*items, *(blank,) * missing)) if is_short else Sequence(tuple(items), blank))
     if not isinstance(built, RecordType) or built.home is Home.BUILTIN:
         return as_builtin(state, built, items, is_list=True)
@@ -294,7 +294,7 @@ def as_builtin(state: State, built: Type, items: list[Value], *, is_list: bool) 
     if standard.is_wrapper(built) and len(items) == 1 and not isinstance(items[0].data, Pointer):
         return items[0]
     is_whole = (is_index_space(built) or standard.is_tuple(built)) and items
-    if len(items) <= LONGEST_ARRAY and (is_whole or (standard.starts_empty(built) and (is_list or not items))):
+    if len(items) <= LONGEST_SEQUENCE and (is_whole or (standard.starts_empty(built) and (is_list or not items))):
         return Value(Sequence(tuple(items)))
     for item in items:
         memory.escape(state, item)

@@ -8,6 +8,7 @@ from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.limit_checks import LimitCheckers
 from sycl_lint.analysis.host.outlines import Outline
 from sycl_lint.analysis.host.signatures import Signature, signature_of
+from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType
@@ -15,9 +16,6 @@ from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.semantics.commands import operation_of
 from sycl_lint.semantics.runtime import can_hold_answer, is_query
 
-_LARGEST_HELPER = 300
-"""In nodes of Clang's tree, with all that it calls."""
-_LARGEST_BYSTANDER = 2000
 _FOLLOWED = (IntegerType, RecordType, ReferenceType)
 
 
@@ -41,7 +39,9 @@ class HostCode:
         kernels: Collection[Function],
         is_left_to_build: Callable[[Origin], bool],
         traces_constants: bool,
+        limits: Limits | None = None,
     ) -> None:
+        self.limits = limits or Limits()
         self.index, self.kernels, self.traces_constants = index, kernels, traces_constants
         self.is_left_to_build = is_left_to_build
         """Whether a macro that this run leaves undefined could put other code in a place."""
@@ -95,7 +95,8 @@ class HostCode:
                 function.is_relevant or function.is_constructor or isinstance(function.result, _FOLLOWED)
             )
             callees = self.callees(function) if is_candidate else []
-            self._computing[function] = sum(each.summary.size for each in callees) > _LARGEST_HELPER and not any(
+            is_large = sum(each.summary.size for each in callees) > self.limits.largest_followed_helper
+            self._computing[function] = is_large and not any(
                 each.summary.never_returns
                 or each.summary.has_indirect_call
                 or each.is_virtual
@@ -108,7 +109,7 @@ class HostCode:
     def as_bystander(self, function: Function) -> Bystander | None:
         if function not in self._bystanders:
             callees = [] if self._leads_on(function) or function.is_constructor else self.callees(function)
-            is_large = sum(each.summary.size for each in callees) > _LARGEST_BYSTANDER
+            is_large = sum(each.summary.size for each in callees) > self.limits.largest_followed_bystander
             self._bystanders[function] = None
             if is_large and not function.summary.never_returns and not any(map(self._leads_on, callees)):
                 self._bystanders[function] = Bystander(

@@ -15,14 +15,6 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.types import ReferenceType
 from sycl_lint.ir.variables import Storage, Variable
 
-_MOST_ROUNDS = 64
-_MOST_COUNTED_ROUNDS = 16
-"""A counter that goes up in steps shows at once how long its loop is."""
-_MOST_UNROLLED_NODES = 4000
-"""For one call of a function."""
-_LARGEST_PLAIN_LOOP = 80
-"""In nodes. A larger one that neither launches nor asks the device is the program's own number crunching."""
-
 
 def repeat(head: State, ignored: Container[Variable], one_round: Callable[[State], None]) -> None:
     """Widens `head` until it covers the state after any number of rounds."""
@@ -68,7 +60,7 @@ def _finish_round(loop: nodes.Loop, state: State, exits: Exits) -> None:
 
 def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> State | None:
     """Gives the state that leaves the loop, or keeps `state` alive at its head."""
-    for done in range(_MOST_ROUNDS if loop.condition else 0):
+    for done in range(state.frame.machine.code.limits.most_unrolled_rounds if loop.condition else 0):
         assert loop.condition
         holds, fails, _ = split(loop.condition, state.copy(), loop.origin, counts_rounds=True)
         if holds is None:
@@ -85,24 +77,26 @@ def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> State | N
 
 
 def _may_unroll(loop: nodes.Loop | nodes.ForEach, state: State, rounds: int = 1) -> bool:
-    cost = rounds * state.frame.machine.code.outline(loop).size
-    fits = state.frame.unrolled + cost <= _MOST_UNROLLED_NODES
+    code = state.frame.machine.code
+    cost = rounds * code.outline(loop).size
+    fits = state.frame.unrolled + cost <= code.limits.most_unrolled_nodes
     state.frame.unrolled += cost if fits else 0
     return fits
 
 
 def _is_worth_running(loop: nodes.Loop, state: State) -> bool:
     code = state.frame.machine.code
-    outline = code.outline(loop)
-    if not code.matters(outline) and (outline.size > _LARGEST_PLAIN_LOOP or outline.loops > 2):
+    outline, limits = code.outline(loop), code.limits
+    is_small = outline.size <= limits.largest_unrolled_plain_loop
+    if not code.matters(outline) and (not is_small or outline.loops > limits.most_loops_in_unrolled_plain_loop):
         return False
     test, step = loop.condition, loop.step
     if type(test) is not nodes.Binary or type(step) is not nodes.Update or step.operator not in "+-":
-        return type(test) is not nodes.Constant or outline.size <= _LARGEST_PLAIN_LOOP
+        return type(test) is not nodes.Constant or is_small
     scratch = state.copy()
     left, right, stride = (evaluate(each, scratch).data for each in (test.left, test.right, step.operand))
     if type(left) is int and type(right) is int and type(stride) is int:
-        return abs(right - left) <= _MOST_COUNTED_ROUNDS * abs(stride)
+        return abs(right - left) <= limits.most_counted_rounds * abs(stride)
     return True
 
 

@@ -20,14 +20,13 @@ from sycl_lint.analysis.host.values import (
     mixture,
     parts,
 )
+from sycl_lint.analysis.limits import LONGEST_SEQUENCE, MOST_HEAP_OBJECTS_PER_SITE
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import ArrayType, IntegerType, Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
 _AUTOMATIC, _STATIC, _MEMBER = Storage.AUTOMATIC, Storage.STATIC, Storage.MEMBER
 _MAY_HOLD_ADDRESSES = (Pointer, Record, Sequence, Function)
-_MOST_OBJECTS_PER_ALLOCATION = 4
-LONGEST_ARRAY = 32
 
 
 def peek(state: State, cell: Variable) -> Held | None:
@@ -155,12 +154,12 @@ def declare(state: State, variable: Variable, value: Value) -> Value:
 def uninitialised(declared: Type) -> Value:
     """The elements of a short array can be set one by one."""
     length = declared.length if type(declared) is ArrayType else None
-    return Value(Sequence((UNKNOWN,) * length)) if length is not None and length <= LONGEST_ARRAY else UNKNOWN
+    return Value(Sequence((UNKNOWN,) * length)) if length is not None and length <= LONGEST_SEQUENCE else UNKNOWN
 
 
 def allocate(state: State, origin: Origin, held: Type) -> Value:
     """A new object on the heap. Past a few from one place, it is not tracked."""
-    for number in range(_MOST_OBJECTS_PER_ALLOCATION):
+    for number in range(MOST_HEAP_OBJECTS_PER_SITE):
         cell = state.frame.machine.cell((origin, number), held, Storage.DYNAMIC)
         if peek(state, cell) is None:
             state.cells[cell] = UNKNOWN

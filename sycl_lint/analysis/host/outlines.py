@@ -2,14 +2,13 @@
 
 from functools import cached_property
 
+from sycl_lint.analysis.limits import DEEPEST_EXIT_HELPER
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import VOID, Home
 from sycl_lint.ir.variables import Variable
 from sycl_lint.ir.walk import is_plain, walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
-
-_DEEPEST_HELPER = 3
 
 
 class Outline:
@@ -80,7 +79,7 @@ def _plain_part(address: nodes.Expression) -> nodes.Expression | None:
     return address if is_plain(address) else None
 
 
-def ends_out_of_sight(statement: nodes.Statement | None, depth: int = _DEEPEST_HELPER) -> bool:
+def ends_out_of_sight(statement: nodes.Statement | None, depth: int = DEEPEST_EXIT_HELPER) -> bool:
     """Its last act is a call that gives no result, and whose body is not there to show that it returns."""
     if isinstance(statement, nodes.Block):
         return any(

@@ -17,9 +17,6 @@ from sycl_lint.ir.types import RecordType, ReferenceType
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics.devices import Device
 
-_MOST_ROUNDS = 4
-_MOST_LATER_CONTEXTS = 8
-
 
 class HostRun(NamedTuple):
     entries: list[Activation]
@@ -45,7 +42,7 @@ def run_host(
     """
     shared = None
     wanted: list[Function] = []
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(code.limits.most_settling_rounds):
         shared = SharedValues(shared)
         machine = Machine(code, device, shared)
         starts = _run_from(machine, [*wanted, *entries])
@@ -75,7 +72,7 @@ def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activatio
                 waiting.append(later)  # a call that is yet to run may lose it
             else:
                 contexts[later.function] += later.is_certain
-                _call(machine, later, contexts[later.function] > _MOST_LATER_CONTEXTS)
+                _call(machine, later, contexts[later.function] > machine.code.limits.most_later_contexts)
     return starts
 
 

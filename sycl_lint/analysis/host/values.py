@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, NOT_FOLLOWED, Doubts, doubted
 from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.limits import MOST_CHOICES
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType, Type
@@ -16,7 +17,6 @@ from sycl_lint.ir.variables import Origin, Variable
 
 Scalar: TypeAlias = int | str | Function
 """An integer within the range of its type, a text or a function. A null pointer is 0."""
-MOST_CHOICES = 16
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,11 +21,10 @@ from sycl_lint.analysis.host.values import (
     elements,
     mixture,
 )
+from sycl_lint.analysis.limits import LONGEST_SEQUENCE
 from sycl_lint.ir.types import SIZE, IntegerType, Type, class_name
 from sycl_lint.semantics import standard
 from sycl_lint.semantics.standard import Standard
-
-_LONGEST_SEQUENCE = 32
 
 
 def inside(address: Value, key: Key, *causes: Value) -> Value:
@@ -47,7 +46,7 @@ def extended(whole: Value, more: Sequence, container: Type) -> Value:
     held = whole.data
     if type(held) is not Sequence:
         return mixture((whole, Value(more)))
-    if held.rest is not None or len(held.items) >= _LONGEST_SEQUENCE:
+    if held.rest is not None or len(held.items) >= LONGEST_SEQUENCE:
         others = (*elements(held)[len(held.items) :], *elements(more))
         return whole.becomes(Sequence(held.items, reduce(join, others) if others else None))
     items = (*held.items, *more.items)

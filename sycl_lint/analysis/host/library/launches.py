@@ -22,12 +22,10 @@ from sycl_lint.analysis.host.values import (
     mixture,
     parts,
 )
+from sycl_lint.analysis.limits import MOST_COMPARED_LAUNCHES
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import SIZE, ArrayType, IntegerType, RecordType, Type, class_name, integer_type
 from sycl_lint.semantics.runtime import Runtime, holds_device, is_index_space
-
-_MOST_COMPARED_LAUNCHES = 64
-"""The rounds of a loop repeat the latest ones."""
 
 
 @models(Runtime.SUBMIT)
@@ -82,7 +80,7 @@ def launch_with(launch: nodes.Submission, queues: list[Value], arguments: list[V
 
 
 def _record(state: State, launch: ReachedLaunch) -> None:
-    for other in state.frame.activation.launches[-_MOST_COMPARED_LAUNCHES:]:
+    for other in state.frame.activation.launches[-MOST_COMPARED_LAUNCHES:]:
         if other.site is launch.site and other.arguments == launch.arguments:
             other.condition = either(other.condition, launch.condition)
             return

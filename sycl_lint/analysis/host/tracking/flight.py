@@ -10,7 +10,6 @@ from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.tracking.places import Access, Allocation
 from sycl_lint.ir.variables import Origin, Variable
 
-_MOST_IN_FLIGHT = 96
 SURELY, PERHAPS = 0, 1
 """How a command is in flight. Only some paths have one that is `PERHAPS`, and a higher number hides it."""
 
@@ -98,8 +97,8 @@ class Flight(Provenance):
     def outlasts_writes(self) -> bool:
         return True
 
-    def adding(self, command: Command, level: int = SURELY) -> Flight:
-        return Flight({**dict([*self.commands.items()][-_MOST_IN_FLIGHT:]), command: level})
+    def adding(self, command: Command, level: int, most_kept: int) -> Flight:
+        return Flight({**dict([*self.commands.items()][-most_kept:]), command: level})
 
     def after_waiting(self, commands: Iterable[Command]) -> Flight:
         done = with_predecessors(commands)

@@ -69,6 +69,7 @@ def footprint(host: Machine, kernel: Function, given: list[Value], work_items: i
     """`given` is the function object, or the arguments of a free function."""
     machine = Machine(host.code, host.device, host.shared)
     machine.handlers, machine.observer = host.handlers, (tracker := _KernelTracker(work_items))
+    machine.over_budget = host.over_budget
     given = list(map(_as_constant, given))
     callable_cell, index_cell = (Variable("", UNKNOWN_TYPE, Storage.DYNAMIC) for _ in range(2))
     index, rest = Value(provenance=FROM_ZERO), iter([] if kernel.owner else given)

@@ -45,6 +45,14 @@ def set_flight(state: State, flight: Flight) -> None:
         state.cells[_FLIGHT] = Value(provenance=flight)
 
 
+def _add_pending(state: State, command: Command, level: int) -> None:
+    machine, flight = state.frame.machine, flight_in(state)
+    most = machine.code.limits.most_pending_commands
+    if any(dropped.holds for dropped in [*flight.commands][:-most]):
+        machine.over_budget[state.frame.activation.function] = None
+    set_flight(state, flight.adding(command, level, most))
+
+
 def wait_for(state: State, commands: Iterable[Command]) -> None:
     if done := list(commands):
         set_flight(state, flight_in(state).after_waiting(done))
@@ -188,7 +196,7 @@ class HostTracker(Tracker):
                 self._check_order(state, command)
             for allocation in command.holds:
                 allocation.is_in_use = True
-            set_flight(state, flight_in(state).adding(command, SURELY if len(group.commands) == 1 else PERHAPS))
+            _add_pending(state, command, SURELY if len(group.commands) == 1 else PERHAPS)
         return Value(provenance=group.commands[0]) if len(group.commands) == 1 else UNKNOWN
 
     def _predecessors(self, flight: Flight, group: CommandGroup) -> frozenset[Command]:

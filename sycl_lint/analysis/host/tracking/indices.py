@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.tracking.places import Place, Reach, Step
 from sycl_lint.analysis.host.values import Value
+from sycl_lint.analysis.limits import WIDEST_HALO
 from sycl_lint.ir.types import DIFFERENCE
-
-_WIDEST_HALO = 8
-"""An index that starts within so many elements of the first is meant for them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +26,7 @@ _NEAR_ZERO = Index(1)
 
 def as_counter(first: Value) -> Index:
     if type(first.data) is int:
-        return FROM_ZERO if first.data == 0 else _NEAR_ZERO if abs(first.data) <= _WIDEST_HALO else SHIFTED
+        return FROM_ZERO if first.data == 0 else _NEAR_ZERO if abs(first.data) <= WIDEST_HALO else SHIFTED
     return first.provenance if type(first.provenance) is Index else SHIFTED
 
 

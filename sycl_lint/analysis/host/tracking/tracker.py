@@ -12,8 +12,6 @@ from sycl_lint.ir.nodes import Load
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.commands import Space, Use
 
-_NODES_PER_ENTRY = 150_000
-
 TRACKING: Handlers = {}
 """In place of the interpreter's own."""
 
@@ -21,7 +19,8 @@ TRACKING: Handlers = {}
 class Tracker(Observer):
     is_in_kernel = False
 
-    nodes_left = _NODES_PER_ENTRY
+    nodes_left = 0
+    """Of the current entry point's budget."""
 
     def admits(self, function: Function) -> bool:
         """Identities keep runs from being shared, so their number grows with the paths through the calls."""
@@ -29,7 +28,7 @@ class Tracker(Observer):
         return self.nodes_left > 0
 
     def starts(self, state: State) -> None:
-        self.nodes_left = _NODES_PER_ENTRY
+        self.nodes_left = state.frame.machine.code.limits.tracked_nodes_per_entry
 
     def use(self, state: State, access: Access) -> None:
         raise NotImplementedError

@@ -1,0 +1,79 @@
+"""Every budget and cut-off of the analysis, with what happens when it is reached.
+
+`Limits` holds the budgets of work, which `--effort` scales. The constants only bound the size of a value.
+"Reported" means that the function is listed in the report's `over_budget`. Nodes are those of Clang's tree or the IR.
+"""
+
+from dataclasses import asdict, dataclass
+
+# The host analysis: the size of a value.
+
+MOST_CHOICES = 16
+"""The constants that one value may be. More become an interval, which keeps the largest of them."""
+LONGEST_SEQUENCE = 32
+"""The elements of an array or a container that are kept apart. Later ones are joined, or unknown."""
+MOST_HEAP_OBJECTS_PER_SITE = 4
+"""The objects that one `new` makes on a path. What later ones hold is unknown, as if it came from another file."""
+MOST_COMPARED_LAUNCHES = 64
+"""The latest launches of a call that a new one may be merged with. A repeat of an older one is just listed again."""
+DEEPEST_EXIT_HELPER = 3
+"""The calls through which a branch is seen to end in an opaque call. A deeper one is taken to return."""
+WIDEST_HALO = 8
+"""An index that starts within so many elements of the first is meant for them all. A later start is for a part."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    # The host analysis: calls. A context is one set of arguments, and of memory that the function reads.
+
+    context_nodes_per_call_site: int = 20_000
+    """Divided by a function's size, its contexts at one call site. Further calls are on an unknown route; reported."""
+    fewest_contexts_per_call_site: int = 16
+    """What even the largest function gets."""
+    most_contexts_per_call_site: int = 300
+    """What even the smallest function stops at."""
+    most_later_contexts: int = 8
+    """The recursive or cut-off calls of a function that keep their values. Reported if a guard may need the others'."""
+    most_settling_rounds: int = 4
+    """The runs of a file for its members and globals to settle. The last is then used as it is; reported."""
+    largest_followed_helper: int = 300
+    """In nodes, with its callees. A larger function that gives no integer or object is an opaque call."""
+    largest_followed_bystander: int = 2000
+    """Likewise for any that leads to no launch, query or other file. Reported if a launch of unknown size follows."""
+
+    # The host analysis: loops. One that is not unrolled runs until its values are stable, which closes no route but
+    # forgets its counter. That is reported if the loop reads the counter and makes a launch of unknown size.
+
+    most_unrolled_rounds: int = 64
+    """Of a loop whose test is known."""
+    most_counted_rounds: int = 16
+    """A loop whose counter shows at once that it has more is not unrolled at all."""
+    most_unrolled_nodes: int = 4000
+    """For all the loops in one call of a function."""
+    largest_unrolled_plain_loop: int = 80
+    """In nodes. A larger one that neither launches nor asks the device is the program's own number crunching."""
+    most_loops_in_unrolled_plain_loop: int = 2
+    """Likewise for a nest, with the outer loop counted."""
+
+    # The host analysis: memory tracking.
+
+    tracked_nodes_per_entry: int = 150_000
+    """The functions that are run from one entry point, or for one kernel. Further calls are opaque; reported."""
+    most_pending_commands: int = 96
+    """On one path, besides the newest. The oldest is then taken to have ended; reported if it uses known memory."""
+
+
+_SCALES = {"quick": 1 / 4, "normal": 1, "deep": 8}
+_NEVER_LOWERED = ("most_later_contexts", "most_settling_rounds")
+"""With less, a guard could be missed, and that is a false alarm."""
+
+
+def limits_for(effort: str) -> Limits:
+    """`effort` is `quick`, `normal` or `deep`."""
+    scale = _SCALES[effort]
+    return Limits(
+        **{
+            name: max(int(normal * scale), normal if name in _NEVER_LOWERED else 1)
+            for name, normal in asdict(Limits()).items()
+        }
+    )
