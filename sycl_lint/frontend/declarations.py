@@ -1,6 +1,7 @@
 """Gives each function and variable of a parsed unit one record, and reads a function's contents on demand."""
 
 import re
+from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
 from sycl_lint.frontend import kinds, libclang, trees
@@ -14,9 +15,10 @@ from sycl_lint.frontend.lowering import lower_body
 from sycl_lint.frontend.relevance import Relevance
 from sycl_lint.frontend.requirements import function_requirements
 from sycl_lint.frontend.scanning import Scan
+from sycl_lint.frontend.shapes import Shapes
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
-from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
+from sycl_lint.frontend.types import TypeInfo, Types, innermost_namespace, outermost_namespace
 from sycl_lint.ir.aspects import AspectUse, Instance
 from sycl_lint.ir.functions import Function, Requirement, Summary
 from sycl_lint.ir.nodes import Block
@@ -24,12 +26,11 @@ from sycl_lint.ir.types import Home, RecordType, ReferenceType, TemplateArgument
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.semantics.runtime import DEVICE_POLICY, LAUNCH_CALL
 from sycl_lint.semantics.standard import NEVER_RETURN, Standard, standard_meaning
-from sycl_lint.source.text import KEPT_TEXTS, SourceText, closing_bracket
+from sycl_lint.source.text import KEPT_TEXTS, SourceText
 
 _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 _LARGEST_TABLE_BYTES = 256
 _MAY_HOLD_FUNCTIONS = (kinds.POINTER_TYPE, kinds.RECORD_TYPE)
-_ANGLES_AS_BRACKETS = bytes.maketrans(b"<>", b"[]")
 
 
 @lru_cache(maxsize=KEPT_TEXTS)
@@ -57,6 +58,7 @@ class Declarations:
         known = (*self.inventory, *(take_inventory(translation, Home.LIBRARY) if self._has_layer else ()))
         self.relevance = Relevance(translation, (cursor for group in known for cursor in group))
         self._generics = Generics(self)
+        self._shapes = Shapes(self.types)
         self.erased: dict[Function, Function] = {}
         """Instantiations that an error has emptied, each with the template that stands in for it."""
         self.aspect_types = AspectTypes(self)
@@ -108,6 +110,7 @@ class Declarations:
             function.is_defaulted = bool(libclang.is_defaulted(declaration))
         if home is Home.BUILTIN:
             function.namespace = outermost_namespace(declaration)
+            function.inner_namespace = innermost_namespace(declaration)
             function.is_declared_noreturn = name in NEVER_RETURN
         else:
             function.is_pattern = is_pattern(declaration)
@@ -122,7 +125,7 @@ class Declarations:
     def _new_variable(self, declaration: Cursor) -> Variable:
         name, declared = libclang.spelling(declaration), self.types.of(declaration)
         variable = Variable(name, self.ir_types.of(declaration), Storage.AUTOMATIC, declaration, declared.is_const)
-        variable.is_volatile = bool(libclang.is_volatile_type(declared.referee.type))
+        variable.is_volatile = declared.referee.is_volatile
         if declared.sycl_name == "work_group_static" and declared.arguments:
             variable.storage, variable.local_memory_bytes = Storage.STATIC, declared.arguments[0].bytes or 0
             return variable
@@ -182,7 +185,10 @@ class Declarations:
 
     def _is_handed_callable(self, function: Function) -> bool:
         declaration = cursor_of(function)
-        holders = [*_parameters_of(declaration), *([libclang.semantic_parent(declaration)] if function.owner else [])]
+        holders = [
+            *trees.parameters_of(declaration),
+            *([libclang.semantic_parent(declaration)] if function.owner else []),
+        ]
         return any(self.types.of(holder).holds_callable for holder in holders)
 
     def is_relevant(self, function: Function) -> bool:
@@ -192,7 +198,9 @@ class Declarations:
             function.is_lambda
             or self.relevance.holds(cursor_of(function))
             or self._is_handed_callable(function)
-            or any(self.types.of(each).referee.name == DEVICE_POLICY for each in _parameters_of(cursor_of(function)))
+            or any(
+                self.types.of(each).referee.name == DEVICE_POLICY for each in trees.parameters_of(cursor_of(function))
+            )
         )
 
     def generic_over(self, function: Function) -> frozenset[RecordType]:
@@ -222,7 +230,7 @@ class Declarations:
         return function_requirements(self, function) if function.home is not Home.BUILTIN else []
 
     def parameters(self, function: Function) -> list[Variable]:
-        return list(map(self.variable, _parameters_of(cursor_of(function))))
+        return list(map(self.variable, trees.parameters_of(cursor_of(function))))
 
     def result(self, function: Function) -> Type:
         declaration = cursor_of(function)
@@ -268,21 +276,13 @@ class Declarations:
         return self.ir_types.template_arguments(cursor_of(function))
 
     def printed_arguments(self, function: Function) -> str:
-        signature = libclang.signature(cursor_of(function)).encode(errors="replace")
-        start = signature.rfind(function.name.encode(errors="replace") + b"<")
-        if start < 0:
-            return ""
-        opening = signature.index(b"<", start)
-        return signature[opening + 1 : closing_bracket(signature.translate(_ANGLES_AS_BRACKETS), opening) - 1].decode()
+        return trees.printed_arguments(libclang.signature(cursor_of(function)), function.name)
+
+    def instantiation_shape(self, function: Function) -> Hashable:
+        return self._shapes.of(cursor_of(function))
 
 
 def _is_overlaid(field: Cursor, record: Cursor) -> bool:
     while record.kind != kinds.UNION_DECL and libclang.is_anonymous_record(record):
         record = libclang.semantic_parent(record)
     return record.kind == kinds.UNION_DECL or bool(libclang.is_bit_field(field))
-
-
-def _parameters_of(declaration: Cursor) -> list[Cursor]:
-    if declaration.kind == kinds.FUNCTION_TEMPLATE:
-        return [child for child in trees.direct_children(declaration) if child.kind == kinds.PARM_DECL]
-    return [libclang.argument(declaration, index) for index in range(libclang.argument_count(declaration))]

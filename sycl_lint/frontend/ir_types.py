@@ -116,6 +116,14 @@ class _RecordReader:
         lowered = map(self._declarations.ir_types.lower, self._info.bases)
         return [base for base in lowered if isinstance(base, ir.RecordType)]
 
+    def base_offsets(self) -> list[int]:
+        info, ir_types = self._info, self._declarations.ir_types
+        return [
+            max(0, libclang.base_offset_in_bits(info.declaration, base)) // 8 if info.bytes else 0
+            for base in trees.members(libclang.visit_bases, info.type)
+            if isinstance(ir_types.of(base), ir.RecordType)
+        ]
+
     def arguments(self) -> list[ir.TemplateArgument]:
         declaration = self._info.declaration
         return self._declarations.ir_types.template_arguments(declaration) if declaration else []

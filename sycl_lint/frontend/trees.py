@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, cast
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.libclang import CONTINUE, RECURSE, Cursor, Type
 from sycl_lint.ir.functions import Function
+from sycl_lint.source.text import closing_bracket
 
 _NOISE = frozenset({kinds.TYPE_REF, kinds.TEMPLATE_REF, kinds.NAMESPACE_REF})
 _NOT_CODE = kinds.RECORDS | {kinds.SIZEOF_EXPR, kinds.TYPEDEF_DECL, kinds.TYPE_ALIAS_DECL, kinds.STATIC_ASSERT}
 _WRAPPERS = frozenset({kinds.UNEXPOSED_EXPR, kinds.PAREN_EXPR})
 _AROUND_FUNCTION_NAME = _WRAPPERS | {kinds.DECL_REF_EXPR, kinds.UNARY_OPERATOR}
+_ANGLES_AS_BRACKETS = bytes.maketrans(b"<>", b"[]")
 
 
 def cursor_of(function: Function) -> Cursor:
@@ -121,6 +123,22 @@ def initial_value(variable: Cursor) -> Cursor | None:
     if variable.kind == kinds.VAR_DECL:
         return values[-1] if libclang.initializer(variable).kind in kinds.EXPRESSIONS else None
     return values[-1] if any(mark in libclang.signature(variable) for mark in "={") else None
+
+
+def parameters_of(declaration: Cursor) -> list[Cursor]:
+    if declaration.kind == kinds.FUNCTION_TEMPLATE:
+        return [child for child in direct_children(declaration) if child.kind == kinds.PARM_DECL]
+    return [libclang.argument(declaration, index) for index in range(libclang.argument_count(declaration))]
+
+
+def printed_arguments(signature: str, name: str) -> str:
+    """The template arguments after the last `name` in a printed declaration, without the angle brackets."""
+    data = signature.encode(errors="replace")
+    start = data.rfind(name.encode(errors="replace") + b"<")
+    if start < 0:
+        return ""
+    opening = data.index(b"<", start)
+    return data[opening + 1 : closing_bracket(data.translate(_ANGLES_AS_BRACKETS), opening) - 1].decode()
 
 
 def substituted_argument(reference: Cursor, named: Cursor) -> Cursor | None:

@@ -61,6 +61,10 @@ class TypeInfo:
         return bool(libclang.is_const_type(self.type))
 
     @cached_property
+    def is_volatile(self) -> bool:
+        return bool(libclang.is_volatile_type(self.type))
+
+    @cached_property
     def bytes(self) -> int | None:
         """None for what is dependent or incomplete, or has a member of unknown type."""
         if self.declaration and libclang.is_invalid(self.declaration):
@@ -148,3 +152,12 @@ def outermost_namespace(declaration: Cursor) -> str:
             outermost = scope
         scope = libclang.semantic_parent(scope)
     return libclang.spelling(outermost) if outermost else ""
+
+
+def innermost_namespace(declaration: Cursor) -> str:
+    scope = libclang.semantic_parent(declaration)
+    while scope.kind < kinds.TYPE_REF:
+        if scope.kind == kinds.NAMESPACE and not libclang.is_inline_namespace(scope):
+            return libclang.spelling(scope)
+        scope = libclang.semantic_parent(scope)
+    return ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -105,6 +106,7 @@ class FunctionReader(Protocol):
     def callbacks(self, function: Function) -> list[Function]: ...
     def template_arguments(self, function: Function) -> list[TemplateArgument]: ...
     def printed_arguments(self, function: Function) -> str: ...
+    def instantiation_shape(self, function: Function) -> Hashable: ...
     def generic_over(self, function: Function) -> frozenset[RecordType]: ...
     def has_as_argument(self, function: Function, named: Function) -> bool: ...
     def varying_names(self, function: Function) -> set[str]: ...
@@ -120,6 +122,8 @@ class Function:
     """Its class, without scope or template arguments."""
     namespace: str = ""
     """The outermost one, for a builtin."""
+    inner_namespace: str = ""
+    """The innermost one that is not inline, for a builtin."""
     is_constructor: bool = False
     is_const: bool = False
     is_static: bool = False
@@ -186,6 +190,11 @@ class Function:
     def printed_arguments(self) -> str:
         """Its template arguments as C++, without the angle brackets."""
         return self.reader.printed_arguments(self)
+
+    @cached_property
+    def instantiation_shape(self) -> Hashable:
+        """Within one pass, equal for instantiations that differ only in arithmetic types of one size."""
+        return self.reader.instantiation_shape(self)
 
     @cached_property
     def generic_over(self) -> frozenset[RecordType]:

@@ -39,10 +39,12 @@ class This:
 
 @dataclass(slots=True, eq=False)
 class Member:
-    """A base shares the address of the object that it is part of."""
+    """A conversion between a class and its base has no node, so `owner` may be the address of either."""
 
     owner: Expression
     field: Variable
+    base_offset: int = 0
+    """In bytes, from `owner` to the class that declares the field. Negative after a cast to a derived class."""
 
 
 @dataclass(slots=True, eq=False)
@@ -105,6 +107,7 @@ class Load:
     origin: Origin
     moves: bool = False
     """It takes over a container's elements, and does not read them."""
+    is_volatile: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -115,6 +118,7 @@ class Store:
     value: Expression
     type: Type
     origin: Origin
+    is_volatile: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -129,6 +133,7 @@ class Update:
     """The old value is converted to it, and the result back."""
     origin: Origin
     gives_old_value: bool = False
+    is_volatile: bool = False
 
 
 # Arithmetic
@@ -247,6 +252,8 @@ class Call:
     argument_origins: list[Origin]
     link: Link | None = None
     is_virtual: bool = False
+    base_offset: int = 0
+    """In bytes, from `receiver` to the callee's class."""
 
 
 @dataclass(slots=True, eq=False)
@@ -285,6 +292,9 @@ class Opaque:
     origin: Origin = None
     unresolved: str = ""
     """Its source text, if Clang could not tell what it means."""
+    assembly: str | None = None
+    """For an `asm` statement, its template. Clang writes an operand as `$0`."""
+    clobbers_memory: bool = False
 
 
 # Statements

@@ -99,6 +99,7 @@ class RecordReader(Protocol):
     def spelling(self) -> str: ...
     def fields(self) -> list[Variable]: ...
     def bases(self) -> list[RecordType]: ...
+    def base_offsets(self) -> list[int]: ...
     def arguments(self) -> list[TemplateArgument]: ...
     def methods(self) -> list[Function]: ...
     def destructor(self) -> Function | None: ...
@@ -145,6 +146,11 @@ class RecordType:
         return self.reader.bases()
 
     @cached_property
+    def base_offsets(self) -> list[int]:
+        """In bytes, for each of `bases`. All are 0 if an error has left the class without a layout."""
+        return self.reader.base_offsets()
+
+    @cached_property
     def arguments(self) -> list[TemplateArgument]:
         return self.reader.arguments()
 
@@ -160,6 +166,15 @@ class RecordType:
 
     def derives_from(self, other: RecordType) -> bool:
         return self is other or any(base.derives_from(other) for base in self.bases)
+
+    def offset_of(self, base: RecordType) -> int | None:
+        """In bytes, of itself or of a base at any depth. None for any other class."""
+        if self is base:
+            return 0
+        for index, direct in enumerate(self.bases):
+            if (inner := direct.offset_of(base)) is not None:
+                return self.base_offsets[index] + inner
+        return None
 
 
 Type: TypeAlias = IntegerType | FloatType | PointerType | ReferenceType | ArrayType | RecordType | OtherType

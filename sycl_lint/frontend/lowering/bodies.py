@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
@@ -11,7 +12,7 @@ from sycl_lint.frontend.lowering.statements import lower_statement
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Block, Expression, Statement
-from sycl_lint.ir.types import Home, RecordType, Type, without_reference
+from sycl_lint.ir.types import Home, RecordType, ReferenceType, without_reference
 from sycl_lint.ir.variables import Origin, Variable
 
 if TYPE_CHECKING:
@@ -32,11 +33,11 @@ def lower_body(declarations: Declarations, scan: Scan) -> Block:
     statements += [lower_statement(lowering, child) for child in root.children if child.kind in kinds.BODIES]
     body: Statement = Block(statements)
     if root.kind == kinds.DESTRUCTOR and function.record:
-        parts: list[tuple[Expression, Type]] = [(THIS, base) for base in function.record.bases]
-        parts += ((nodes.Member(THIS, field), field.type) for field in function.record.fields)
-        for address, part in reversed(parts):
-            if call := destruction(address, part, root):
-                body = nodes.Cleanup(body, call)
+        record = function.record
+        calls = [destruction(THIS, base, root, record.offset_of(base) or 0) for base in record.bases]
+        calls += (destruction(nodes.Member(THIS, field), field.type, root) for field in record.fields)
+        for call in filter(None, reversed(calls)):
+            body = nodes.Cleanup(body, call)
     return body if isinstance(body, Block) else Block([body])
 
 
@@ -54,47 +55,56 @@ def _initializers(lowering: Lowering) -> list[Statement]:
         if child.kind == kinds.MEMBER_REF:
             member = lowering.declarations.variable(libclang.referenced(child))
         elif child.kind in kinds.EXPRESSIONS and member:
-            written[member] = nodes.Store(
-                nodes.Member(THIS, member), lowering.bound(child, member.type), member.type, child
-            )
+            written[member] = _set_field(member, lowering.bound(child, member.type), child)
             member = None
         elif child.kind in kinds.EXPRESSIONS:
             built, value = lowering.type_of(child), lowering.value(child)
             if isinstance(built, RecordType):
-                written[built] = _as_base(value, built, child)
+                offset = function.record.offset_of(built) if function.record else None
+                written[built] = _as_base(value, built, offset or 0, child)
     record = function.record
     if record is None or record in written:  # it is a template as written, or it delegates
         return list(written.values())
     statements: list[Statement | None] = []
-    for base in record.bases:
+    for base, offset in zip(record.bases, record.base_offsets, strict=True):
         inherited = _inherited(function, base) if function.name == base.name else None
         implicit = _forwarded(function, inherited, THIS, root) if inherited else default_construction(base, THIS, root)
+        if isinstance(implicit, nodes.Call):
+            implicit.base_offset = offset
         statements.append(written.pop(base, implicit))
     for field in record.fields:
         initial = default_value(field, root) or default_construction(field.type, None, root)
-        store = nodes.Store(nodes.Member(THIS, field), initial, field.type, root) if initial else None
+        store = _set_field(field, initial, root) if initial else None
         statements.append(written.pop(field, store))
     return [*filter(None, statements), *written.values()]
 
 
-def _as_base(value: Expression, base: RecordType, origin: Origin) -> Statement:
+def _set_field(field: Variable, value: Expression, origin: Origin, base_offset: int = 0) -> nodes.Store:
+    is_volatile = field.is_volatile and not isinstance(field.type, ReferenceType)
+    return nodes.Store(nodes.Member(THIS, field, base_offset), value, field.type, origin, is_volatile)
+
+
+def _as_base(value: Expression, base: RecordType, offset: int, origin: Origin) -> Statement:
     """Builds a base in the object itself."""
     if base.home is Home.BUILTIN:
         return nodes.Opaque([value], base, origin)
     if isinstance(value, nodes.Call) and value.callee.is_constructor:
-        value.receiver = THIS
+        value.receiver, value.base_offset = THIS, offset
         return value
     copy = Variable("", base, origin=origin)
     parts: list[Statement] = [nodes.Declare(copy, value)]
-    for field in _all_fields(base):
-        source = nodes.Load(nodes.Member(nodes.Address(copy), field), field.type, origin)
-        parts.append(nodes.Store(nodes.Member(THIS, field), source, field.type, origin))
+    for field, inner in _all_fields(base):
+        source = nodes.Load(nodes.Member(nodes.Address(copy), field, inner), field.type, origin)
+        parts.append(_set_field(field, source, origin, offset + inner))
     return Block(parts)
 
 
-def _all_fields(record: RecordType) -> list[Variable]:
-    inherited = (field for base in record.bases if base.home is not Home.BUILTIN for field in _all_fields(base))
-    return [*inherited, *record.fields]
+def _all_fields(record: RecordType, offset: int = 0) -> Iterator[tuple[Variable, int]]:
+    """Each with the offset of the class that declares it."""
+    for base, inner in zip(record.bases, record.base_offsets, strict=True):
+        if base.home is not Home.BUILTIN:
+            yield from _all_fields(base, offset + inner)
+    yield from ((field, offset) for field in record.fields)
 
 
 def _inherited(constructor: Function, base: RecordType) -> Function | None:

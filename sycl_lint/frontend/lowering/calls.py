@@ -2,6 +2,7 @@
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.lowering.bases import base_offset
 from sycl_lint.frontend.lowering.context import Lowered, Lowering, lowers
 from sycl_lint.frontend.scanning import ResolvedCall
 from sycl_lint.ir import nodes
@@ -40,6 +41,8 @@ def _call(lowering: Lowering, cursor: Cursor) -> Lowered:
     result = lowering.type_of(cursor) if callee.is_constructor else callee.result
     is_virtual = callee.is_virtual and bool(libclang.is_dynamic_call(cursor))
     lowered = nodes.Call(callee, receiver, arguments, result, cursor, list(call.arguments), call.link, is_virtual)
+    if has_receiver:
+        lowered.base_offset = base_offset(lowering, call.receiver, trees.cursor_of(callee))
     return lowered, isinstance(result, ReferenceType)
 
 

@@ -43,9 +43,9 @@ def lowers(*cursor_kinds: int) -> Callable[[Handler], Handler]:
     return register
 
 
-def destruction(address: Expression, destroyed: Type, origin: Origin) -> nodes.Call | None:
+def destruction(address: Expression, destroyed: Type, origin: Origin, base_offset: int = 0) -> nodes.Call | None:
     destructor = destructor_of(destroyed)
-    return nodes.Call(destructor, address, [], VOID, origin, []) if destructor else None
+    return nodes.Call(destructor, address, [], VOID, origin, [], base_offset=base_offset) if destructor else None
 
 
 def temporary_under(address: Expression | None) -> Variable | None:
@@ -123,7 +123,7 @@ class Lowering:
         own, self._destructions = self._destructions, outer
         return nodes.Sequenced([], expression, [*reversed(own.values())]) if own else expression
 
-    def load(self, address: Expression, loaded: Type, origin: Origin) -> Expression:
+    def load(self, address: Expression, loaded: Type, origin: Cursor) -> Expression:
         if isinstance(address, nodes.Choice):
             arms = (self.load(arm, loaded, origin) for arm in (address.when_true, address.when_false))
             return nodes.Choice(address.condition, next(arms), next(arms), address.origin)
@@ -131,7 +131,11 @@ class Lowering:
             return nodes.Opaque(address.operands, loaded, origin, address.unresolved)
         if isinstance(address, nodes.Temporary) and not destructor_of(loaded):
             return address.value
-        return nodes.Load(address, loaded, origin)
+        return nodes.Load(address, loaded, origin, is_volatile=self.is_volatile(origin))
+
+    def is_volatile(self, lvalue: Cursor) -> bool:
+        """The conversion that reads an lvalue has lost its qualifiers."""
+        return self.declarations.types.of(trees.unwrap(lvalue)).is_volatile
 
     def temporary(self, value: Expression, held: Type, origin: Origin) -> Expression:
         if isinstance(value, nodes.Opaque) and value.unresolved:

@@ -155,7 +155,8 @@ def _lambda(lowering: Lowering, cursor: Cursor) -> Lowered:
         else:
             address = address_of(lowering, variable, cursor)
             copied = without_reference(variable.type)
-            values[variable] = address if capture.is_by_reference else nodes.Load(address, copied, cursor)
+            copy = nodes.Load(address, copied, cursor, is_volatile=variable.is_volatile)
+            values[variable] = address if capture.is_by_reference else copy
         if capture.is_by_reference:
             by_reference.add(variable)
     info = declarations.types.of(cursor)

@@ -109,7 +109,8 @@ def _unary(lowering: Lowering, cursor: Cursor) -> Lowered:
         computed_as = result.promoted if isinstance(result, IntegerType) else result
         one = Constant(1.0, result, cursor) if isinstance(result, FloatType) else Constant(1, INT, cursor)
         is_postfix = operator.startswith("x")
-        update = nodes.Update(operator[-1], lowering.address(operand), one, result, computed_as, cursor, is_postfix)
+        address, is_volatile = lowering.address(operand), lowering.is_volatile(operand)
+        update = nodes.Update(operator[-1], address, one, result, computed_as, cursor, is_postfix, is_volatile)
         return update, not is_postfix
     if operator not in "-~!":
         return lowering.unmodelled(cursor)
@@ -131,13 +132,16 @@ def _binary(lowering: Lowering, cursor: Cursor) -> Lowered:
         return nodes.Logical(operator, tested, lowering.whole(lambda: _as_test(lowering, right)), cursor), False
     left_type, right_type = lowering.type_of(left), lowering.type_of(right)
     if operator == "=":
-        return nodes.Store(lowering.address(left), lowering.value(right), left_type, cursor), True
+        return nodes.Store(
+            lowering.address(left), lowering.value(right), left_type, cursor, lowering.is_volatile(left)
+        ), True
     if cursor.kind == kinds.COMPOUND_ASSIGNMENT:
         # Clang has converted the right operand to the type of the computation, except for these.
         computed_as = left_type if operator[:-1] in _SHIFTS or isinstance(left_type, PointerType) else right_type
         computed_as = computed_as.promoted if isinstance(computed_as, IntegerType) else computed_as
         address, operand = lowering.address(left), lowering.value(right)
-        return nodes.Update(operator[:-1], address, operand, left_type, computed_as, cursor), True
+        is_volatile = lowering.is_volatile(left)
+        return nodes.Update(operator[:-1], address, operand, left_type, computed_as, cursor, False, is_volatile), True
     if operator in (".*", "->*"):
         return nodes.Opaque([lowering.object(left), lowering.value(right)], lowering.type_of(cursor), cursor), True
     first, second = lowering.value(left), lowering.value(right)

@@ -2,6 +2,7 @@
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.lowering.bases import base_offset
 from sycl_lint.frontend.lowering.context import THIS, Lowered, Lowering, lowers
 from sycl_lint.ir import nodes
 from sycl_lint.ir.nodes import Constant, Expression
@@ -52,7 +53,7 @@ def _name(lowering: Lowering, cursor: Cursor) -> Lowered:
     if named.kind in kinds.FUNCTIONS:
         return nodes.FunctionAddress(declarations.function(named), cursor), False
     if named.kind == kinds.FIELD_DECL and cursor.kind == kinds.MEMBER_REF_EXPR:
-        return _member(lowering, cursor, declarations.variable(named))
+        return _member(lowering, cursor, named)
     if named.kind not in kinds.CAPTURABLE:
         if constant := lowering.fold(cursor):
             return constant, False
@@ -64,12 +65,13 @@ def _name(lowering: Lowering, cursor: Cursor) -> Lowered:
     return address_of(lowering, variable, cursor), True
 
 
-def _member(lowering: Lowering, cursor: Cursor, field: Variable) -> Lowered:
+def _member(lowering: Lowering, cursor: Cursor, named: Cursor) -> Lowered:
+    field = lowering.declarations.variable(named)
     if lowering.declarations.types.of(cursor).is_const and (constant := lowering.fold(cursor)):
         return constant, False
     owner = next(iter(trees.operands(cursor)), None)
     whole = lowering.object(owner)
-    address: Expression = nodes.Member(whole, field)
+    address: Expression = nodes.Member(whole, field, base_offset(lowering, owner, named))
     if owner and field.name in _PAIR and lowering.declarations.types.of(owner).pointee.name == "pair":
         address = nodes.Element(whole, _PAIR.index(field.name), field.type)
     return _through_reference(address, field, cursor), True

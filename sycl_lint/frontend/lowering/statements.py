@@ -27,8 +27,16 @@ def lower_statement(lowering: Lowering, cursor: Cursor) -> Statement:
     if kind in _SIMPLE:
         return _SIMPLE[kind]
     if kind == kinds.ASM_STMT:
-        return nodes.Opaque([lowering.lower(each)[0] for each in trees.operands(cursor)], UNKNOWN_TYPE, cursor)
+        return _assembly(lowering, cursor)
     return _scope(lowering, cursor.children) if kind >= kinds.UNEXPOSED_STMT else Block([])
+
+
+def _assembly(lowering: Lowering, statement: Cursor) -> Statement:
+    operands = [lowering.lower(each)[0] for each in trees.operands(statement)]
+    template = libclang.text(libclang.assembly_template(statement))
+    count = libclang.assembly_clobber_count(statement)
+    clobbers = [libclang.text(libclang.assembly_clobber(statement, index)) for index in range(count)]
+    return nodes.Opaque(operands, UNKNOWN_TYPE, statement, assembly=template, clobbers_memory="memory" in clobbers)
 
 
 def _scope(lowering: Lowering, cursors: list[Cursor], last: Callable[[], Statement] | None = None) -> Statement:
