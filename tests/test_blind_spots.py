@@ -201,12 +201,14 @@ def test_a_kernel_behind_a_guard_that_is_not_understood_is_unknown(sandbox: Sand
 def test_a_requested_aspect_is_a_need_even_with_its_rule_off(sandbox: Sandbox) -> None:
     sandbox.write("k.cpp", INCLUDE + _LAUNCHER)
     need = sandbox.finding("k.cpp", "64", rule="requested-aspect", targets=(AMD,), node=1, concern=ASPECTS["fp64"])
-    sandbox.results_are(need, kernels=(KernelRecord(sandbox.span("k.cpp", "[=]"), "launch", BOTH, 1),))
+    sandbox.results_are(need, kernels=(KernelRecord(sandbox.span("k.cpp", "[=]"), "launch", BOTH, 1, is_run=True),))
     assert _statuses(sandbox) == ["needs fp64", "runs"]
 
 
 def test_a_fault_that_needs_no_caller_fails_the_kernel_that_holds_it(sandbox: Sandbox) -> None:
     sandbox.write("k.cpp", INCLUDE + _LAUNCHER)
     inside, outside = sandbox.finding("k.cpp", "64", targets=(AMD,)), sandbox.finding("k.cpp", "launch")
-    sandbox.results_are(inside, outside, kernels=(KernelRecord(sandbox.span("k.cpp", "[=]"), "launch", BOTH, 1),))
+    sandbox.results_are(
+        inside, outside, kernels=(KernelRecord(sandbox.span("k.cpp", "[=]"), "launch", BOTH, 1, is_run=True),)
+    )
     assert _statuses(sandbox) == ["fails", "runs"]

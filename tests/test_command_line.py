@@ -107,7 +107,7 @@ def test_lint_returns_diagnostics(sandbox: Sandbox) -> None:
     path = sandbox.write("a.cpp", INCLUDE + "BAD;")
     sandbox.flag_every("BAD")
     (diagnostic,) = sycl_lint.lint([path], targets=["gfx90a"], flags=["-Werror", "-DX"])
-    assert diagnostic == (RULE, "error", "bad on gfx90a", sandbox.span("a.cpp", "BAD"), 16, ("gfx90a",), (), ())
+    assert diagnostic == (RULE, "error", "bad on gfx90a", sandbox.span("a.cpp", "BAD"), 16, ("gfx90a",), (), (), None)
 
 
 def test_lint_raises_rather_than_pass_unseen(sandbox: Sandbox) -> None:

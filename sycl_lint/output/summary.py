@@ -45,10 +45,10 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
     for span, _, cause in report.incomplete:
         yield headline(place_text(span), "remark", f"kernel not fully analysed: {cause.message}", color)
     for span, _, causes in report.not_run:
-        for cause in causes:
-            yield headline(place_text(span), "remark", f"kernel could not be run: {cause.advice}", color)
-            if cause.span != span:
-                yield headline(place_text(cause.span), "note", "the run stopped here", color)
+        for gap in causes:
+            yield headline(place_text(span), "remark", f"kernel could not be run: {gap.advice}", color)
+            if gap.span != span:
+                yield headline(place_text(gap.span), "note", "the run stopped here", color)
     for span, _, gaps in report.partly_checked:
         yield headline(place_text(span), "remark", "kernel partly checked", color)
         for gap in gaps:

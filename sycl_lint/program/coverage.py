@@ -33,6 +33,8 @@ def coverage_of(scene: Scene, kernel: Kernel, target: Target) -> Coverage:
         return Coverage(False, (), False)
     if not failure:
         return Coverage(True, (), failure is not None)
+    if failure.startswith("its work-group has"):
+        return Coverage(False, (), True)  # `work-group-size` reports it
     kinds = {"Clang": GapKind.UNREADABLE, "out of sight": GapKind.OPAQUE_CALL, "budget": GapKind.BUDGET}
     kind = next((kind for words, kind in kinds.items() if words in failure), GapKind.UNSUPPORTED)
     return Coverage(False, (Gap(kind, None, failure, is_fatal=True),), True)
