@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, SELECTOR, Doubts, doubted, properties_of
 from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.frames import Exits, State
 from sycl_lint.analysis.host.limit_checks import is_about_limits, only_refuses
-from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.outlines import ends_out_of_sight
-from sycl_lint.analysis.host.state import Exits, State
 from sycl_lint.analysis.host.values import FALSE, TRUE, UNKNOWN, Interval, Pointer, Record, Value, from_options
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED, NEGATED
@@ -110,7 +110,7 @@ def _operand(expression: nodes.Expression, state: State) -> _Operand:
             return inner._replace(value=operators.convert(inner.value, to))
     if type(expression) is nodes.Load and type(expression.type) is IntegerType:
         address = evaluate(expression.address, state)
-        state.frame.machine.observer.reads(state, address, expression)
+        state.frame.observer.reads(state, address, expression)
         if type(address.data) is Pointer:
             return _Operand(memory.load(state, address), address.data, expression.type)
         return _Operand(memory.load(state, address))
@@ -168,7 +168,7 @@ def _if(statement: nodes.If, state: State) -> None:
         paths.append(path)
     state.become(merge(paths))
     if is_fork:
-        state.frame.machine.observer.rejoins(state)
+        state.frame.observer.rejoins(state)
     if about and not is_seeking:
         untaken = statement.otherwise if fails is None else statement.then if holds is None else None
         mark_decided(statement, untaken, about, state)
@@ -176,7 +176,7 @@ def _if(statement: nodes.If, state: State) -> None:
 
 def _forks(holds: State | None, fails: State | None) -> bool:
     if holds and fails:
-        holds.frame.machine.observer.forks(holds, fails)
+        holds.frame.observer.forks(holds, fails)
     return bool(holds and fails)
 
 
@@ -210,7 +210,7 @@ def choose(condition: nodes.Expression, state: State, origin: Origin, *arms: Cal
             memory.declare(path, _CHOSEN, arm(path))
     state.become(merge((holds, fails)))
     if is_fork:
-        state.frame.machine.observer.rejoins(state)
+        state.frame.observer.rejoins(state)
     held = state.cells.get(_CHOSEN) if state.condition is not False else None
     value = held if type(held) is Value else UNKNOWN
     state.cells.pop(_CHOSEN, None)
@@ -240,7 +240,7 @@ def _switch(switch: nodes.Switch, state: State) -> None:
     doubts = value.doubts if len(numbers) == 1 else value.doubts_as_test
     unmatched = state.copy()
     if len(numbers) != 1:
-        frame.machine.observer.forks(unmatched)
+        frame.observer.forks(unmatched)
     entries = [_entry(case, subject, doubts, unmatched, switch.origin) for case in switch.cases]
     is_matched = numbers and all(any(number in label for label in labels) for number in numbers)
     if is_matched:
@@ -257,7 +257,7 @@ def _switch(switch: nodes.Switch, state: State) -> None:
     frame.loops.pop()
     state.become(merge((*exits.breaks, path, unmatched)))
     if len(numbers) != 1:
-        frame.machine.observer.rejoins(state)
+        frame.observer.rejoins(state)
     if about:
         mark_decided(switch, None, about, state)
 

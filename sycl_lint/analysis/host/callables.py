@@ -3,9 +3,9 @@
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.calls import RESULT, call
-from sycl_lint.analysis.host.machine import assume
+from sycl_lint.analysis.host.evaluation import assume
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.merging import merge
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import UNKNOWN, Record, Value, callable_in, mixture
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, Home, ReferenceType

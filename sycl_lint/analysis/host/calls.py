@@ -7,11 +7,12 @@ place that calls it. So the cost grows with the number of calls in the text, and
 from sycl_lint.analysis.doubts import BUDGET, REFUSING_CONSTRUCTOR, doubted, properties_of
 from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.analysis.host import later_calls, memory
-from sycl_lint.analysis.host.machine import Machine, assume, evaluate, execute
+from sycl_lint.analysis.host.evaluation import assume, evaluate, execute
+from sycl_lint.analysis.host.frames import Frame, Interpreter, State
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.out_of_sight import call_out_of_sight, lend
 from sycl_lint.analysis.host.routes import doubts_in, either, restricted_to, tests_in
-from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Frame, Held, State
+from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Held
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
 from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
@@ -28,8 +29,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
         return UNKNOWN
     if not function.summary.has_body:
         return call_out_of_sight(state, function, this, arguments, origin)
-    machine = state.frame.machine
-    observer = machine.observer
+    machine, observer = state.frame.machine, state.frame.observer
     if function in machine.running:
         return _call_later(state, function, this, arguments, origin)
     if _is_passed_over(state, function, this, arguments) and not observer.must_follow(
@@ -53,7 +53,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
             state.cells, state.epoch = path.cells, path.epoch
             return result
         activation, identities = Activation(function, this, arguments), observer.identities
-        run(machine, activation, state, {})
+        run(state.frame.interpreter, activation, state, {})
         if observer.identities == identities:
             machine.finished[key].append(activation)
     _apply(activation, state, origin)
@@ -114,16 +114,16 @@ def _call_later(state: State, function: Function, this: Value, arguments: list[V
     return given
 
 
-def run(machine: Machine, activation: Activation, caller: State | None, cells: dict[Variable, Held]) -> None:
-    function = activation.function
-    frame = Frame(machine, activation, caller)
+def run(interpreter: Interpreter, activation: Activation, caller: State | None, cells: dict[Variable, Held]) -> None:
+    machine, function = interpreter.machine, activation.function
+    frame = Frame(interpreter, activation, caller)
     state = State(frame, cells, True)
     for position, parameter in enumerate(function.parameters):
         memory.declare(state, parameter, (*activation.arguments[position : position + 1], UNKNOWN)[0])
     if caller is None and function.record and not function.is_constructor:
         assume(state, machine.shared.refusal(function.record), function.origin)
     if caller is None:
-        machine.observer.starts(state)
+        frame.observer.starts(state)
     machine.activations.append(activation)
     machine.running.add(function)
     _run_body(function.body, state)

@@ -5,11 +5,11 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.branches import part
 from sycl_lint.analysis.host.callables import call_value
 from sycl_lint.analysis.host.calls import call, construct_with
+from sycl_lint.analysis.host.evaluation import evaluate, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library import call_builtin
-from sycl_lint.analysis.host.machine import evaluate, runs
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.out_of_sight import lend
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import UNKNOWN, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function

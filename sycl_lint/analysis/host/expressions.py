@@ -3,10 +3,10 @@
 from sycl_lint.analysis.guesses import guess_from_code, is_named_like_a_check
 from sycl_lint.analysis.host import later_calls, memory, operators
 from sycl_lint.analysis.host.calls import call, construct
+from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.devices import selector_value
-from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.quotients import quotient_of
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import (
     FALSE,
     THIS,

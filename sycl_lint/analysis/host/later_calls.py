@@ -4,8 +4,9 @@ So a function whose address is lost, or that a recursion or a spent budget cuts 
 """
 
 from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.machine import LaterCall
-from sycl_lint.analysis.host.state import AT_ENTRY, Escaped, Held, State
+from sycl_lint.analysis.host.state import AT_ENTRY, Escaped, Held
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Record, Value, callable_in, mixture, parts
 from sycl_lint.ir.functions import Function, methods_called_later
 from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType, Type, destructor_of

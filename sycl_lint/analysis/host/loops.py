@@ -6,10 +6,10 @@ from collections.abc import Callable, Container
 from sycl_lint.analysis.doubts import NOT_FOLLOWED, doubted
 from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.branches import split
-from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.frames import Exits, State
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.outlines import Outline
-from sycl_lint.analysis.host.state import Exits, State
 from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Choices, Interval, Pointer, Real, Sequence, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import ReferenceType
@@ -24,7 +24,7 @@ def repeat(head: State, ignored: Container[Variable], one_round: Callable[[State
         one_round(tail)
         if tail.condition is False:
             return
-        is_carried = not done and frame.machine.observer.carries_over(head, tail)
+        is_carried = not done and frame.observer.carries_over(head, tail)
         # Once a round has written out of sight, the head knows nothing more of what has escaped.
         relies_on_escaped = frame.escaped_reads > reads and head.epoch == epoch
         if not widen_into(head, tail, ignored, relies_on_escaped) and not is_carried:

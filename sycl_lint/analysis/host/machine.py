@@ -1,58 +1,20 @@
-"""What one run over a unit's host code shares, and the dispatch on the kind of a node."""
-
-from __future__ import annotations
+"""What one run over a unit's host code shares."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
 
 from sycl_lint.analysis.doubts import Doubts
-from sycl_lint.analysis.host.observer import Observer
+from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.routes import Condition, UnknownTest
 from sycl_lint.analysis.host.shared_values import SharedValues
-from sycl_lint.analysis.host.state import Activation, Held, State
-from sycl_lint.analysis.host.values import UNKNOWN, Value
-from sycl_lint.ir import nodes
+from sycl_lint.analysis.host.state import Activation, Held
+from sycl_lint.analysis.host.values import Value
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.semantics.devices import Device
-
-if TYPE_CHECKING:
-    from sycl_lint.analysis.host.host_code import HostCode
-
-_Handler = TypeVar("_Handler", bound=Callable[[Any, State], Value | None])
-Handlers = dict[type, Callable[[Any, State], Any]]
-HANDLERS: Handlers = {}
-
-
-def runs(kind: type, handlers: Handlers = HANDLERS) -> Callable[[_Handler], _Handler]:
-    def register(handler: _Handler) -> _Handler:
-        handlers[kind] = handler
-        return handler
-
-    return register
-
-
-def evaluate(expression: nodes.Expression, state: State) -> Value:
-    if state.condition is False:
-        return UNKNOWN
-    value: Value = state.frame.handlers[type(expression)](expression, state)
-    return value
-
-
-def execute(statement: nodes.Statement, state: State) -> None:
-    """A path that has ended still looks for the label of a jump that is under way."""
-    if state.condition is not False or (state.frame.gotos and state.frame.machine.code.outline(statement).has_label):
-        state.frame.handlers[type(statement)](statement, state)
-
-
-def assume(state: State, doubts: Doubts, origin: Origin) -> None:
-    """The path goes on only if a test that is not understood lets it."""
-    if doubts and state.condition is not False:
-        state.condition = state.frame.machine.new_test(doubts, origin).decide(state.condition, False)
 
 
 @dataclass(slots=True)
@@ -73,7 +35,6 @@ class LaterCall:
 class Machine:
     def __init__(self, code: HostCode, device: Device, shared: SharedValues) -> None:
         self.code, self.device, self.shared = code, device, shared
-        self.handlers, self.observer = HANDLERS, Observer()
         self.activations: list[Activation] = []
         self.finished: dict[Hashable, list[Activation]] = defaultdict(list)
         self.out_of_sight: dict[Function, Activation] = {}

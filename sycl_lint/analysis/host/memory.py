@@ -2,8 +2,9 @@
 
 from functools import reduce
 
+from sycl_lint.analysis.host.frames import Frame, State
 from sycl_lint.analysis.host.lattice import join, lowest_index
-from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Escaped, Frame, Held, State
+from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Escaped, Held
 from sycl_lint.analysis.host.values import (
     THIS,
     UNKNOWN,
@@ -250,7 +251,7 @@ def write_out_of_sight(state: State) -> None:
 def run_out_of_sight(state: State) -> None:
     """Code that is not followed runs, with all that has escaped."""
     write_out_of_sight(state)
-    state.frame.machine.observer.loses_sight(state)
+    state.frame.observer.loses_sight(state)
 
 
 def escape(state: State, value: Value) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterable
 
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.lattice import join, widen
 from sycl_lint.analysis.host.memory import content, escape, peek, write_out_of_sight
 from sycl_lint.analysis.host.routes import deciding_doubts, either
-from sycl_lint.analysis.host.state import STALE, Escaped, State
+from sycl_lint.analysis.host.state import STALE, Escaped
 from sycl_lint.analysis.host.values import Pointer, Record, Sequence, Value, callable_in, parts
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.variables import Storage, Variable

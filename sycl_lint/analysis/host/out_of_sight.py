@@ -3,9 +3,10 @@
 from sycl_lint.analysis import guesses
 from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, OTHER_FILE, doubted, properties_of
 from sycl_lint.analysis.host import memory
-from sycl_lint.analysis.host.machine import assume
+from sycl_lint.analysis.host.evaluation import assume
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.state import Activation, State
+from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture, parts
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import BOOL, VOID, Home, PointerType, RecordType, ReferenceType, without_reference

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from sycl_lint.analysis.doubts import INDIRECT_CALL, doubted
 from sycl_lint.analysis.guesses import guess_from_name
 from sycl_lint.analysis.host import branches, calls, dispatch, expressions, loops, statements  # noqa: F401  (handlers)
+from sycl_lint.analysis.host.evaluation import HANDLERS, assume
+from sycl_lint.analysis.host.frames import Frame, Interpreter, Observer, State
 from sycl_lint.analysis.host.host_code import HostCode
-from sycl_lint.analysis.host.machine import LaterCall, Machine, assume
+from sycl_lint.analysis.host.machine import LaterCall, Machine
 from sycl_lint.analysis.host.shared_values import SharedValues
-from sycl_lint.analysis.host.state import STALE, Activation, Escaped, Frame, Held, ReachedLaunch, State
+from sycl_lint.analysis.host.state import STALE, Activation, Escaped, Held, ReachedLaunch
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import RecordType, ReferenceType
@@ -45,15 +47,16 @@ def run_host(
     for _ in range(code.limits.most_settling_rounds):
         shared = SharedValues(shared)
         machine = Machine(code, device, shared)
-        starts = _run_from(machine, [*wanted, *entries])
+        interpreter = Interpreter(machine, HANDLERS, Observer())
+        starts = _run_from(interpreter, [*wanted, *entries])
         while more := [f for f in askers if f not in wanted and shared.may_be_changed_by(code.callees(f))]:
             wanted += more
-            starts += _run_from(machine, more)
+            starts += _run_from(interpreter, more)
         if is_settled := shared.is_settled():
             break
     own = len(machine.activations)
     machine.shared.is_frozen = True
-    others = _run_from(machine, exported)
+    others = _run_from(interpreter, exported)
     over_budget = [*machine.over_budget, *([] if is_settled else entries[:1])]
     activations = [*machine.activations, *machine.out_of_sight.values()]
     return HostRun(
@@ -61,8 +64,9 @@ def run_host(
     )
 
 
-def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activation]:
-    starts = [enter(machine, function) for function in functions]
+def _run_from(interpreter: Interpreter, functions: Sequence[Function]) -> list[Activation]:
+    machine = interpreter.machine
+    starts = [enter(interpreter, function) for function in functions]
     contexts: Counter[Function] = Counter()
     waiting: list[LaterCall] = []
     while machine.later_calls:
@@ -72,11 +76,12 @@ def _run_from(machine: Machine, functions: Sequence[Function]) -> list[Activatio
                 waiting.append(later)  # a call that is yet to run may lose it
             else:
                 contexts[later.function] += later.is_certain
-                _call(machine, later, contexts[later.function] > machine.code.limits.most_later_contexts)
+                _call(interpreter, later, contexts[later.function] > machine.code.limits.most_later_contexts)
     return starts
 
 
-def enter(machine: Machine, function: Function) -> Activation:
+def enter(interpreter: Interpreter, function: Function) -> Activation:
+    machine = interpreter.machine
     cells: dict[Variable, Held] = {}
     seen: Counter[RecordType] = Counter()
 
@@ -98,7 +103,7 @@ def enter(machine: Machine, function: Function) -> Activation:
     if function.is_constructor and type(this.data) is Pointer:
         cells[this.data.cell] = Value(Record(function.record, {}))
         machine.under_construction.add(this.data.cell)
-    calls.run(machine, activation, None, cells)
+    calls.run(interpreter, activation, None, cells)
     if function.is_constructor and type(this.data) is Pointer:
         machine.under_construction.discard(this.data.cell)
         held = activation.outputs.get(this.data.cell, UNKNOWN)
@@ -116,13 +121,13 @@ def _is_followed(machine: Machine, later: LaterCall) -> bool:
     return (function.name if function.is_virtual else len(function.parameters)) not in machine.unresolved_calls
 
 
-def _call(machine: Machine, later: LaterCall, drops_values: bool) -> None:
-    function = later.function
+def _call(interpreter: Interpreter, later: LaterCall, drops_values: bool) -> None:
+    machine, function = interpreter.machine, later.function
     if function in machine.code.kernels and not later.is_certain:
         site = LaunchSite("", function, later.origin, None, (), None)
         later.caller.launches.append(ReachedLaunch(site, later.condition, []))
         return
-    state = State(Frame(machine, later.caller, None), {} if drops_values else later.cells, later.condition)
+    state = State(Frame(interpreter, later.caller, None), {} if drops_values else later.cells, later.condition)
     if not later.is_certain:
         assume(state, doubted(machine.steering[len(function.parameters)], INDIRECT_CALL), later.origin)
     origin = later.origin

@@ -3,11 +3,12 @@
 from sycl_lint.analysis.doubts import EXPECTED_TO_THROW, MAY_THROW, RETRY, doubted
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.calls import RESULT, construct
+from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.expected_throws import is_expected_to_throw
-from sycl_lint.analysis.host.machine import assume, evaluate, execute, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.merging import merge
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.state import STALE, Escaped, State
+from sycl_lint.analysis.host.state import STALE, Escaped
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import Home, IntegerType

@@ -4,11 +4,11 @@ from functools import reduce
 from typing import NamedTuple
 
 from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.lattice import join
 from sycl_lint.analysis.host.library.containers import end_of, extended, inside
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.loops import repeat
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import (
     UNKNOWN,
     Beyond,

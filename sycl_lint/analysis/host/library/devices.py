@@ -7,8 +7,8 @@ from sycl_lint.analysis.doubts import doubted, properties_of
 from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.callables import as_object
 from sycl_lint.analysis.host.calls import call
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, models
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import (
     OTHER_DEVICE,
     UNKNOWN,

@@ -7,10 +7,10 @@ from functools import cached_property
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.callables import as_object, bound, call_value
 from sycl_lint.analysis.host.calls import call, construct_with
+from sycl_lint.analysis.host.evaluation import assume
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import repeat
-from sycl_lint.analysis.host.machine import assume
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, LocalMemory, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function

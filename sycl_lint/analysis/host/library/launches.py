@@ -3,10 +3,11 @@
 from functools import reduce
 
 from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.evaluation import assume, evaluate, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, models
-from sycl_lint.analysis.host.machine import assume, evaluate, runs
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.state import ReachedLaunch, State
+from sycl_lint.analysis.host.state import ReachedLaunch
 from sycl_lint.analysis.host.values import (
     ANY_INDEX,
     FALSE,

@@ -1,8 +1,8 @@
 """Expressions, with the place that each pointer leads to."""
 
 from sycl_lint.analysis.host import expressions, memory
-from sycl_lint.analysis.host.machine import HANDLERS, evaluate, runs
-from sycl_lint.analysis.host.state import State
+from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, flight_in, wait_for
 from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Place
@@ -29,7 +29,7 @@ def place_of_variable(tracker: HostTracker, variable: Variable) -> Place:
 
 def identified(state: State, value: Value, declared: Type, name: str, origin: Origin) -> Value:
     """A pointer or a vector of which nothing is known gets memory of its own, so that its later uses can be matched."""
-    tracker = state.frame.machine.observer
+    tracker = state.frame.observer
     if value.provenance or not isinstance(tracker, HostTracker):
         return value
     if isinstance(declared, PointerType | ReferenceType) and value.data is None and declared.target is not FUNCTION:
@@ -68,7 +68,7 @@ def _constant(constant: nodes.Constant, state: State) -> Value:
 
 @runs(nodes.Address, TRACKING)
 def _address(address: nodes.Address, state: State) -> Value:
-    tracker, variable = state.frame.machine.observer, address.variable
+    tracker, variable = state.frame.observer, address.variable
     if variable.initializer:  # it would be run at each use, and make a new queue or allocation each time
         value = UNKNOWN if variable.is_volatile else Value(Pointer(variable))
     else:
@@ -78,7 +78,7 @@ def _address(address: nodes.Address, state: State) -> Value:
 
 @runs(nodes.Member, TRACKING)
 def _member(member: nodes.Member, state: State) -> Value:
-    owner, tracker = evaluate(member.owner, state), state.frame.machine.observer
+    owner, tracker = evaluate(member.owner, state), state.frame.observer
     pointer = owner.data
     is_foreign = type(pointer) is Pointer and not pointer.path and pointer.cell.name == "foreign"
     if not owner.provenance and type(pointer) is Pointer and is_foreign and isinstance(tracker, HostTracker):
@@ -195,7 +195,7 @@ def _update(update: nodes.Update, state: State) -> Value:
 @runs(nodes.New, TRACKING)
 def _new(new: nodes.New, state: State) -> Value:
     address: Value = HANDLERS[nodes.New](new, state)
-    tracker = state.frame.machine.observer
+    tracker = state.frame.observer
     if not isinstance(tracker, HostTracker):
         return address
     size = None if new.count else new.type.bytes

@@ -1,8 +1,8 @@
 """What the functions of C, C++ and SYCL do with the pointers that they are given, other than commands."""
 
 from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, SHIFTED, Index, index_from
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Place

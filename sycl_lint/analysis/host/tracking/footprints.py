@@ -3,8 +3,9 @@
 from math import prod
 
 from sycl_lint.analysis.host import calls
+from sycl_lint.analysis.host.frames import Interpreter, State
 from sycl_lint.analysis.host.machine import Machine
-from sycl_lint.analysis.host.state import Activation, State
+from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, Index
 from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, Place, Reach, Step
 from sycl_lint.analysis.host.tracking.tracker import Tracker
@@ -65,11 +66,12 @@ def _as_constant(value: Value) -> Value:
     return value.traced_to(None) if type(value.provenance) is Index else value
 
 
-def footprint(host: Machine, kernel: Function, given: list[Value], work_items: int | None) -> list[Access]:
+def footprint(host: Interpreter, kernel: Function, given: list[Value], work_items: int | None) -> list[Access]:
     """`given` is the function object, or the arguments of a free function."""
-    machine = Machine(host.code, host.device, host.shared)
-    machine.handlers, machine.observer = host.handlers, (tracker := _KernelTracker(work_items))
-    machine.over_budget = host.over_budget
+    machine = Machine(host.machine.code, host.machine.device, host.machine.shared)
+    machine.over_budget = host.machine.over_budget
+    tracker = _KernelTracker(work_items)
+    interpreter = Interpreter(machine, host.handlers, tracker)
     given = list(map(_as_constant, given))
     callable_cell, index_cell = (Variable("", UNKNOWN_TYPE, Storage.DYNAMIC) for _ in range(2))
     index, rest = Value(provenance=FROM_ZERO), iter([] if kernel.owner else given)
@@ -81,5 +83,5 @@ def footprint(host: Machine, kernel: Function, given: list[Value], work_items: i
         return next(rest, UNKNOWN)
 
     activation = Activation(kernel, Value(Pointer(callable_cell)), list(map(argument, kernel.parameters)))
-    calls.run(machine, activation, None, {callable_cell: given[0] if kernel.owner else UNKNOWN, index_cell: index})
+    calls.run(interpreter, activation, None, {callable_cell: given[0] if kernel.owner else UNKNOWN, index_cell: index})
     return list(tracker.accesses)

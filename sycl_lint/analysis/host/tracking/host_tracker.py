@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sycl_lint.analysis.host import memory
-from sycl_lint.analysis.host.state import State
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, Moment
 from sycl_lint.analysis.host.tracking.flight import PERHAPS, SURELY, Command, Flight, Queue, with_predecessors
 from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, Place, commands_overlap, host_overlaps

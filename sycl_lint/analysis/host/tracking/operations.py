@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.provenance import Provenance
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
 from sycl_lint.analysis.host.tracking.flight import Command, Queue
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from sycl_lint.analysis.host.evaluation import HANDLERS
+from sycl_lint.analysis.host.frames import Interpreter
 from sycl_lint.analysis.host.host_code import HostCode
-from sycl_lint.analysis.host.machine import HANDLERS, Machine
+from sycl_lint.analysis.host.machine import Machine
 from sycl_lint.analysis.host.run import HostRun, enter
 from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.tracking import addresses, scopes, submissions  # noqa: F401  (handlers)
@@ -27,12 +29,13 @@ def track(code: HostCode, device: Device, first: HostRun, starts: list[Activatio
     """What the first run could call only at its end is started here with nothing known."""
     machine = Machine(code, device, first.shared)
     machine.constants = first.constants
-    machine.handlers, machine.observer = HANDLERS | TRACKING, (tracker := HostTracker(heap))
-    repeated = {enter(machine, start.function): start for start in starts}
+    tracker = HostTracker(heap)
+    interpreter = Interpreter(machine, HANDLERS | TRACKING, tracker)
+    repeated = {enter(interpreter, start.function): start for start in starts}
     done = {activation.function for activation in machine.activations}
     for activation in first.activations:
         if activation.handles_memory and activation.function not in done and activation not in first.for_others:
             before = len(machine.activations)
-            repeated[enter(machine, activation.function)] = activation
+            repeated[enter(interpreter, activation.function)] = activation
             done.update(each.function for each in machine.activations[before:])
     return TrackedRun(tracker.faults, repeated, machine.activations, [*machine.over_budget])

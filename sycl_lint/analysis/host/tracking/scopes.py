@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import run_for_each
-from sycl_lint.analysis.host.machine import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.quotients import Symbol
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
 from sycl_lint.analysis.host.tracking.builtins import first_element
 from sycl_lint.analysis.host.tracking.flight import Queue
@@ -62,7 +62,7 @@ def _declare_static(declaration: nodes.Declare, state: State, tracker: HostTrack
 
 @runs(nodes.Block, TRACKING)
 def _block(block: nodes.Block, state: State) -> None:
-    tracker, frame = state.frame.machine.observer, state.frame
+    tracker, frame = state.frame.observer, state.frame
     if block is frame.activation.function.body and frame.caller is None and isinstance(tracker, HostTracker):
         _introduce_inputs(state)
     returns = len(frame.returns)
@@ -135,7 +135,7 @@ def _owned(value: Value, declared: Type) -> Iterator[Allocation]:
 
 @runs(nodes.Loop, TRACKING)
 def _loop(loop: nodes.Loop, state: State) -> None:
-    tracker, step = state.frame.machine.observer, loop.step
+    tracker, step = state.frame.observer, loop.step
     counter = root_variable(step.address) if type(step) is nodes.Update and step.operator == "+" else None
     first = state.cells.get(counter) if counter and type(counter.type) is IntegerType else None
     if counter and type(first) is Value:

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from sycl_lint.analysis.host.evaluation import HANDLERS, assume, evaluate, runs
+from sycl_lint.analysis.host.frames import Interpreter, State
 from sycl_lint.analysis.host.library.invocation import Invocation
 from sycl_lint.analysis.host.library.launches import launch_operands, launch_with
-from sycl_lint.analysis.host.machine import HANDLERS, Machine, assume, evaluate, runs
-from sycl_lint.analysis.host.state import State
 from sycl_lint.analysis.host.tracking import operations
 from sycl_lint.analysis.host.tracking.builtins import follow_builtin, read_references
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
@@ -33,7 +33,7 @@ from sycl_lint.semantics.standard import calls_at_once, is_standard
 
 @runs(nodes.Call, TRACKING)
 def _call(node: nodes.Call, state: State) -> Value:
-    callee, tracker = node.callee, state.frame.machine.observer
+    callee, tracker = node.callee, state.frame.observer
     if callee.home is not Home.BUILTIN and callee.summary.has_body:
         result: Value = HANDLERS[nodes.Call](node, state)
         return result
@@ -143,12 +143,12 @@ def _aggregate(aggregate: nodes.Aggregate, state: State) -> Value:
 
 @runs(nodes.Submission, TRACKING)
 def _launch(launch: nodes.Submission, state: State) -> Value:
-    tracker, site = state.frame.machine.observer, launch.site
+    tracker, site = state.frame.observer, launch.site
     queues, arguments = launch_operands(launch, state)
     if state.condition is False or not isinstance(tracker, HostTracker):
         return UNKNOWN
     operands: Operands = [*zip(arguments, launch.argument_types, strict=True)]
-    command = _kernel_command(state.frame.machine, launch, operands)
+    command = _kernel_command(state.frame.interpreter, launch, operands)
     is_for_target = not any(queue.data is Handle.OTHER for queue in queues)
     if is_for_target and any(place.space in PAGEABLE for place in places_held(arguments)):
         path = state.copy()
@@ -176,7 +176,7 @@ def _as_result(value: Value, is_event: bool) -> Value:
     return value
 
 
-def _kernel_command(machine: Machine, launch: nodes.Submission, operands: Operands) -> Command:
+def _kernel_command(host: Interpreter, launch: nodes.Submission, operands: Operands) -> Command:
     kernel, arguments = launch.site.kernel, [value for value, _ in operands]
     if kernel is None or kernel.is_pattern:
         return Command("kernel", launch.site.origin)
@@ -194,5 +194,5 @@ def _kernel_command(machine: Machine, launch: nodes.Submission, operands: Operan
         if class_name(held) == "reduction_variable" and type(value.provenance) is Place
     ]
     holds = frozenset(place.allocation for place in (*places_held(given), *(each.place for each in reduced)))
-    run = partial(footprint, machine, kernel, given, work_items_of(arguments)) if given else list
+    run = partial(footprint, host, kernel, given, work_items_of(arguments)) if given else list
     return Command("kernel", launch.site.origin, holds, lambda: [*reduced, *run()])

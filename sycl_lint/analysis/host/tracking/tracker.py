@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from sycl_lint.analysis.host.machine import Handlers
-from sycl_lint.analysis.host.observer import Observer
-from sycl_lint.analysis.host.state import State
+from sycl_lint.analysis.host.frames import Handlers, Observer, State
 from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, Place, Stored
 from sycl_lint.analysis.host.values import Record, Sequence, Value, elements
 from sycl_lint.ir.functions import Function
@@ -72,6 +70,6 @@ def _note(place: Place, field: Variable | None, value: Value) -> None:
 
 
 def tracker_of(state: State) -> Tracker:
-    tracker = state.frame.machine.observer
+    tracker = state.frame.observer
     assert isinstance(tracker, Tracker)
     return tracker
