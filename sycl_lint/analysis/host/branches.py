@@ -9,7 +9,7 @@ from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.frames import Exits, State
 from sycl_lint.analysis.host.limit_checks import is_about_limits, only_refuses
 from sycl_lint.analysis.host.merging import merge
-from sycl_lint.analysis.host.outlines import ends_out_of_sight
+from sycl_lint.analysis.host.outlines import ends_in_opaque_call
 from sycl_lint.analysis.host.values import FALSE, TRUE, UNKNOWN, Interval, Pointer, Record, Value, from_options
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED, NEGATED
@@ -20,7 +20,7 @@ from sycl_lint.semantics.runtime import holds_device
 _CHOSEN = Variable("the value of a conditional expression", UNKNOWN_TYPE)
 
 
-class Outcome(NamedTuple):
+class Fork(NamedTuple):
     holds: State | None
     fails: State | None
     about: int
@@ -34,11 +34,11 @@ class _Operand(NamedTuple):
     type: IntegerType = BOOL
 
 
-def split(condition: nodes.Expression, state: State, origin: Origin, *, counts_rounds: bool = False) -> Outcome:
+def split(condition: nodes.Expression, state: State, origin: Origin, *, counts_rounds: bool = False) -> Fork:
     """Uses the state up. How often a loop runs is no guard for what is in it, which `counts_rounds` says."""
     if type(condition) is nodes.Unary and condition.operator == "!":
         holds, fails, about = split(condition.operand, state, origin, counts_rounds=counts_rounds)
-        return Outcome(fails, holds, about)
+        return Fork(fails, holds, about)
     if type(condition) is nodes.Logical:
         return _split_both(condition, state, origin, counts_rounds)
     if type(condition) is nodes.Binary and condition.operator in COMPARISONS:
@@ -52,40 +52,40 @@ def split(condition: nodes.Expression, state: State, origin: Origin, *, counts_r
         tested = condition.operand if type(condition) is nodes.Convert and is_converted else condition
         name, left, right = "!=", _operand(tested, state), _Operand(FALSE)
         value, compared = operators.convert(left.value, BOOL), left.type
-    outcome = part(value, state, origin)
-    if outcome.holds and outcome.fails and value.truth is None and type(compared) is IntegerType:
-        for path, comparison in ((outcome.holds, name), (outcome.fails, NEGATED[name])):
+    fork = fork_on(value, state, origin)
+    if fork.holds and fork.fails and value.truth is None and type(compared) is IntegerType:
+        for path, comparison in ((fork.holds, name), (fork.fails, NEGATED[name])):
             _narrow(path, left, comparison, right.value, compared)
             _narrow(path, right, MIRRORED[comparison], left.value, compared)
-    return outcome
+    return fork
 
 
-def part(value: Value, state: State, origin: Origin) -> Outcome:
+def fork_on(value: Value, state: State, origin: Origin) -> Fork:
     """The paths on which a value is true and false."""
     if state.condition is False:
-        return Outcome(None, None, 0)
+        return Fork(None, None, 0)
     truth, about = value.truth, value.about | properties_of(value.doubts) if value.doubts else value.about
     state.frame.activation.tested |= about
     if truth is not None and not value.doubts:
-        return Outcome(state, None, about) if truth else Outcome(None, state, about)
+        return Fork(state, None, about) if truth else Fork(None, state, about)
     other = state.copy()
     if doubts := value.doubts_as_test if truth is None else value.doubts:
         test, before = state.frame.machine.new_test(doubts, origin), state.condition
         # A likely value leaves its own path open.
         state.condition = test.decide(before, before if truth is True else False)
         other.condition = test.decide(before if truth is False else False, before)
-    return Outcome(state, other, about)
+    return Fork(state, other, about)
 
 
-def _split_both(condition: nodes.Logical, state: State, origin: Origin, counts_rounds: bool) -> Outcome:
+def _split_both(condition: nodes.Logical, state: State, origin: Origin, counts_rounds: bool) -> Fork:
     first = split(condition.left, state, origin, counts_rounds=counts_rounds)
     goes_on = first.holds if condition.operator == "&&" else first.fails
     if goes_on is None:
         return first
     second = split(condition.right, goes_on, origin, counts_rounds=counts_rounds)
     if condition.operator == "&&":
-        return Outcome(second.holds, merge((first.fails, second.fails)), first.about | second.about)
-    return Outcome(merge((first.holds, second.holds)), second.fails, first.about | second.about)
+        return Fork(second.holds, merge((first.fails, second.fails)), first.about | second.about)
+    return Fork(merge((first.holds, second.holds)), second.fails, first.about | second.about)
 
 
 def _operands(comparison: nodes.Binary, state: State) -> tuple[_Operand, _Operand]:
@@ -163,7 +163,7 @@ def _if(statement: nodes.If, state: State) -> None:
             execute(branch, path)
             state.frame.decided_by = outer
             # A test framework's SKIP looks like this, and throws from a library.
-            if about and path.condition is not False and ends_out_of_sight(branch) and not ends_out_of_sight(other):
+            if about and path.condition is not False and ends_in_opaque_call(branch) and not ends_in_opaque_call(other):
                 assume(path, doubted(about, MAY_NOT_RETURN), statement.origin)
         paths.append(path)
     state.become(merge(paths))

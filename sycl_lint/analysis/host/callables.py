@@ -24,7 +24,7 @@ def call_value(
         machine.unresolved_calls.add(len(arguments))
         for value in (callee, receiver, *arguments):
             memory.escape(state, value)
-        memory.run_out_of_sight(state)
+        memory.run_opaque_code(state)
         return mixture((callee, *arguments))
     paths = []
     for function in sorted(filter(None, functions), key=machine.code.rank):

@@ -10,7 +10,7 @@ from sycl_lint.analysis.host import later_calls, memory
 from sycl_lint.analysis.host.evaluation import assume, evaluate, execute
 from sycl_lint.analysis.host.frames import Frame, Interpreter, State
 from sycl_lint.analysis.host.merging import merge, widen_into
-from sycl_lint.analysis.host.out_of_sight import call_out_of_sight, lend
+from sycl_lint.analysis.host.opaque_calls import call_opaque, lend
 from sycl_lint.analysis.host.routes import doubts_in, either, restricted_to, tests_in
 from sycl_lint.analysis.host.state import AT_ENTRY, STALE, Activation, Escaped, Held
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture
@@ -28,7 +28,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     if state.condition is False:
         return UNKNOWN
     if not function.summary.has_body:
-        return call_out_of_sight(state, function, this, arguments, origin)
+        return call_opaque(state, function, this, arguments, origin)
     machine, observer = state.frame.machine, state.frame.observer
     if function in machine.running:
         return _call_later(state, function, this, arguments, origin)
@@ -36,7 +36,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
         state, function, [this, *arguments]
     ):
         lend(state, function, this, arguments, UNKNOWN)
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
         return UNKNOWN
     key = (function, _digest(this), *map(_digest, arguments))
     for activation in machine.finished[key]:
@@ -105,12 +105,12 @@ def _serves(activation: Activation, this: Value, arguments: list[Value], state: 
 
 
 def _call_later(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
-    """Here it counts as a call out of sight."""
+    """Here it counts as an opaque call."""
     later_calls.note_call(state, function, this, arguments, origin)
     given = memory.reachable(state, arguments)
     for value in (this, *arguments):
         memory.escape(state, value)
-    memory.run_out_of_sight(state)
+    memory.run_opaque_code(state)
     return given
 
 
@@ -141,7 +141,7 @@ def _run_body(body: nodes.Block, state: State) -> None:
         for label, jump in pending.items():
             if label not in heads:
                 heads[label] = jump
-                memory.write_out_of_sight(jump)
+                memory.invalidate_escaped(jump)
             elif not widen_into(heads[label], jump, (), has_read_escaped=False):
                 continue
             frame.gotos[label] = heads[label].copy()
@@ -191,7 +191,7 @@ def _apply(activation: Activation, state: State, origin: Origin) -> None:
             frame.bookkeeping.add(test)
     frame.thrown = either(frame.thrown, thrown)
     if activation.writes_out_of_sight:
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
     for cell, held in activation.outputs.items():
         is_live = type(held) is Escaped and held.epoch == AT_ENTRY
         state.cells[cell] = Escaped(held.value, state.epoch) if type(held) is Escaped and is_live else held

@@ -2,14 +2,14 @@
 
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.host import memory
-from sycl_lint.analysis.host.branches import part
+from sycl_lint.analysis.host.branches import fork_on
 from sycl_lint.analysis.host.callables import call_value
 from sycl_lint.analysis.host.calls import call, construct_with
 from sycl_lint.analysis.host.evaluation import evaluate, runs
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library import call_builtin
 from sycl_lint.analysis.host.merging import merge
-from sycl_lint.analysis.host.out_of_sight import lend
+from sycl_lint.analysis.host.opaque_calls import lend
 from sycl_lint.analysis.host.values import UNKNOWN, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
@@ -44,11 +44,11 @@ def _virtual_call(node: nodes.Call, receiver: Value, arguments: list[Value], sta
         machine.called_by_value.add(override)
         return call(state, override, receiver, arguments, node.origin)
     machine.unresolved_calls.add(node.callee.name)
-    own, other, _ = part(UNKNOWN, state, node.origin)
+    own, other, _ = fork_on(UNKNOWN, state, node.origin)
     assert own and other
     result = call(own, node.callee, receiver, arguments, node.origin)
     lend(other, node.callee, receiver, arguments, UNKNOWN)
-    memory.run_out_of_sight(other)
+    memory.run_opaque_code(other)
     state.become(merge((own, other)))
     return mixture((result,))
 

@@ -329,7 +329,7 @@ def _opaque(opaque: nodes.Opaque, state: State) -> Value:
     for operand in operands:
         memory.escape(state, operand)
     if opaque.unresolved or any(isinstance(operand.data, Pointer | Record) for operand in operands):
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
     guess = guess_from_code(opaque.unresolved) if opaque.unresolved else None
     if guess and is_named_like_a_check(opaque.unresolved.partition("(")[0]):
         assume(state, frozenset((guess,)), opaque.origin)

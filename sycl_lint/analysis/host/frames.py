@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sycl_lint.analysis.host.machine import Machine
-from sycl_lint.analysis.host.outlines import Outline
+from sycl_lint.analysis.host.outlines import StatementOutline
 from sycl_lint.analysis.host.routes import Condition, UnknownTest
 from sycl_lint.analysis.host.state import AT_ENTRY, Activation, Held
 from sycl_lint.analysis.host.values import Value
@@ -79,7 +79,7 @@ class Frame:
         """A callee that is not given the device, and may abort on its kind, guards this call but not its caller."""
         self.unrolled = 0
         """The nodes of the loops that it has simply run, for each round."""
-        self.entered_loops: set[Outline] = set()
+        self.entered_loops: set[StatementOutline] = set()
         self.escaped_reads = 0
 
 
@@ -99,7 +99,7 @@ class Observer:
     def reads(self, state: State, address: Value, load: nodes.Load) -> None:
         """For a test, which loads its operands itself."""
 
-    def loses_sight(self, state: State) -> None:
+    def runs_opaque_code(self, state: State) -> None:
         """Code that is not followed has run."""
 
     def must_follow(self, state: State, function: Function, given: list[Value]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.limit_checks import LimitCheckers
-from sycl_lint.analysis.host.outlines import Outline
+from sycl_lint.analysis.host.outlines import StatementOutline
 from sycl_lint.analysis.host.signatures import Signature, signature_of
 from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
@@ -49,7 +49,7 @@ class HostCode:
         self.asking = index.leading_to(lambda function: any(is_query(site.callee) for site in function.summary.calls))
         self.limit_checkers = LimitCheckers(index, self.launching)
         self.test_numbers = count(1)
-        self._outlines: dict[nodes.Statement, Outline] = {}
+        self._outlines: dict[nodes.Statement, StatementOutline] = {}
         self._signatures: dict[nodes.Call, Signature] = {}
         self._callees: dict[Function, list[Function]] = {}
         self._computing: dict[Function, bool] = {}
@@ -58,9 +58,9 @@ class HostCode:
         self._foreign: dict[tuple[RecordType, int], Variable] = {}
         self._ranks = {function: rank for rank, function in enumerate(index.functions)}
 
-    def outline(self, statement: nodes.Statement) -> Outline:
+    def outline(self, statement: nodes.Statement) -> StatementOutline:
         if statement not in self._outlines:
-            self._outlines[statement] = Outline(statement)
+            self._outlines[statement] = StatementOutline(statement)
         return self._outlines[statement]
 
     def signature(self, call: nodes.Call) -> Signature:
@@ -68,10 +68,10 @@ class HostCode:
             self._signatures[call] = signature_of(call)
         return self._signatures[call]
 
-    def launches(self, outline: Outline) -> bool:
+    def launches(self, outline: StatementOutline) -> bool:
         return outline.submits or not self.launching.isdisjoint(outline.functions)
 
-    def matters(self, outline: Outline) -> bool:
+    def matters(self, outline: StatementOutline) -> bool:
         return self.launches(outline) or any(each in self.asking or is_query(each) for each in outline.functions)
 
     def callees(self, function: Function) -> list[Function]:

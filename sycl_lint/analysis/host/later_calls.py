@@ -34,7 +34,7 @@ def note_allocation(state: State, address: Value, built: Type) -> None:
     """Its destructor may run at any time."""
     if destructor_of(built) and state.condition is not False:
         memory.escape(state, memory.load(state, address))
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
 
 
 def note_call(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> None:

@@ -9,7 +9,7 @@ from sycl_lint.analysis.host.branches import split
 from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.frames import Exits, State
 from sycl_lint.analysis.host.merging import merge, widen_into
-from sycl_lint.analysis.host.outlines import Outline
+from sycl_lint.analysis.host.outlines import StatementOutline
 from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Choices, Interval, Pointer, Real, Sequence, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import ReferenceType
@@ -118,7 +118,7 @@ def _run_until_stable(loop: nodes.Loop, head: State, exits: Exits) -> State | No
     return leaving[0]
 
 
-def _forget_ahead(outline: Outline, head: State, counters: list[nodes.Expression]) -> None:
+def _forget_ahead(outline: StatementOutline, head: State, counters: list[nodes.Expression]) -> None:
     """Most loops are then stable after one round. In one that matters, the values of the very first round count."""
     frame = head.frame
     is_first = frame.machine.code.matters(outline) and outline not in frame.entered_loops

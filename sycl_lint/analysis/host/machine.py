@@ -37,7 +37,7 @@ class Machine:
         self.code, self.device, self.shared = code, device, shared
         self.activations: list[Activation] = []
         self.finished: dict[Hashable, list[Activation]] = defaultdict(list)
-        self.out_of_sight: dict[Function, Activation] = {}
+        self.opaque_callees: dict[Function, Activation] = {}
         self.running: set[Function] = set()
         self.contexts: Counter[tuple[Origin, Function]] = Counter()
         self.over_budget: dict[Function, None] = {}

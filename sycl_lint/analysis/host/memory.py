@@ -172,7 +172,7 @@ def store(state: State, address: Value, value: Value) -> None:
     pointer = address.data
     if type(pointer) is not Pointer:
         escape(state, value)
-        write_out_of_sight(state)
+        invalidate_escaped(state)
         return
     cell = pointer.cell
     if pointer.path or cell.storage is not _AUTOMATIC:
@@ -181,12 +181,12 @@ def store(state: State, address: Value, value: Value) -> None:
     if is_shared or any(type(key) is not Variable for key in pointer.path):
         escape(state, value)
     if cell.storage is _MEMBER:
-        write_out_of_sight(state)
+        invalidate_escaped(state)
         return
     whole = _updated(state, content(state, cell), pointer.path, value) if pointer.path else value
     state.frame.touched.add(cell)
     if is_shared:
-        write_out_of_sight(state)  # another cell that has escaped may be the same object
+        invalidate_escaped(state)  # another cell that has escaped may be the same object
     state.cells[cell] = Escaped(whole, state.epoch) if is_shared or type(peek(state, cell)) is Escaped else whole
 
 
@@ -243,15 +243,15 @@ def _updated(state: State, whole: Value, path: tuple[Key, ...], value: Value) ->
     return whole.becomes(Sequence(tuple(items), None if held.rest is None else perhaps(held.rest)))
 
 
-def write_out_of_sight(state: State) -> None:
+def invalidate_escaped(state: State) -> None:
     """Forgets every cell whose address has escaped."""
     state.epoch = next(state.frame.machine.epochs)
 
 
-def run_out_of_sight(state: State) -> None:
+def run_opaque_code(state: State) -> None:
     """Code that is not followed runs, with all that has escaped."""
-    write_out_of_sight(state)
-    state.frame.observer.loses_sight(state)
+    invalidate_escaped(state)
+    state.frame.observer.runs_opaque_code(state)
 
 
 def escape(state: State, value: Value) -> None:
@@ -282,7 +282,7 @@ def forget(state: State, address: Value, cause: Value = UNKNOWN) -> None:
     """Code that is not followed may have written there."""
     pointer = address.data
     if type(pointer) is not Pointer:
-        write_out_of_sight(state)
+        invalidate_escaped(state)
     elif not pointer.cell.is_const:
         old = _own_content(state, pointer)
         escape(state, old)

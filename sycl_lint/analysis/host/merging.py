@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.lattice import join, widen
-from sycl_lint.analysis.host.memory import content, escape, peek, write_out_of_sight
+from sycl_lint.analysis.host.memory import content, escape, invalidate_escaped, peek
 from sycl_lint.analysis.host.routes import deciding_doubts, either
 from sycl_lint.analysis.host.state import STALE, Escaped
 from sycl_lint.analysis.host.values import Pointer, Record, Sequence, Value, callable_in, parts
@@ -97,7 +97,7 @@ def widen_into(head: State, tail: State, ignored: Container[Variable], has_read_
     for value in lost:
         escape(head, value)
     if is_overwritten:
-        write_out_of_sight(head)
+        invalidate_escaped(head)
     return has_changed or (is_overwritten and has_read_escaped)
 
 

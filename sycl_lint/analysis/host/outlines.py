@@ -11,7 +11,7 @@ from sycl_lint.ir.walk import is_plain, walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
 
-class Outline:
+class StatementOutline:
     def __init__(self, statement: nodes.Statement) -> None:
         self._nodes = list(walk(statement))
         self.size = len(self._nodes)
@@ -79,20 +79,20 @@ def _plain_part(address: nodes.Expression) -> nodes.Expression | None:
     return address if is_plain(address) else None
 
 
-def ends_out_of_sight(statement: nodes.Statement | None, depth: int = DEEPEST_EXIT_HELPER) -> bool:
+def ends_in_opaque_call(statement: nodes.Statement | None, depth: int = DEEPEST_EXIT_HELPER) -> bool:
     """Its last act is a call that gives no result, and whose body is not there to show that it returns."""
     if isinstance(statement, nodes.Block):
         return any(
-            ends_out_of_sight(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:]
+            ends_in_opaque_call(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:]
         )
     if isinstance(statement, nodes.Cleanup) or (isinstance(statement, nodes.Loop) and not statement.tests_first):
-        return ends_out_of_sight(statement.body, depth)
+        return ends_in_opaque_call(statement.body, depth)
     if isinstance(statement, nodes.Sequenced):
-        return ends_out_of_sight(statement.value, depth)
+        return ends_in_opaque_call(statement.value, depth)
     if not isinstance(statement, nodes.Call) or statement.type is not VOID or statement.callee.home is Home.BUILTIN:
         return False
     callee = statement.callee
-    return depth > 0 and ends_out_of_sight(callee.body, depth - 1) if callee.summary.has_body else True
+    return depth > 0 and ends_in_opaque_call(callee.body, depth - 1) if callee.summary.has_body else True
 
 
 def _is_empty(statement: nodes.Statement) -> bool:

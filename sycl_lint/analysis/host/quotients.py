@@ -9,7 +9,7 @@ from sycl_lint.ir.types import BOOL, FloatType
 from sycl_lint.ir.variables import Origin
 
 
-class Symbol(Provenance):
+class RunTimeNumber(Provenance):
     """Stands for one number that only run time knows."""
 
     __slots__ = ()
@@ -17,7 +17,7 @@ class Symbol(Provenance):
 
 @dataclass(frozen=True, slots=True)
 class Quotient(Provenance):
-    divisor: int | Symbol | None
+    divisor: int | RunTimeNumber | None
     origin: Origin
     is_rounded_up: bool
     """Otherwise it may as well give each work-item as many elements as a work-group has work-items."""
@@ -38,7 +38,7 @@ def quotient_of(binary: nodes.Binary, left: Value, right: Value, result: Value) 
     divisor = int(right.data.number) if type(right.data) is Real else right.data
     if type(divisor) is int:
         return Quotient(divisor, binary.origin, is_rounded_up) if divisor > 1 else None
-    return Quotient(right.provenance if type(right.provenance) is Symbol else None, binary.origin, is_rounded_up)
+    return Quotient(right.provenance if type(right.provenance) is RunTimeNumber else None, binary.origin, is_rounded_up)
 
 
 def _is_zero_or_one(value: Value, node: nodes.Expression) -> bool:

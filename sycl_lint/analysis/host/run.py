@@ -58,7 +58,7 @@ def run_host(
     machine.shared.is_frozen = True
     others = _run_from(interpreter, exported)
     over_budget = [*machine.over_budget, *([] if is_settled else entries[:1])]
-    activations = [*machine.activations, *machine.out_of_sight.values()]
+    activations = [*machine.activations, *machine.opaque_callees.values()]
     return HostRun(
         starts, others, activations, set(machine.activations[own:]), over_budget, machine.shared, machine.constants
     )

@@ -124,7 +124,7 @@ def _try(statement: nodes.Try, state: State) -> None:
         memory.forget(start, Value(Pointer(cell)))
         if state.condition is False or type(memory.peek(state, cell)) is Escaped:
             start.cells[cell] = Escaped(memory.content(start, cell), STALE)
-    memory.write_out_of_sight(start)
+    memory.invalidate_escaped(start)
     paths = [start.copy() for _ in statement.handlers]
     for handler, path in zip(statement.handlers, paths, strict=True):
         execute(handler, path)

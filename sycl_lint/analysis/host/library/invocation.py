@@ -119,7 +119,7 @@ def unmodelled(invocation: Invocation) -> Value:
                 keeps_addresses and (callee.is_constructor or type(declared) is not ReferenceType),
             )
     if callee.is_sycl and not callee.is_const:
-        memory.write_out_of_sight(state)  # a command that was given an address may run at any time
+        memory.invalidate_escaped(state)  # a command that was given an address may run at any time
     result, owner = invocation.node.type, invocation.given[0] if invocation.has_receiver else UNKNOWN
     leads_inside = type(result) is ReferenceType and result.target is not callee.record and callee.namespace == "std"
     if type(owner.data) is Pointer and leads_inside:
@@ -137,7 +137,7 @@ def _lend(state: State, value: Value, declared: Type, cause: Value, is_kept: boo
     if type(value.data) is not Pointer:
         memory.escape(state, value)
         if isinstance(declared, PointerType | ReferenceType) and not declared.is_to_const and value.data is None:
-            memory.write_out_of_sight(state)
+            memory.invalidate_escaped(state)
     elif isinstance(declared, PointerType | ReferenceType) and declared.is_to_const:
         memory.escape(state, memory.load(state, value))
     else:
@@ -160,7 +160,7 @@ def _run_callback(invocation: Invocation, callback: Function, cause: Value) -> V
     closure = next(holders, UNKNOWN)
     if not calls_at_once(invocation.callee):
         memory.escape(state, closure)
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
     this, results = as_object(state, closure, origin), []
     given = [cause if can_hold_answer(each.type) else UNKNOWN for each in callback.parameters]
     path = state.copy()

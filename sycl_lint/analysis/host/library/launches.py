@@ -37,12 +37,12 @@ def _submit(invocation: Invocation) -> Value | None:
         return None
     if queue.data is Handle.OTHER:
         memory.escape(state, groups[0])
-        memory.write_out_of_sight(state)
+        memory.invalidate_escaped(state)
         return UNKNOWN
     before = state.condition
     assume(state, queue.doubts, invocation.origin)
     invocation.call_back(groups[0], [UNKNOWN])
-    memory.write_out_of_sight(state)  # its commands may write to a buffer's memory
+    memory.invalidate_escaped(state)  # its commands may write to a buffer's memory
     if queue.doubts and state.condition is not False:
         state.condition = before
     return UNKNOWN
@@ -76,7 +76,7 @@ def launch_with(launch: nodes.Submission, queues: list[Value], arguments: list[V
     for value in arguments:
         state.frame.activation.handles_memory |= any(isinstance(part.data, Pointer | str) for part in parts(value))
         memory.escape(state, value)
-    memory.write_out_of_sight(state)
+    memory.invalidate_escaped(state)
     return UNKNOWN
 
 

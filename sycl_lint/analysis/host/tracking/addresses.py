@@ -3,9 +3,9 @@
 from sycl_lint.analysis.host import expressions, memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, flight_in, wait_for
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, pending_in, wait_for
 from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
-from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Place
+from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir import nodes
@@ -18,13 +18,13 @@ from sycl_lint.semantics.standard import is_standard
 _SPACES = {Storage.AUTOMATIC: Space.STACK, Storage.STATIC: Space.STATIC}
 
 
-def place_of_variable(tracker: HostTracker, variable: Variable) -> Place:
+def place_of_variable(tracker: HostTracker, variable: Variable) -> MemoryPlace:
     if variable not in tracker.variables:
         is_sycls = isinstance(variable.type, RecordType) and variable.type.sycl_name == "device_global"
         space = Space.UNKNOWN if is_sycls else _SPACES.get(variable.storage, Space.UNKNOWN)
         name = variable.name if variable.storage in _SPACES else ""
         tracker.variables[variable] = Allocation(space, variable.origin, name, variable.type.bytes, variable)
-    return Place(tracker.variables[variable])
+    return MemoryPlace(tracker.variables[variable])
 
 
 def identified(state: State, value: Value, declared: Type, name: str, origin: Origin) -> Value:
@@ -33,7 +33,7 @@ def identified(state: State, value: Value, declared: Type, name: str, origin: Or
     if value.provenance or not isinstance(tracker, HostTracker):
         return value
     if isinstance(declared, PointerType | ReferenceType) and value.data is None and declared.target is not FUNCTION:
-        return value.traced_to(Place(tracker.allocate(Space.UNKNOWN, origin, name)))
+        return value.traced_to(MemoryPlace(tracker.allocate(Space.UNKNOWN, origin, name)))
     if isinstance(declared, RecordType) and is_standard(declared, "vector"):
         space = allocator_space((*declared.arguments, None, None)[1])
         return value.traced_to(Elements(tracker.allocate(tracker.heap if space is Space.HEAP else space, origin, name)))
@@ -52,7 +52,7 @@ def identify_at(state: State, address: Value, value: Value, declared: Type, orig
 
 def _moved(result: Value, whole: Value, by: int | None) -> Value:
     place = whole.provenance
-    return result.traced_to(place.moved(by) if type(place) is Place and by is not None else None)
+    return result.traced_to(place.moved(by) if type(place) is MemoryPlace and by is not None else None)
 
 
 def _field_at(address: nodes.Expression) -> Variable | None:
@@ -63,7 +63,7 @@ def _field_at(address: nodes.Expression) -> Variable | None:
 def _constant(constant: nodes.Constant, state: State) -> Value:
     value: Value = HANDLERS[nodes.Constant](constant, state)
     is_text = type(value.data) is str and type(constant.type) is PointerType and not tracker_of(state).is_in_kernel
-    return value.traced_to(Place(Allocation(Space.STATIC, constant.origin))) if is_text else value
+    return value.traced_to(MemoryPlace(Allocation(Space.STATIC, constant.origin))) if is_text else value
 
 
 @runs(nodes.Address, TRACKING)
@@ -98,8 +98,8 @@ def _offset(offset: nodes.Offset, state: State) -> Value:
     return expressions.moved(state, pointer, count).traced_to(place_after(state, pointer, count, offset.element.bytes))
 
 
-def place_after(state: State, pointer: Value, count: Value, element_bytes: int | None) -> Place | None:
-    if type(pointer.provenance) is not Place:
+def place_after(state: State, pointer: Value, count: Value, element_bytes: int | None) -> MemoryPlace | None:
+    if type(pointer.provenance) is not MemoryPlace:
         return None
     return indexed(pointer.provenance, count, element_bytes, tracker_of(state).is_in_kernel)
 
@@ -127,10 +127,10 @@ def _load(load: nodes.Load, state: State) -> Value:
     tracker.reads(state, address, load)
     value = expressions.load_from(address, load, state)
     if type(value.provenance) is Elements and not load.moves:
-        tracker.follow(state, Value(provenance=Place(value.provenance.allocation)), None, Use.READ, load.origin)
+        tracker.follow(state, Value(provenance=MemoryPlace(value.provenance.allocation)), None, Use.READ, load.origin)
     if type(loaded) is RecordType:
         return value if load.moves else _copied(value)
-    if type(loaded) is PointerType and not value.provenance and type(address.provenance) is Place:
+    if type(loaded) is PointerType and not value.provenance and type(address.provenance) is MemoryPlace:
         value = value.traced_to(tracker.stored_pointer(address.provenance, _field_at(load.address)))
     return identify_at(state, address, value, loaded, load.origin)
 
@@ -152,9 +152,9 @@ def _store(store: nodes.Store, state: State) -> Value:
     tracker, place = tracker_of(state), address.provenance
     tracker.follow(state, address, store.type.bytes, Use.WRITE, store.origin)
     holder = _field_at(store.address) or root_variable(store.address)
-    if holder and type(value.provenance) is Place and not value.provenance.allocation.name:
+    if holder and type(value.provenance) is MemoryPlace and not value.provenance.allocation.name:
         value.provenance.allocation.name = holder.name
-    if type(place) is not Place:
+    if type(place) is not MemoryPlace:
         memory.store(state, address, value)
         return address
     variable = place.allocation.variable
@@ -184,7 +184,7 @@ def _update(update: nodes.Update, state: State) -> Value:
     if type(update.type) is PointerType:
         is_known = update.operator == "+" or type(operand.data) is not int
         count = operand if is_known or not isinstance(operand.data, int) else Value(-operand.data)
-        kept: Place | Index | None = place_after(state, old, count, update.type.target.bytes)
+        kept: MemoryPlace | Index | None = place_after(state, old, count, update.type.target.bytes)
     else:
         kept = old.provenance if type(old.provenance) is Index and update.operator == "+" else None
     if kept and type(address.data) is Pointer:
@@ -199,7 +199,7 @@ def _new(new: nodes.New, state: State) -> Value:
     if not isinstance(tracker, HostTracker):
         return address
     size = None if new.count else new.type.bytes
-    return address.traced_to(Place(tracker.allocate(tracker.heap, new.origin, size=size)))
+    return address.traced_to(MemoryPlace(tracker.allocate(tracker.heap, new.origin, size=size)))
 
 
 @runs(nodes.Delete, TRACKING)
@@ -212,7 +212,7 @@ def _delete(delete: nodes.Delete, state: State) -> Value:
     if delete.destructor:
         evaluate(delete.destructor, state)
     if isinstance(deleted, PointerType) and may_wait_as_it_ends(deleted.target, is_owned=not delete.destructor):
-        wait_for(state, flight_in(state).commands)
+        wait_for(state, pending_in(state).commands)
     tracker_of(state).follow(state, pointer, None, Use.FREE, delete.origin)
     return UNKNOWN
 
@@ -222,6 +222,6 @@ def _opaque(opaque: nodes.Opaque, state: State) -> Value:
     """What Clang could not read may wait for anything."""
     value: Value = HANDLERS[nodes.Opaque](opaque, state)
     if opaque.unresolved:
-        wait_for(state, flight_in(state).commands)
-        tracker_of(state).loses_sight(state)
+        wait_for(state, pending_in(state).commands)
+        tracker_of(state).runs_opaque_code(state)
     return value

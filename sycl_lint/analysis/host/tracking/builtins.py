@@ -5,7 +5,7 @@ from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, SHIFTED, Index, index_from
-from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Place
+from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import tracker_of
 from sycl_lint.analysis.host.values import FALSE, UNKNOWN, LocalMemory, Pointer, Value
 from sycl_lint.ir.types import (
@@ -29,16 +29,16 @@ _REPLACES_ELEMENTS = ("swap", "operator=", "assign", "resize", "reserve", "shrin
 _POINTER_CASTS = ("address_space_cast", "static_addrspace_cast", "dynamic_addrspace_cast", "make_ptr", "bit_cast")
 
 
-def first_element(state: State, address: Value, container: Type, origin: Origin) -> Place | None:
+def first_element(state: State, address: Value, container: Type, origin: Origin) -> MemoryPlace | None:
     """Of the array, container or view at an address."""
     if isinstance(container, ArrayType) or as_array(container):
         found = address.provenance
     elif is_standard(container, "vector"):
         held = identify_at(state, address, memory.load(state, address), container, origin).provenance
-        found = Place(held.allocation) if type(held) is Elements else None
+        found = MemoryPlace(held.allocation) if type(held) is Elements else None
     else:
         found = memory.load(state, address).provenance if is_view(container) else None
-    return found if type(found) is Place else None
+    return found if type(found) is MemoryPlace else None
 
 
 def follow_builtin(invocation: Invocation, receiver: Value, arguments: list[Value]) -> Value:
@@ -76,7 +76,7 @@ def _index_given_back(invocation: Invocation) -> Index | None:
     return indices[0] if indices and is_index_space(invocation.result_type) else None
 
 
-def _place_given_back(invocation: Invocation) -> Place | None:
+def _place_given_back(invocation: Invocation) -> MemoryPlace | None:
     """For a way into a container, a view or local memory."""
     state, callee, result = invocation.state, invocation.callee, invocation.result_type
     leads_on = isinstance(invocation.node.type, PointerType | ReferenceType) or is_view(result)
@@ -84,10 +84,10 @@ def _place_given_back(invocation: Invocation) -> Place | None:
         return None
     first, held, meaning = invocation.operands[0], invocation.types[0], standard_meaning(callee)
     if type(first.data) is LocalMemory and not tracker_of(state).is_in_kernel and result is not held:
-        return Place(Allocation(Space.LOCAL, first.data.origin))
+        return MemoryPlace(Allocation(Space.LOCAL, first.data.origin))
     makes_view = (callee.is_constructor and is_view(result)) or callee.name in _POINTER_CASTS
     if isinstance(held, PointerType):
-        return first.provenance if makes_view and type(first.provenance) is Place else None
+        return first.provenance if makes_view and type(first.provenance) is MemoryPlace else None
     if not (makes_view or meaning in _ELEMENT_ACCESS or (is_view(held) and result is not held) or _moves(invocation)):
         return None
     is_by_value = type(invocation.declared[0]) is not ReferenceType
@@ -159,5 +159,5 @@ def _follow_pointers(invocation: Invocation) -> None:
 
 
 def _forget_pointers_in(start: Value, use: Use) -> None:
-    if use is Use.WRITE and type(start.provenance) is Place:
+    if use is Use.WRITE and type(start.provenance) is MemoryPlace:
         start.provenance.allocation.pointers.clear()

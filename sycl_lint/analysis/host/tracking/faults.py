@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.host.routes import Condition
 from sycl_lint.analysis.host.state import Activation
-from sycl_lint.analysis.host.tracking.flight import Command
+from sycl_lint.analysis.host.tracking.pending_commands import QueueCommand
 from sycl_lint.analysis.host.tracking.places import Access
 from sycl_lint.ir.functions import LaunchSite
 
@@ -27,11 +27,11 @@ class ForeignAccess(NamedTuple):
 
 class Hazard(NamedTuple):
     moment: Moment
-    command: Command
+    command: QueueCommand
     pending: Access
     """The command's."""
     access: Access
-    later: Command | None = None
+    later: QueueCommand | None = None
     """The one that makes `access`, unless the host does."""
     ends_scope: bool = False
     is_before_pageable_copy: bool = False

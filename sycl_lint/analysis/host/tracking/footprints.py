@@ -7,7 +7,14 @@ from sycl_lint.analysis.host.frames import Interpreter, State
 from sycl_lint.analysis.host.machine import Machine
 from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, Index
-from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, Place, Reach, Step
+from sycl_lint.analysis.host.tracking.places import (
+    SOMEWHERE,
+    Access,
+    Allocation,
+    IndexCoverage,
+    MemoryPlace,
+    UnknownOffset,
+)
 from sycl_lint.analysis.host.tracking.tracker import Tracker
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Shape, Value, parts
 from sycl_lint.ir.functions import Function
@@ -25,23 +32,25 @@ class _KernelTracker(Tracker):
 
     def must_follow(self, state: State, function: Function, given: list[Value]) -> bool:
         return any(
-            isinstance(part.provenance, Place) or type(part.data) is Pointer for each in given for part in parts(each)
+            isinstance(part.provenance, MemoryPlace) or type(part.data) is Pointer
+            for each in given
+            for part in parts(each)
         )
 
     def use(self, state: State, access: Access) -> None:
         """An index that runs from the start is taken to cover an element for each work-item."""
         place, size = access.place, access.bytes
-        own = [at for at, step in enumerate(place.path) if isinstance(step, Step) and step.is_in_kernel]
+        own = [at for at, offset in enumerate(place.path) if isinstance(offset, UnknownOffset) and offset.is_in_kernel]
         if own:
-            runs = all(getattr(place.path[at], "reach", None) is Reach.FROM_THE_START for at in own)
-            place = Place(place.allocation, place.path[: own[0]] if runs else SOMEWHERE, place.is_kind_sure)
+            runs = all(getattr(place.path[at], "coverage", None) is IndexCoverage.FROM_THE_START for at in own)
+            place = MemoryPlace(place.allocation, place.path[: own[0]] if runs else SOMEWHERE, place.is_kind_sure)
             size = size * self._work_items if size and self._work_items else None
         self.accesses[Access(place, size, access.use, access.origin)] = None
 
 
-def places_held(values: list[Value]) -> list[Place]:
+def places_held(values: list[Value]) -> list[MemoryPlace]:
     """With those that the pointers stored there lead to."""
-    found = [part.provenance for value in values for part in parts(value) if type(part.provenance) is Place]
+    found = [part.provenance for value in values for part in parts(value) if type(part.provenance) is MemoryPlace]
     seen: set[Allocation] = set()
     for place in found:
         if place.allocation not in seen:

@@ -8,8 +8,22 @@ from dataclasses import dataclass, field
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, Moment
-from sycl_lint.analysis.host.tracking.flight import PERHAPS, SURELY, Command, Flight, Queue, with_predecessors
-from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, Place, commands_overlap, host_overlaps
+from sycl_lint.analysis.host.tracking.pending_commands import (
+    PERHAPS,
+    SURELY,
+    PendingCommands,
+    Queue,
+    QueueCommand,
+    with_predecessors,
+)
+from sycl_lint.analysis.host.tracking.places import (
+    Access,
+    Allocation,
+    Elements,
+    MemoryPlace,
+    commands_overlap,
+    host_overlaps,
+)
 from sycl_lint.analysis.host.tracking.tracker import Tracker
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value, parts
 from sycl_lint.ir.functions import Function
@@ -17,8 +31,8 @@ from sycl_lint.ir.types import UNKNOWN_TYPE
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.semantics.commands import Space, Use
 
-_FLIGHT = Variable("the commands in flight", UNKNOWN_TYPE, Storage.DYNAMIC)
-_NOTHING_IN_FLIGHT = Flight()
+_PENDING = Variable("the commands in flight", UNKNOWN_TYPE, Storage.DYNAMIC)
+_NOTHING_PENDING = PendingCommands()
 _DEVICE_SPACES = (Space.DEVICE, Space.LOCAL)
 
 
@@ -27,48 +41,50 @@ class CommandGroup:
     """Its dependencies may be named after its command."""
 
     queue: Queue
-    commands: list[Command] = field(default_factory=list)
+    commands: list[QueueCommand] = field(default_factory=list)
     """Several are the arms of a test."""
-    dependencies: list[Command] | None = field(default_factory=list)
+    dependencies: list[QueueCommand] | None = field(default_factory=list)
     """None: any that are in flight."""
     uses_buffers: bool = False
 
 
-def flight_in(state: State) -> Flight:
-    found = memory.content(state, _FLIGHT).provenance if state.condition is not False else None
-    return found if type(found) is Flight else _NOTHING_IN_FLIGHT
+def pending_in(state: State) -> PendingCommands:
+    found = memory.content(state, _PENDING).provenance if state.condition is not False else None
+    return found if type(found) is PendingCommands else _NOTHING_PENDING
 
 
-def set_flight(state: State, flight: Flight) -> None:
+def set_pending(state: State, in_flight: PendingCommands) -> None:
     if state.condition is not False:
-        state.frame.touched.add(_FLIGHT)
-        state.cells[_FLIGHT] = Value(provenance=flight)
+        state.frame.touched.add(_PENDING)
+        state.cells[_PENDING] = Value(provenance=in_flight)
 
 
-def _add_pending(state: State, command: Command, level: int) -> None:
-    machine, flight = state.frame.machine, flight_in(state)
+def _add_pending(state: State, command: QueueCommand, level: int) -> None:
+    machine, in_flight = state.frame.machine, pending_in(state)
     most = machine.code.limits.most_pending_commands
-    if any(dropped.holds for dropped in [*flight.commands][:-most]):
+    if any(dropped.holds for dropped in [*in_flight.commands][:-most]):
         machine.over_budget[state.frame.activation.function] = None
-    set_flight(state, flight.adding(command, level, most))
+    set_pending(state, in_flight.adding(command, level, most))
 
 
-def wait_for(state: State, commands: Iterable[Command]) -> None:
+def wait_for(state: State, commands: Iterable[QueueCommand]) -> None:
     if done := list(commands):
-        set_flight(state, flight_in(state).after_waiting(done))
+        set_pending(state, pending_in(state).after_waiting(done))
 
 
 def moment_of(state: State) -> Moment:
     return Moment(state.frame.activation, state.condition)
 
 
-def allocations_in(state: State, values: list[Value]) -> Iterator[Place]:
+def allocations_in(state: State, values: list[Value]) -> Iterator[MemoryPlace]:
     """The places that some values lead to, directly or through variables."""
     seen: set[Variable] = set()
     for value in (pending := list(values)):
         for part in parts(value):
-            if isinstance(part.provenance, Place | Elements):
-                yield part.provenance if type(part.provenance) is Place else Place(part.provenance.allocation)
+            if isinstance(part.provenance, MemoryPlace | Elements):
+                yield (
+                    part.provenance if type(part.provenance) is MemoryPlace else MemoryPlace(part.provenance.allocation)
+                )
             if type(part.data) is Pointer and part.data.cell not in seen:
                 seen.add(part.data.cell)
                 pending.append(memory.content(state, part.data.cell))
@@ -82,7 +98,7 @@ class HostTracker(Tracker):
         self.any_queue = Queue(None)
         self.any_queue.escape()
         self.groups: list[CommandGroup] = []
-        self.carried: list[Command] = []
+        self.carried: list[QueueCommand] = []
         """From one round of an enclosing loop into the next."""
         self.variables: dict[Variable, Allocation] = {}
         self.harmless_statics: set[Variable] = set()
@@ -92,21 +108,23 @@ class HostTracker(Tracker):
     def starts(self, state: State) -> None:
         super().starts(state)
         self.any_queue.is_followed = True
-        set_flight(state, _NOTHING_IN_FLIGHT)
+        set_pending(state, _NOTHING_PENDING)
 
-    def loses_sight(self, state: State) -> None:
-        wait_for(state, (each for each in flight_in(state).commands if each.is_escaped or each.queue.is_escaped))
+    def runs_opaque_code(self, state: State) -> None:
+        wait_for(state, (each for each in pending_in(state).commands if each.is_escaped or each.queue.is_escaped))
         for group in self.groups:
             group.dependencies = None
 
     def must_follow(self, state: State, function: Function, given: list[Value]) -> bool:
         if state.frame.machine.code.gives_orders(function):
             return True
-        places, flight = list(allocations_in(state, given)), flight_in(state).commands
+        places, in_flight = list(allocations_in(state, given)), pending_in(state).commands
         if any(place.space in _DEVICE_SPACES for place in places):
             return True
-        held = {allocation for command in flight for allocation in command.holds}
-        is_filling = any(each.is_pageable_copy and each.accesses[0].place.space is not Space.DEVICE for each in flight)
+        held = {allocation for command in in_flight for allocation in command.holds}
+        is_filling = any(
+            each.is_pageable_copy and each.accesses[0].place.space is not Space.DEVICE for each in in_flight
+        )
         return is_filling or any(place.allocation in held for place in places)
 
     def forks(self, *paths: State) -> None:
@@ -117,26 +135,28 @@ class HostTracker(Tracker):
         self._deepen(state, -1)
 
     def _deepen(self, state: State, by: int) -> None:
-        if any((flight := flight_in(state)).commands.values()):
-            set_flight(state, flight.deeper(by))
+        if any((in_flight := pending_in(state)).commands.values()):
+            set_pending(state, in_flight.deeper(by))
 
     def carries_over(self, head: State, tail: State) -> bool:
-        before, after = flight_in(head).commands, flight_in(tail).commands
+        before, after = pending_in(head).commands, pending_in(tail).commands
         new = [command for command in after if command not in before]
         for command in new:
             command.is_repeated = True
         self.carried += new
         if before.keys() != after.keys():
-            set_flight(head, Flight({each: before.get(each, level + 1) for each, level in after.items()}))
+            set_pending(head, PendingCommands({each: before.get(each, level + 1) for each, level in after.items()}))
         return before.keys() != after.keys()
 
-    def leaves_loop(self, state: State, carried: list[Command]) -> None:
+    def leaves_loop(self, state: State, carried: list[QueueCommand]) -> None:
         """A loop is taken to have run."""
         for command in carried:
             command.is_swept = True
-        levels = flight_in(state).commands.items()
+        levels = pending_in(state).commands.items()
         if carried:
-            set_flight(state, Flight({each: max(level - (each in carried), SURELY) for each, level in levels}))
+            set_pending(
+                state, PendingCommands({each: max(level - (each in carried), SURELY) for each, level in levels})
+            )
 
     def use(self, state: State, access: Access, ends_scope: bool = False) -> None:
         allocation = access.place.allocation
@@ -145,7 +165,7 @@ class HostTracker(Tracker):
         if access.place.space in _DEVICE_SPACES and access.use is not Use.FREE:
             self.faults.device_pointers.append(ForeignAccess(moment_of(state), access))
         elif allocation.is_in_use:
-            users = (each for each in flight_in(state).evident if allocation in each.holds)
+            users = (each for each in pending_in(state).evident if allocation in each.holds)
             clashes = {
                 command: pending
                 for command in users
@@ -156,13 +176,18 @@ class HostTracker(Tracker):
             self._report(state, clashes, access, None, ends_scope)
 
     def _report(
-        self, state: State, clashes: dict[Command, Access], access: Access, later: Command | None, ends_scope: bool
+        self,
+        state: State,
+        clashes: dict[QueueCommand, Access],
+        access: Access,
+        later: QueueCommand | None,
+        ends_scope: bool,
     ) -> None:
         """The run goes on as if the missing wait were there."""
         if not clashes:
             return
-        flight, command = flight_in(state), [*clashes][-1]
-        blocking = with_predecessors(each for each in flight.commands if each.is_pageable_copy)
+        in_flight, command = pending_in(state), [*clashes][-1]
+        blocking = with_predecessors(each for each in in_flight.commands if each.is_pageable_copy)
         self.faults.hazards.append(
             Hazard(
                 moment_of(state),
@@ -173,10 +198,10 @@ class HostTracker(Tracker):
                 ends_scope,
                 is_before_pageable_copy=clashes.keys() <= blocking,
                 is_alone=clashes.keys() <= {command, *command.after} and not command.is_repeated,
-                is_latest=command is [*flight.commands][-1],
+                is_latest=command is [*in_flight.commands][-1],
             )
         )
-        for each in flight.commands:
+        for each in in_flight.commands:
             each.may_lose_memory = True
         wait_for(state, clashes)
 
@@ -187,8 +212,8 @@ class HostTracker(Tracker):
         if not queue.is_followed or self.is_muted or state.condition is False:
             return UNKNOWN
         if not group.commands:
-            group.commands.append(Command("command", submission))
-        after = self._predecessors(flight_in(state), group)
+            group.commands.append(QueueCommand("command", submission))
+        after = self._predecessors(pending_in(state), group)
         for command in group.commands:
             command.queue, command.submission, command.after = queue, submission, after
             command.uses_buffers = group.uses_buffers
@@ -199,20 +224,20 @@ class HostTracker(Tracker):
             _add_pending(state, command, SURELY if len(group.commands) == 1 else PERHAPS)
         return Value(provenance=group.commands[0]) if len(group.commands) == 1 else UNKNOWN
 
-    def _predecessors(self, flight: Flight, group: CommandGroup) -> frozenset[Command]:
+    def _predecessors(self, in_flight: PendingCommands, group: CommandGroup) -> frozenset[QueueCommand]:
         """A queue whose order is not known is taken to be in order."""
-        queue, named = group.queue, flight.commands if group.dependencies is None else group.dependencies
+        queue, named = group.queue, in_flight.commands if group.dependencies is None else group.dependencies
         follows_all = not queue.is_out_of_order or (not named and any(each.is_barrier for each in group.commands))
         implied = (
             each
-            for each in flight.commands
+            for each in in_flight.commands
             if (each.queue.may_be(queue) and (follows_all or each.is_barrier))
             or (each.uses_buffers and group.uses_buffers)
         )
-        return with_predecessors((*named, *implied)).intersection(flight.commands)
+        return with_predecessors((*named, *implied)).intersection(in_flight.commands)
 
-    def _check_order(self, state: State, later: Command) -> None:
-        for command in flight_in(state).evident[::-1]:
+    def _check_order(self, state: State, later: QueueCommand) -> None:
+        for command in pending_in(state).evident[::-1]:
             if (
                 command.queue is later.queue
                 and command not in later.after
@@ -222,11 +247,11 @@ class HostTracker(Tracker):
                     pending = next((each for each in command.accesses if _race(command, each, later, access)), None)
                     if pending:
                         self._report(state, {command: pending}, access, later, False)
-                        wait_for(state, (each for each in flight_in(state).commands if each.queue is later.queue))
+                        wait_for(state, (each for each in pending_in(state).commands if each.queue is later.queue))
                         return
 
 
-def _race(earlier: Command, pending: Access, later: Command, access: Access) -> bool:
+def _race(earlier: QueueCommand, pending: Access, later: QueueCommand, access: Access) -> bool:
     """A command that is repeated, and only stores, stores what it did before."""
     is_repetition = earlier.origin == later.origin and pending.use is access.use is Use.WRITE
     return pending.clashes_with(access) and commands_overlap(pending, access) and not is_repetition

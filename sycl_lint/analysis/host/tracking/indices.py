@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sycl_lint.analysis.host.provenance import Provenance
-from sycl_lint.analysis.host.tracking.places import Place, Reach, Step
+from sycl_lint.analysis.host.tracking.places import IndexCoverage, MemoryPlace, UnknownOffset
 from sycl_lint.analysis.host.values import Value
 from sycl_lint.analysis.limits import WIDEST_HALO
 from sycl_lint.ir.types import DIFFERENCE
@@ -44,9 +44,15 @@ def index_from(operator: str, left: Value, right: Value) -> Index | None:
     return indices[0] if operator in ("/", "%", ">>", "&") and type(left.provenance) is Index else None
 
 
-def indexed(place: Place, count: Value, element_bytes: int | None, is_in_kernel: bool) -> Place:
+def indexed(place: MemoryPlace, count: Value, element_bytes: int | None, is_in_kernel: bool) -> MemoryPlace:
     index = count.provenance if type(count.provenance) is Index else None
     if type(count.data) is int and element_bytes:
         return place.moved(DIFFERENCE.convert(count.data) * element_bytes)
-    reach = Reach.SOME if index is None else Reach.OTHERS if index.start is None else Reach.FROM_THE_START
-    return place.moved(Step(reach, is_in_kernel))
+    coverage = (
+        IndexCoverage.SOME
+        if index is None
+        else IndexCoverage.OTHERS
+        if index.start is None
+        else IndexCoverage.FROM_THE_START
+    )
+    return place.moved(UnknownOffset(coverage, is_in_kernel))

@@ -9,22 +9,22 @@ from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
-from sycl_lint.analysis.host.tracking.flight import Command, Queue
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held
-from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, flight_in, moment_of, wait_for
-from sycl_lint.analysis.host.tracking.places import Access, Place, Stored
+from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, moment_of, pending_in, wait_for
+from sycl_lint.analysis.host.tracking.pending_commands import Queue, QueueCommand
+from sycl_lint.analysis.host.tracking.places import Access, MemoryPlace, StoredPointer
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Sequence, Value, elements
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import IntegerType, PointerType, RecordType, Type, class_name, without_reference
 from sycl_lint.semantics.commands import PAGEABLE, Operation, Space, Use, allocator_space, operation_of, usm_space
 from sycl_lint.semantics.standard import element_type
 
-Model = Callable[[Invocation, HostTracker], Value]
-MODELS: dict[Operation, Model] = {}
+OperationModel = Callable[[Invocation, HostTracker], Value]
+MODELS: dict[Operation, OperationModel] = {}
 
 
-def _models(*operations: Operation) -> Callable[[Model], Model]:
-    def register(model: Model) -> Model:
+def _models(*operations: Operation) -> Callable[[OperationModel], OperationModel]:
+    def register(model: OperationModel) -> OperationModel:
         MODELS.update(dict.fromkeys(operations, model))
         return model
 
@@ -60,19 +60,19 @@ def _holds_events(declared: Type) -> bool:
     return class_name(declared) == "event" or (isinstance(held, RecordType) and held.sycl_name == "event")
 
 
-def events_among(operands: Operands) -> list[Command] | None:
+def events_among(operands: Operands) -> list[QueueCommand] | None:
     """None if any of them is not known."""
     found = []
     for value in (value for value, held in operands if _holds_events(held)):
         for event in elements(value.data) if type(value.data) is Sequence else (value,):
-            if type(event.provenance) is Command:
+            if type(event.provenance) is QueueCommand:
                 found.append(event.provenance)
             elif event.provenance is not NO_COMMAND:
                 return None
     return found
 
 
-def enqueue(state: State, tracker: HostTracker, command: Command, operands: Operands) -> Value:
+def enqueue(state: State, tracker: HostTracker, command: QueueCommand, operands: Operands) -> Value:
     """On the queue among the operands, or as the command of the open command group."""
     events, uses_buffers = events_among(operands), any(class_name(held) == "accessor" for _, held in operands)
     if any(class_name(held) == "queue" for _, held in operands):
@@ -86,7 +86,7 @@ def enqueue(state: State, tracker: HostTracker, command: Command, operands: Oper
     return UNKNOWN
 
 
-def _depend(group: CommandGroup, events: list[Command] | None) -> None:
+def _depend(group: CommandGroup, events: list[QueueCommand] | None) -> None:
     group.dependencies = None if events is None or group.dependencies is None else group.dependencies + events
 
 
@@ -123,7 +123,7 @@ def _allocate(invocation: Invocation, tracker: HostTracker) -> Value:
     counts = [value for value, _ in numbers[: len(numbers) - len(kinds)]]
     size = _known_bytes(counts[-1], _target_of(invocation.node.type)) if counts and callee.name != "calloc" else None
     return Value(
-        provenance=Place(tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size))
+        provenance=MemoryPlace(tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size))
     )
 
 
@@ -136,7 +136,7 @@ def _free(invocation: Invocation, tracker: HostTracker) -> Value:
 
 @_models(Operation.ASK_KIND)
 def _ask_kind(invocation: Invocation, _: HostTracker) -> Value:
-    if type(place := invocation.operands[0].provenance) is Place:
+    if type(place := invocation.operands[0].provenance) is MemoryPlace:
         place.allocation.space = Space.UNKNOWN
     return UNKNOWN
 
@@ -195,13 +195,13 @@ def _transfer(invocation: Invocation, tracker: HostTracker) -> Value:
     accesses = [
         Access(value.provenance, size, use, invocation.origin)
         for value, use in ((target, Use.WRITE), (source, Use.READ))
-        if type(value.provenance) is Place and size != 0
+        if type(value.provenance) is MemoryPlace and size != 0
     ]
     _copy_pointers(state, tracker, target, source)
     if type(target.data) is Pointer:
         memory.forget(state, memory.whole_array(target))
     memory.escape(state, target)
-    command = Command(
+    command = QueueCommand(
         "fill" if is_fill else "copy",
         invocation.origin,
         frozenset(each.place.allocation for each in accesses),
@@ -213,14 +213,19 @@ def _transfer(invocation: Invocation, tracker: HostTracker) -> Value:
 
 def _copy_pointers(state: State, tracker: HostTracker, target: Value, source: Value) -> None:
     """A shallow copy of an object takes its pointers along. Any later copy may have mended them."""
-    if type(place := target.provenance) is not Place:
+    if type(place := target.provenance) is not MemoryPlace:
         return
     pointers = place.allocation.pointers
     if pointers or place.path != (0,):
-        pointers.update(dict.fromkeys(pointers, Stored(None, None)))
+        pointers.update(dict.fromkeys(pointers, StoredPointer(None, None)))
     elif type(source.data) is Pointer:
         tracker.remember_pointers(place, None, memory.load(state, memory.whole_array(source)))
-    if not pointers and place.path == (0,) and type(source.provenance) is Place and source.provenance.path == (0,):
+    if (
+        not pointers
+        and place.path == (0,)
+        and type(source.provenance) is MemoryPlace
+        and source.provenance.path == (0,)
+    ):
         pointers.update(source.provenance.allocation.pointers)
 
 
@@ -228,19 +233,22 @@ def _copy_pointers(state: State, tracker: HostTracker, target: Value, source: Va
 def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
     for value in (value for value, held in operands_of(invocation) if isinstance(held, PointerType)):
         memory.escape(invocation.state, value)
-    memory.write_out_of_sight(invocation.state)
+    memory.invalidate_escaped(invocation.state)
     if "graph" in invocation.callee.name:  # what seems to be in flight may only have been recorded for it
-        wait_for(invocation.state, flight_in(invocation.state).commands)
+        wait_for(invocation.state, pending_in(invocation.state).commands)
     is_barrier = operation_of(invocation.callee) is Operation.BARRIER
     return enqueue(
-        invocation.state, tracker, Command("command", invocation.origin, is_barrier=is_barrier), operands_of(invocation)
+        invocation.state,
+        tracker,
+        QueueCommand("command", invocation.origin, is_barrier=is_barrier),
+        operands_of(invocation),
     )
 
 
 @_models(Operation.HOST_TASK)
 def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
     state, task = invocation.state, invocation.operands[1]
-    held, command = places_held([task]), Command("host task", invocation.origin)
+    held, command = places_held([task]), QueueCommand("host task", invocation.origin)
     for function in invocation.callee.callbacks[:1]:
         command.holds = frozenset(place.allocation for place in held)
         command.find_accesses = partial(footprint, state.frame.machine, function, [task], None)
@@ -248,7 +256,7 @@ def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
         foreign = (each for each in command.accesses if each.place.space is Space.DEVICE and each.bytes)
         tracker.faults.device_pointers += (ForeignAccess(moment_of(state), each) for each in foreign)
     memory.escape(state, task)
-    memory.write_out_of_sight(state)
+    memory.invalidate_escaped(state)
     return enqueue(state, tracker, command, [])
 
 
@@ -265,22 +273,22 @@ def _reduction(invocation: Invocation, _: HostTracker) -> Value:
     """It stands for a pointer to its variable."""
     target = invocation.operands[0]
     memory.escape(invocation.state, target)
-    return Value(provenance=target.provenance if type(target.provenance) is Place else None)
+    return Value(provenance=target.provenance if type(target.provenance) is MemoryPlace else None)
 
 
 @_models(Operation.WAIT_FOR_QUEUE)
 def _wait_for_queue(invocation: Invocation, tracker: HostTracker) -> Value:
     state, queue = invocation.state, queue_among(operands_of(invocation), tracker)
-    wait_for(state, (each for each in flight_in(state).commands if each.queue.may_be(queue)))
-    memory.write_out_of_sight(state)
+    wait_for(state, (each for each in pending_in(state).commands if each.queue.may_be(queue)))
+    memory.invalidate_escaped(state)
     return UNKNOWN
 
 
 @_models(Operation.WAIT_FOR_EVENTS)
 def _wait_for_events(invocation: Invocation, _: HostTracker) -> Value:
     state, events = invocation.state, events_among(operands_of(invocation))
-    wait_for(state, flight_in(state).commands if events is None else events)
-    memory.write_out_of_sight(state)
+    wait_for(state, pending_in(state).commands if events is None else events)
+    memory.invalidate_escaped(state)
     return UNKNOWN
 
 

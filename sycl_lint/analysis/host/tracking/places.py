@@ -24,16 +24,16 @@ class Allocation:
     """It may be any of several in its space."""
     is_in_use: bool = False
     """Some command has been given it."""
-    pointers: dict[Variable | None, Stored] = field(default_factory=dict)
+    pointers: dict[Variable | None, StoredPointer] = field(default_factory=dict)
     """Those that are stored in it, by field. None is for a plain element."""
 
     @cached_property
-    def stand_in(self) -> Place:
+    def stand_in(self) -> MemoryPlace:
         several = self if self.is_stand_in else Allocation(self.space, self.origin, self.name, is_stand_in=True)
-        return Place(several, SOMEWHERE)
+        return MemoryPlace(several, SOMEWHERE)
 
 
-class Reach(Enum):
+class IndexCoverage(Enum):
     """Which elements an index that is not known is taken to cover."""
 
     FROM_THE_START = auto()
@@ -43,26 +43,26 @@ class Reach(Enum):
 
 
 @dataclass(eq=False, frozen=True, slots=True)
-class Step:
+class UnknownOffset:
     """One evaluation of an offset that is not known."""
 
-    reach: Reach
+    coverage: IndexCoverage
     is_in_kernel: bool = False
 
 
-Path = tuple[int | Step, ...]
-"""Known bytes, then any number of steps, each followed by known bytes."""
-_ANY_STEP = Step(Reach.OTHERS)
-START: Path = (0,)
-SOMEWHERE: Path = (0, _ANY_STEP, 0)
+OffsetPath = tuple[int | UnknownOffset, ...]
+"""Known bytes, then any number of unknown offsets, each followed by known bytes."""
+_ANY_OFFSET = UnknownOffset(IndexCoverage.OTHERS)
+START: OffsetPath = (0,)
+SOMEWHERE: OffsetPath = (0, _ANY_OFFSET, 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Place(Provenance):
+class MemoryPlace(Provenance):
     """Of a pointer, a reference or an iterator."""
 
     allocation: Allocation
-    path: Path = START
+    path: OffsetPath = START
     is_kind_sure: bool = True
 
     @property
@@ -74,17 +74,19 @@ class Place(Provenance):
         last = self.path[-1]
         return last if isinstance(last, int) else 0
 
-    def moved(self, by: int | Step) -> Place:
+    def moved(self, by: int | UnknownOffset) -> MemoryPlace:
         path = (*self.path[:-1], self.offset + by) if isinstance(by, int) else (*self.path, by, 0)
-        return Place(self.allocation, path, self.is_kind_sure) if by else self
+        return MemoryPlace(self.allocation, path, self.is_kind_sure) if by else self
 
     def joined(self, other: Provenance) -> Provenance | None:
-        if type(other) is not Place or other.allocation.space is not self.allocation.space:
+        if type(other) is not MemoryPlace or other.allocation.space is not self.allocation.space:
             return None
-        whole = Place(self.allocation, SOMEWHERE) if other.allocation is self.allocation else self.allocation.stand_in
+        whole = (
+            MemoryPlace(self.allocation, SOMEWHERE) if other.allocation is self.allocation else self.allocation.stand_in
+        )
         return whole if self.is_kind_sure and other.is_kind_sure else whole.in_faded_object()
 
-    def in_faded_object(self) -> Place:
+    def in_faded_object(self) -> MemoryPlace:
         return replace(self, is_kind_sure=False)
 
     @property
@@ -107,15 +109,15 @@ class Elements(Provenance):
         return True
 
 
-class Stored(NamedTuple):
-    at: Path | None
+class StoredPointer(NamedTuple):
+    at: OffsetPath | None
     """None once several elements have one."""
-    target: Place | None
+    target: MemoryPlace | None
     """None if they lead to different kinds of memory."""
 
 
 class Access(NamedTuple):
-    place: Place
+    place: MemoryPlace
     bytes: int | None
     """None: as many as run time decides."""
     use: Use
@@ -137,7 +139,7 @@ def commands_overlap(one: Access, other: Access) -> bool:
     """Commands often share an allocation out among them, so a size that is not known reaches no other's start."""
     if one.is_whole or other.is_whole:
         return True
-    if one.place.path[:-1] != other.place.path[:-1] or _ANY_STEP in one.place.path:
+    if one.place.path[:-1] != other.place.path[:-1] or _ANY_OFFSET in one.place.path:
         return False
     first, second = sorted((one, other), key=lambda each: each.place.offset)
     return second.place.offset - first.place.offset < (first.bytes or 1)
@@ -156,16 +158,21 @@ def host_overlaps(host: Access, command: Access, is_swept: bool) -> bool:
         return True
     known = len(given) - 1
     start = own[known] if len(own) > known else None
-    if own[:known] != given[:known] or _ANY_STEP in given or not isinstance(start, int):
+    if own[:known] != given[:known] or _ANY_OFFSET in given or not isinstance(start, int):
         return False
-    past, step = start - command.place.offset, (*own[known + 1 : known + 2], None)[0]
-    if not isinstance(step, Step):
+    past, offset = start - command.place.offset, (*own[known + 1 : known + 2], None)[0]
+    if not isinstance(offset, UnknownOffset):
         return -(host.bytes or 1) < past and (command.bytes is None or past < command.bytes)
-    if step.reach is Reach.FROM_THE_START:
+    if offset.coverage is IndexCoverage.FROM_THE_START:
         return 0 <= past < (command.bytes or 1)
     is_a_part = command.bytes is not None and (command.place.allocation.bytes or command.bytes <= (host.bytes or 0))
-    return step.reach is Reach.SOME and past == 0 and not is_a_part
+    return offset.coverage is IndexCoverage.SOME and past == 0 and not is_a_part
 
 
-def _runs_from_start(path: Path) -> bool:
-    return len(path) > 1 and path[0] == 0 and isinstance(path[1], Step) and path[1].reach is Reach.FROM_THE_START
+def _runs_from_start(path: OffsetPath) -> bool:
+    return (
+        len(path) > 1
+        and path[0] == 0
+        and isinstance(path[1], UnknownOffset)
+        and path[1].coverage is IndexCoverage.FROM_THE_START
+    )

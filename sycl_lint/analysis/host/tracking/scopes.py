@@ -6,13 +6,13 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import run_for_each
-from sycl_lint.analysis.host.quotients import Symbol
+from sycl_lint.analysis.host.quotients import RunTimeNumber
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
 from sycl_lint.analysis.host.tracking.builtins import first_element
-from sycl_lint.analysis.host.tracking.flight import Queue
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, flight_in, wait_for
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, pending_in, wait_for
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, as_counter
-from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, Place
+from sycl_lint.analysis.host.tracking.pending_commands import Queue
+from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
 from sycl_lint.analysis.host.values import Pointer, Record, Value
 from sycl_lint.ir import nodes
@@ -28,14 +28,14 @@ def introduce(state: State, variable: Variable) -> None:
     address = Value(Pointer(variable))
     value = identify_at(state, address, memory.load(state, address), variable.type, variable.origin)
     found = value.provenance
-    if isinstance(found, Place | Elements) and not found.allocation.name:
+    if isinstance(found, MemoryPlace | Elements) and not found.allocation.name:
         found.allocation.name = variable.name
     elif type(found) is Queue and not found.owner and found.origin and variable.class_name == "queue":
         found.owner = variable
     elif not found and type(variable.type) is IntegerType and type(value.data) is not int:
         is_size = state.frame.activation.function in state.frame.machine.code.launching
         if is_size:
-            memory.refine(state, Pointer(variable), value.traced_to(Symbol()))
+            memory.refine(state, Pointer(variable), value.traced_to(RunTimeNumber()))
 
 
 @runs(nodes.Declare, TRACKING)
@@ -52,11 +52,11 @@ def _declare(declaration: nodes.Declare, state: State) -> None:
 
 def _declare_static(declaration: nodes.Declare, state: State, tracker: HostTracker) -> None:
     """A singleton that finds the devices is met at every use of a queue, and only the first call builds it."""
-    is_idle, faults = not flight_in(state).commands, tracker.faults.count
+    is_idle, faults = not pending_in(state).commands, tracker.faults.count
     if is_idle and declaration.variable in tracker.harmless_statics:
         return
     HANDLERS[nodes.Declare](declaration, state)
-    if state.condition is not False and not (tracker.is_muted or flight_in(state).commands):
+    if state.condition is not False and not (tracker.is_muted or pending_in(state).commands):
         tracker.harmless_statics.update([declaration.variable] if tracker.faults.count == faults else ())
 
 
@@ -107,7 +107,7 @@ def _introduce_inputs(state: State) -> None:
 
 def _end_scope(state: State, tracker: HostTracker, variables: list[Variable], is_judged: bool) -> None:
     for variable in (each for each in reversed(variables) if each.storage is Storage.AUTOMATIC):
-        if not (commands := flight_in(state).commands):
+        if not (commands := pending_in(state).commands):
             return
         # The last handle of a queue waits for it on every GPU back end, though SYCL does not promise that.
         wait_for(
@@ -117,15 +117,15 @@ def _end_scope(state: State, tracker: HostTracker, variables: list[Variable], is
         own = [tracker.variables[variable]] if variable in tracker.variables else []
         for allocation in (*own, *_owned(memory.content(state, variable), variable.type)):
             if is_judged:
-                tracker.use(state, Access(Place(allocation), None, Use.FREE, variable.origin), ends_scope=True)
+                tracker.use(state, Access(MemoryPlace(allocation), None, Use.FREE, variable.origin), ends_scope=True)
             elif allocation.is_in_use:
-                wait_for(state, (each for each in flight_in(state).commands if allocation in each.holds))
+                wait_for(state, (each for each in pending_in(state).commands if allocation in each.holds))
 
 
 def _owned(value: Value, declared: Type) -> Iterator[Allocation]:
     found = value.provenance
     if (type(found) is Elements and is_standard(declared, "vector")) or (
-        type(found) is Place and owns_its_target(declared)
+        type(found) is MemoryPlace and owns_its_target(declared)
     ):
         yield found.allocation
     elif type(value.data) is Record and not value.data.closure:

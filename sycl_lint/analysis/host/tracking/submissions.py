@@ -9,11 +9,11 @@ from sycl_lint.analysis.host.library.launches import launch_operands, launch_wit
 from sycl_lint.analysis.host.tracking import operations
 from sycl_lint.analysis.host.tracking.builtins import follow_builtin, read_references
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
-from sycl_lint.analysis.host.tracking.flight import Command, Flight
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held, work_items_of
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, flight_in, moment_of, set_flight, wait_for
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, moment_of, pending_in, set_pending, wait_for
 from sycl_lint.analysis.host.tracking.operations import Operands, enqueue, operands_of, queue_among
-from sycl_lint.analysis.host.tracking.places import Access, Place
+from sycl_lint.analysis.host.tracking.pending_commands import PendingCommands, QueueCommand
+from sycl_lint.analysis.host.tracking.places import Access, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Value, mixture
 from sycl_lint.ir import nodes
@@ -68,7 +68,7 @@ def _call_elsewhere(node: nodes.Call, state: State) -> Value:
     """A function that takes untyped memory may register it with the driver."""
     for parameter, argument in zip(node.callee.parameters, node.arguments, strict=False):
         is_untyped = isinstance(parameter.type, PointerType) and parameter.type.target is VOID
-        if is_untyped and type(place := evaluate(argument, state.copy()).provenance) is Place:
+        if is_untyped and type(place := evaluate(argument, state.copy()).provenance) is MemoryPlace:
             place.allocation.space = Space.UNKNOWN if place.space in PAGEABLE else place.allocation.space
     result: Value = HANDLERS[nodes.Call](node, state)
     return result
@@ -81,12 +81,12 @@ def _note_buffers(invocation: Invocation, tracker: HostTracker) -> None:
         for group in tracker.groups[-1:] if "buffer" in classes or "accessor" in classes else ():
             tracker.identities += 1
             group.uses_buffers = True
-    elif flight_in(state).commands and any(map(may_wait_as_it_ends, invocation.types[:1])):
+    elif pending_in(state).commands and any(map(may_wait_as_it_ends, invocation.types[:1])):
         is_owner = invocation.callee.namespace == "std" and not invocation.callee.is_const
         is_access = (
             class_name(invocation.result_type) in ("host_accessor", "accessor") or invocation.callee.name == "operator="
         )
-        wait_for(state, (each for each in flight_in(state).commands if is_owner or (is_access and each.uses_buffers)))
+        wait_for(state, (each for each in pending_in(state).commands if is_owner or (is_access and each.uses_buffers)))
 
 
 def _call_library(invocation: Invocation, tracker: HostTracker, receiver: Value, arguments: list[Value]) -> Value:
@@ -97,7 +97,7 @@ def _call_library(invocation: Invocation, tracker: HostTracker, receiver: Value,
         queue = queue_among(operands, tracker)
         queue.is_followed &= callee.name.startswith("operator") or callee.is_const
         wait_for(
-            state, (each for each in flight_in(state).commands if not queue.is_followed and each.queue.may_be(queue))
+            state, (each for each in pending_in(state).commands if not queue.is_followed and each.queue.may_be(queue))
         )
     if callee.callbacks and not calls_at_once(callee) and not is_known:
         result = _call_with_callbacks(invocation, tracker, receiver, arguments)
@@ -106,9 +106,9 @@ def _call_library(invocation: Invocation, tracker: HostTracker, receiver: Value,
     else:
         result = follow_builtin(invocation, receiver, arguments)
     if callee.namespace not in ("", "std", "sycl"):
-        tracker.loses_sight(state)
+        tracker.runs_opaque_code(state)
     if is_allocating_owner(callee):
-        return result.traced_to(Place(tracker.allocate(tracker.heap, invocation.origin)))
+        return result.traced_to(MemoryPlace(tracker.allocate(tracker.heap, invocation.origin)))
     return result
 
 
@@ -117,17 +117,17 @@ def _call_with_callbacks(
 ) -> Value:
     """They may run later, on another thread or, for a library of kernels, on the device."""
     state, callee = invocation.state, invocation.callee
-    flight, was_muted = flight_in(state), tracker.is_muted
+    in_flight, was_muted = pending_in(state), tracker.is_muted
     tracker.is_muted |= callee.namespace != "std"
     tracker.identities += 1
-    set_flight(state, Flight())
+    set_pending(state, PendingCommands())
     result = follow_builtin(invocation, receiver, arguments)
     tracker.is_muted = was_muted
-    set_flight(state, flight)
+    set_pending(state, in_flight)
     if any(map(state.frame.machine.code.gives_orders, callee.callbacks)) and not is_standard(
         invocation.result_type, "function"
     ):
-        wait_for(state, flight.commands)
+        wait_for(state, in_flight.commands)
     return result
 
 
@@ -163,23 +163,23 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
         state,
     )
     if site.name not in LAUNCH_NAMES:  # an algorithm, which blocks, or a call that Clang could not read
-        wait_for(state, flight_in(state).commands)
-        tracker.loses_sight(state)
+        wait_for(state, pending_in(state).commands)
+        tracker.runs_opaque_code(state)
         return UNKNOWN
     operands += [(queues[0], launch.queue_type)] if launch.queue and launch.queue_type else []
     return _as_result(enqueue(state, tracker, command, operands), launch.queue is not None)
 
 
 def _as_result(value: Value, is_event: bool) -> Value:
-    if type(value.provenance) is Command:
+    if type(value.provenance) is QueueCommand:
         value.provenance.gives_event = is_event
     return value
 
 
-def _kernel_command(host: Interpreter, launch: nodes.Submission, operands: Operands) -> Command:
+def _kernel_command(host: Interpreter, launch: nodes.Submission, operands: Operands) -> QueueCommand:
     kernel, arguments = launch.site.kernel, [value for value, _ in operands]
     if kernel is None or kernel.is_pattern:
-        return Command("kernel", launch.site.origin)
+        return QueueCommand("kernel", launch.site.origin)
     if kernel.owner:
         given = [value for value, held in operands if isinstance(held, RecordType) and held.home is not Home.BUILTIN][
             -1:
@@ -191,8 +191,8 @@ def _kernel_command(host: Interpreter, launch: nodes.Submission, operands: Opera
     reduced = [
         Access(value.provenance, 1, Use.WRITE, origin)
         for (value, held), origin in zip(operands, launch.argument_origins, strict=True)
-        if class_name(held) == "reduction_variable" and type(value.provenance) is Place
+        if class_name(held) == "reduction_variable" and type(value.provenance) is MemoryPlace
     ]
     holds = frozenset(place.allocation for place in (*places_held(given), *(each.place for each in reduced)))
     run = partial(footprint, host, kernel, given, work_items_of(arguments)) if given else list
-    return Command("kernel", launch.site.origin, holds, lambda: [*reduced, *run()])
+    return QueueCommand("kernel", launch.site.origin, holds, lambda: [*reduced, *run()])

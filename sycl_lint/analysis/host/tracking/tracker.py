@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sycl_lint.analysis.host.frames import Handlers, Observer, State
-from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, Place, Stored
+from sycl_lint.analysis.host.tracking.places import SOMEWHERE, Access, Allocation, MemoryPlace, StoredPointer
 from sycl_lint.analysis.host.values import Record, Sequence, Value, elements
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Load
@@ -32,7 +32,7 @@ class Tracker(Observer):
         raise NotImplementedError
 
     def follow(self, state: State, address: Value, size: int | None, use: Use, origin: Origin) -> None:
-        if type(address.provenance) is Place and state.condition is not False:
+        if type(address.provenance) is MemoryPlace and state.condition is not False:
             self.use(state, Access(address.provenance, size, use, origin))
 
     def reads(self, state: State, address: Value, load: Load) -> None:
@@ -42,31 +42,31 @@ class Tracker(Observer):
         self.identities += 1
         return Allocation(space, origin, name, size)
 
-    def remember_pointers(self, place: Place, field: Variable | None, value: Value) -> None:
+    def remember_pointers(self, place: MemoryPlace, field: Variable | None, value: Value) -> None:
         """The interpreter keeps no values for most allocations, but the pointers in them lead to more memory."""
         if type(value.data) is Record:
             for inner, held in value.data.fields.items():
                 self.remember_pointers(place.moved(inner.offset), inner, held)
         elif type(value.data) is Sequence:
             for held in elements(value.data):
-                self.remember_pointers(Place(place.allocation, SOMEWHERE), None, held)
-        elif type(value.provenance) is Place or field in place.allocation.pointers:
+                self.remember_pointers(MemoryPlace(place.allocation, SOMEWHERE), None, held)
+        elif type(value.provenance) is MemoryPlace or field in place.allocation.pointers:
             self.identities += 1
             _note(place, field, value)
 
-    def stored_pointer(self, place: Place, field: Variable | None) -> Place | None:
-        at, target = place.allocation.pointers.get(field, Stored(None, None))
+    def stored_pointer(self, place: MemoryPlace, field: Variable | None) -> MemoryPlace | None:
+        at, target = place.allocation.pointers.get(field, StoredPointer(None, None))
         return target if target is None or at == place.path else target.allocation.stand_in
 
 
-def _note(place: Place, field: Variable | None, value: Value) -> None:
-    pointers, target = place.allocation.pointers, value.provenance if type(value.provenance) is Place else None
+def _note(place: MemoryPlace, field: Variable | None, value: Value) -> None:
+    pointers, target = place.allocation.pointers, value.provenance if type(value.provenance) is MemoryPlace else None
     if field not in pointers:
-        pointers[field] = Stored(place.path, target)
+        pointers[field] = StoredPointer(place.path, target)
     elif value.data != 0 and pointers[field].target != target:
         earlier = pointers[field].target
         is_alike = earlier and target and earlier.space is target.space
-        pointers[field] = Stored(None, earlier if is_alike else None)
+        pointers[field] = StoredPointer(None, earlier if is_alike else None)
 
 
 def tracker_of(state: State) -> Tracker:

@@ -14,7 +14,7 @@ SURELY, PERHAPS = 0, 1
 """How a command is in flight. Only some paths have one that is `PERHAPS`, and a higher number hides it."""
 
 
-class _Identity(Provenance):
+class _Escapable(Provenance):
     is_escaped = False
 
     def escape(self) -> None:
@@ -26,7 +26,7 @@ class _Identity(Provenance):
 
 
 @dataclass(eq=False)
-class Queue(_Identity):
+class Queue(_Escapable):
     origin: Origin
     """None for the one that stands for all that come from out of sight."""
     is_out_of_order: bool = False
@@ -39,7 +39,7 @@ class Queue(_Identity):
 
 
 @dataclass(eq=False)
-class Command(_Identity):
+class QueueCommand(_Escapable):
     """Also the provenance of its event."""
 
     noun: str
@@ -54,7 +54,7 @@ class Command(_Identity):
     submission: Origin = None
     """The call that submits it."""
     gives_event: bool = False
-    after: frozenset[Command] = frozenset()
+    after: frozenset[QueueCommand] = frozenset()
     """Those in flight that end before it starts, however indirectly."""
     uses_buffers: bool = False
 
@@ -73,23 +73,23 @@ class Command(_Identity):
 
 
 @dataclass(frozen=True, slots=True)
-class Flight(Provenance):
+class PendingCommands(Provenance):
     """Where paths meet, a wait on any of them counts: the tests that led there may be one and the same."""
 
-    commands: dict[Command, int] = field(default_factory=dict)
+    commands: dict[QueueCommand, int] = field(default_factory=dict)
     """Oldest first."""
 
-    def joined(self, other: Provenance) -> Flight:
-        one, another = self.commands, other.commands if type(other) is Flight else {}
+    def joined(self, other: Provenance) -> PendingCommands:
+        one, another = self.commands, other.commands if type(other) is PendingCommands else {}
         kept = {}
         for command, level in (one | another).items():
             if command in one and command in another:
                 kept[command] = max(level, one[command])
             elif not command.is_waited_for:
                 kept[command] = max(level, PERHAPS)
-        return Flight(kept)
+        return PendingCommands(kept)
 
-    def widened(self, other: Provenance) -> Flight:
+    def widened(self, other: Provenance) -> PendingCommands:
         """The head of a loop gets its commands once, after the first round."""
         return self
 
@@ -97,23 +97,23 @@ class Flight(Provenance):
     def outlasts_writes(self) -> bool:
         return True
 
-    def adding(self, command: Command, level: int, most_kept: int) -> Flight:
-        return Flight({**dict([*self.commands.items()][-most_kept:]), command: level})
+    def adding(self, command: QueueCommand, level: int, most_kept: int) -> PendingCommands:
+        return PendingCommands({**dict([*self.commands.items()][-most_kept:]), command: level})
 
-    def after_waiting(self, commands: Iterable[Command]) -> Flight:
+    def after_waiting(self, commands: Iterable[QueueCommand]) -> PendingCommands:
         done = with_predecessors(commands)
         for command in done:
             command.is_waited_for = True
-        return Flight({command: level for command, level in self.commands.items() if command not in done})
+        return PendingCommands({command: level for command, level in self.commands.items() if command not in done})
 
-    def deeper(self, by: int) -> Flight:
+    def deeper(self, by: int) -> PendingCommands:
         """Under another test, a command that only some paths have is no evidence: that test may be its opposite."""
-        return Flight({each: level and max(level + by, PERHAPS) for each, level in self.commands.items()})
+        return PendingCommands({each: level and max(level + by, PERHAPS) for each, level in self.commands.items()})
 
     @property
-    def evident(self) -> list[Command]:
+    def evident(self) -> list[QueueCommand]:
         return [command for command, level in self.commands.items() if level <= PERHAPS]
 
 
-def with_predecessors(commands: Iterable[Command]) -> frozenset[Command]:
+def with_predecessors(commands: Iterable[QueueCommand]) -> frozenset[QueueCommand]:
     return frozenset(each for command in commands for each in (command, *command.after))

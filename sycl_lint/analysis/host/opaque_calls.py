@@ -1,4 +1,4 @@
-"""Calls of the user's functions whose bodies are in another file or a library."""
+"""Opaque calls: those of the user's functions whose bodies are in another file or a library."""
 
 from sycl_lint.analysis import guesses
 from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, OTHER_FILE, doubted, properties_of
@@ -14,7 +14,7 @@ from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 
 
-def call_out_of_sight(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
+def call_opaque(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
     frame, parameters = state.frame, function.parameters
     operands = [
         memory.load(state, value)
@@ -24,7 +24,7 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
     ]
     given = memory.reachable(state, operands)
     if function.home is Home.PROJECT and not function.is_defaulted:
-        elsewhere = frame.machine.out_of_sight.setdefault(function, Activation(function))
+        elsewhere = frame.machine.opaque_callees.setdefault(function, Activation(function))
         path = state.copy() if given.depends_on_device else state
         assume(path, doubted(given.about, OTHER_FILE) | given.doubts, origin)
         frame.activation.add_step(elsewhere, origin, path.condition)
@@ -46,7 +46,7 @@ def call_out_of_sight(state: State, function: Function, this: Value, arguments: 
     if function.is_const:
         result = mixture((result, memory.load(state, this))) if _is_expression(function) else result
     lend(state, function, this, arguments, result)
-    (memory.write_out_of_sight if function.is_defaulted else memory.run_out_of_sight)(state)
+    (memory.invalidate_escaped if function.is_defaulted else memory.run_opaque_code)(state)
     return result if can_hold_answer(function.result) or _is_expression(function) else UNKNOWN
 
 
