@@ -33,7 +33,7 @@ class Limits:
     most_contexts_per_call_site: int = 300
     """What even the smallest function stops at."""
     most_later_contexts: int = 8
-    """The recursive or cut-off calls of a function that keep their values. Reported if a guard may need the others'."""
+    """The recursive or cut-off calls that keep their values. Reported if another loses a device or a callable."""
     most_settling_rounds: int = 4
     """The runs of a file for its members and globals to settle. The last is then used as it is; reported."""
     largest_followed_helper: int = 300

@@ -35,6 +35,8 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     if _is_passed_over(state, function, this, arguments) and not observer.must_follow(
         state, function, [this, *arguments]
     ):
+        if _may_give_size(state, function, this, arguments):
+            state.frame.passed_over.setdefault(function, state.frame.unsized_launches)
         lend(state, function, this, arguments, UNKNOWN)
         memory.invalidate_escaped(state)
         return UNKNOWN
@@ -72,6 +74,11 @@ def _is_passed_over(state: State, function: Function, this: Value, arguments: li
         return False
     machine.has_unseen_calls |= bystander.calls_unseen
     return True
+
+
+def _may_give_size(state: State, function: Function, this: Value, arguments: list[Value]) -> bool:
+    has_result = isinstance(function.result, IntegerType | RecordType)
+    return has_result or _gives_known_values(state, function, this, arguments)
 
 
 def _gives_known_values(state: State, function: Function, this: Value, arguments: list[Value]) -> bool:
@@ -155,6 +162,11 @@ def _summarise(activation: Activation, frame: Frame, final: State | None) -> Non
     activation.tested_below |= activation.tested if function.summary.throws else 0
     activation.touched = frame.touched - frame.own
     activation.returns = final is not None
+    if frame.unsized_launches:
+        machine.with_unsized_launch.add(activation)
+        machine.over_budget.update(
+            (callee, None) for callee, earlier in frame.passed_over.items() if earlier < frame.unsized_launches
+        )
     if activation.tested and function.summary.has_indirect_call:
         for arity in machine.code.outline(function.body).indirect_arities:
             machine.steering[arity] |= activation.tested
@@ -177,6 +189,7 @@ def _apply(activation: Activation, state: State, origin: Origin) -> None:
     frame, before = state.frame, state.condition
     frame.activation.add_step(activation, origin, before)
     frame.touched |= activation.touched
+    frame.unsized_launches += activation in frame.machine.with_unsized_launch
     frame.escaped_reads += any(type(held) is Escaped and held.epoch == AT_ENTRY for held in activation.inputs.values())
     thrown = before if activation.throws and (not activation.returns or not activation.tested_below) else False
     is_about_device = takes_device(activation.function)

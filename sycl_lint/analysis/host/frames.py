@@ -81,6 +81,10 @@ class Frame:
         """The nodes of the loops that it has simply run, for each round."""
         self.entered_loops: set[StatementOutline] = set()
         self.escaped_reads = 0
+        self.unsized_launches = 0
+        """So far, with its callees': those whose work-group or local memory has a size that is not known."""
+        self.passed_over: dict[Function, int] = {}
+        """The bystanders that could have given it a size, each with `unsized_launches` at its call."""
 
 
 class Observer:

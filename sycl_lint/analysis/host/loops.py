@@ -8,6 +8,7 @@ from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.branches import split
 from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.frames import Exits, State
+from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.merging import merge, widen_into
 from sycl_lint.analysis.host.outlines import StatementOutline
 from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Choices, Interval, Pointer, Real, Sequence, Value, mixture
@@ -45,9 +46,12 @@ def _loop(loop: nodes.Loop, state: State) -> None:
     frame.loops.append(exits)
     if not loop.tests_first or state.condition is False:
         _finish_round(loop, state, exits)
-    left = _run_known_rounds(loop, state, exits) if state.condition is not False else None
+    left, is_cut = _run_known_rounds(loop, state, exits) if state.condition is not False else (None, False)
     if state.condition is not False:
+        unsized = frame.unsized_launches
         left = _run_until_stable(loop, state, exits)
+        if is_cut and frame.unsized_launches > unsized and _reads_counter(loop, frame.machine.code):
+            frame.machine.over_budget[frame.activation.function] = None
     frame.loops.pop()
     state.become(merge((left, *exits.breaks)))
 
@@ -58,22 +62,27 @@ def _finish_round(loop: nodes.Loop, state: State, exits: Exits) -> None:
         evaluate(loop.step, state)
 
 
-def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> State | None:
-    """Gives the state that leaves the loop, or keeps `state` alive at its head."""
+def _run_known_rounds(loop: nodes.Loop, state: State, exits: Exits) -> tuple[State | None, bool]:
+    """Gives the state that leaves the loop, or keeps `state` alive at its head; and whether a budget cut it short."""
     for done in range(state.frame.machine.code.limits.most_unrolled_rounds if loop.condition else 0):
         assert loop.condition
         holds, fails, _ = split(loop.condition, state.copy(), loop.origin, counts_rounds=True)
         if holds is None:
             state.condition = False
-            return fails
+            return fails, False
         if fails or not (done or _is_worth_running(loop, state)) or not _may_unroll(loop, state):
-            break
+            return None, fails is None
         _finish_round(loop, holds, exits)
         is_unchanged = holds.cells == state.cells
         state.become(holds)
         if state.condition is False or is_unchanged:
-            break
-    return None
+            return None, False
+    return None, loop.condition is not None
+
+
+def _reads_counter(loop: nodes.Loop, code: HostCode) -> bool:
+    counters = code.outline(loop).assigned & code.outline(loop.condition).named if loop.condition else frozenset()
+    return not counters.isdisjoint(code.outline(loop.body).named)
 
 
 def _may_unroll(loop: nodes.Loop | nodes.ForEach, state: State, rounds: int = 1) -> bool:

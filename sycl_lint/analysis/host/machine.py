@@ -41,6 +41,7 @@ class Machine:
         self.running: set[Function] = set()
         self.contexts: Counter[tuple[Origin, Function]] = Counter()
         self.over_budget: dict[Function, None] = {}
+        self.with_unsized_launch: set[Activation] = set()
         self.constants: dict[Variable, Value] = {}
         self.under_construction: set[Variable] = set()
 

@@ -7,7 +7,7 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import VOID, Home
 from sycl_lint.ir.variables import Variable
-from sycl_lint.ir.walk import is_plain, walk
+from sycl_lint.ir.walk import is_plain, root_variable, walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
 
@@ -35,6 +35,15 @@ class StatementOutline:
     def declared(self) -> frozenset[Variable]:
         kinds = (nodes.Declare, nodes.Temporary, nodes.ForEach)
         return frozenset(node.variable for node in self._nodes if isinstance(node, kinds))
+
+    @cached_property
+    def named(self) -> frozenset[Variable]:
+        return frozenset(node.variable for node in self._nodes if isinstance(node, nodes.Address | nodes.Captured))
+
+    @cached_property
+    def assigned(self) -> frozenset[Variable]:
+        """Of those that are declared outside it."""
+        return frozenset(filter(None, map(root_variable, self.written))) - self.declared
 
     @cached_property
     def functions(self) -> frozenset[Function]:

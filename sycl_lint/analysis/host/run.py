@@ -13,7 +13,7 @@ from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.machine import LaterCall, Machine
 from sycl_lint.analysis.host.shared_values import SharedValues
 from sycl_lint.analysis.host.state import STALE, Activation, Escaped, Held, ReachedLaunch
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
+from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Record, Value, callable_in, parts
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import RecordType, ReferenceType
 from sycl_lint.ir.variables import Variable
@@ -121,12 +121,21 @@ def _is_followed(machine: Machine, later: LaterCall) -> bool:
     return (function.name if function.is_virtual else len(function.parameters)) not in machine.unresolved_calls
 
 
+def _may_need_values(later: LaterCall) -> bool:
+    """It is given a device, an answer of one or a callable, which are all that a guard can need."""
+    held = (each.value if isinstance(each, Escaped) else each for each in later.cells.values())
+    given = (part for value in (later.this, *later.arguments, *held) for part in parts(value))
+    return any(each.depends_on_device or type(each.data) is Handle or callable_in(each) for each in given)
+
+
 def _call(interpreter: Interpreter, later: LaterCall, drops_values: bool) -> None:
     machine, function = interpreter.machine, later.function
     if function in machine.code.kernels and not later.is_certain:
         site = LaunchSite("", function, later.origin, None, (), None)
         later.caller.launches.append(ReachedLaunch(site, later.condition, []))
         return
+    if drops_values and _may_need_values(later):
+        machine.over_budget[function] = None
     state = State(Frame(interpreter, later.caller, None), {} if drops_values else later.cells, later.condition)
     if not later.is_certain:
         assume(state, doubted(machine.steering[len(function.parameters)], INDIRECT_CALL), later.origin)

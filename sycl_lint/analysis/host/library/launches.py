@@ -14,6 +14,7 @@ from sycl_lint.analysis.host.values import (
     TRUE,
     UNKNOWN,
     Handle,
+    Interval,
     LocalMemory,
     Pointer,
     Sequence,
@@ -81,11 +82,23 @@ def launch_with(launch: nodes.Submission, queues: list[Value], arguments: list[V
 
 
 def _record(state: State, launch: ReachedLaunch) -> None:
+    state.frame.unsized_launches += any(_is_unsized(part) for value in launch.arguments for part in parts(value))
     for other in state.frame.activation.launches[-MOST_COMPARED_LAUNCHES:]:
         if other.site is launch.site and other.arguments == launch.arguments:
             other.condition = either(other.condition, launch.condition)
             return
     state.frame.activation.launches.append(launch)
+
+
+def _is_unsized(value: Value) -> bool:
+    """It is a work-group or local memory, and the largest size that the code gives it is not known."""
+    data = value.data
+    if type(data) is Shape:
+        local = data.local_range
+        sizes = local.data.items if type(local.data) is Sequence else (local,)
+    else:
+        sizes = data.extents if type(data) is LocalMemory else ()
+    return not all(size.numbers or (type(size.data) is Interval and size.data.peak) for size in sizes)
 
 
 def _with_shape(launch: nodes.Submission, arguments: list[Value]) -> list[Value]:

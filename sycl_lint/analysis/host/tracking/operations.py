@@ -251,7 +251,7 @@ def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
     held, command = places_held([task]), QueueCommand("host task", invocation.origin)
     for function in invocation.callee.callbacks[:1]:
         command.holds = frozenset(place.allocation for place in held)
-        command.find_accesses = partial(footprint, state.frame.machine, function, [task], None)
+        command.find_accesses = partial(footprint, state.frame.interpreter, function, [task], None)
     if any(place.space is Space.DEVICE for place in held):
         foreign = (each for each in command.accesses if each.place.space is Space.DEVICE and each.bytes)
         tracker.faults.device_pointers += (ForeignAccess(moment_of(state), each) for each in foreign)
