@@ -14,10 +14,10 @@ from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.store import cache_folder, evict, file_checksum, read_entry, write_entry
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.declarations import library_launches
-from sycl_lint.frontend.parser import Command, UnitParser
+from sycl_lint.frontend.parser import ClangCommand, UnitParser
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.preamble_state import final_counter
-from sycl_lint.frontend.preambles import Header, Preamble, PreamblePart, Progress
+from sycl_lint.frontend.preambles import Header, Preamble, PreamblePart, PreprocessorState
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.types import Home
 from sycl_lint.source.openings import holds_only_directives
@@ -39,13 +39,13 @@ def preamble_for(
                 with _lock(key, meanwhile):
                     stored = _load(key) or _build(key, command, parser, range(origin, part.end))
             path = _path(key, stored.checksum)
-            preamble = Preamble(path, part.end, command.copies, stored.progress.shifted(origin), stored.counter)
+            preamble = Preamble(path, part.end, command.copies, stored.state.shifted(origin), stored.counter)
     return preamble
 
 
 class _Stored(NamedTuple):
     checksum: str
-    progress: Progress
+    state: PreprocessorState
     """Offsets in the main file count from its first directive, since units differ in the comments above."""
     counter: int
 
@@ -58,7 +58,7 @@ def _folder() -> str:
     return os.path.join(cache_folder(), "preambles")
 
 
-def _key(command: Command, parser: UnitParser) -> str:
+def _key(command: ClangCommand, parser: UnitParser) -> str:
     """A part is valid only on the very bytes below it, and their date. A lower part has its checksum in its name."""
     model = () if command.preamble else (file_checksum(parser.precompiled), os.stat(parser.precompiled).st_mtime_ns)
     digest = hashlib.sha256(json.dumps((tool_fingerprint(), model, command.arguments, parser.unit.hidden)).encode())
@@ -78,10 +78,10 @@ def _load(key: str) -> _Stored | None:
     if not os.path.exists(path) or file_checksum(path) != checksum:
         return None
     _record_use(path)
-    return _Stored(checksum, Progress(tuple(map(Header._make, headers)), entries, sycl_included_at), counter)
+    return _Stored(checksum, PreprocessorState(tuple(map(Header._make, headers)), entries, sycl_included_at), counter)
 
 
-def _build(key: str, command: Command, parser: UnitParser, prefix: range) -> _Stored:
+def _build(key: str, command: ClangCommand, parser: UnitParser, prefix: range) -> _Stored:
     if not os.access(_folder(), os.W_OK):
         raise _Unfit
     with closing(parser.precompile(command)) as translation:
@@ -89,11 +89,11 @@ def _build(key: str, command: Command, parser: UnitParser, prefix: range) -> _St
         if counter is None or not _is_fit(translation, command):
             write_entry(key, b"")
             raise _Unfit
-        progress = translation.progress.shifted(-prefix.start)
+        state = translation.preprocessor_state.shifted(-prefix.start)
         draft = _path(key, f"draft{os.getpid()}")
         if libclang.save(translation.handle, os.fsencode(draft), 0):
             raise _Unfit
-    stored = _Stored(file_checksum(draft), progress, counter)
+    stored = _Stored(file_checksum(draft), state, counter)
     os.replace(draft, path := _path(key, stored.checksum))
     _record_use(path)
     write_entry(key, zlib.compress(json.dumps(stored).encode(), 1))
@@ -107,7 +107,7 @@ def _record_use(path: str) -> None:
         os.utime(path, (time.time(), 0))
 
 
-def _is_fit(translation: Translation, command: Command) -> bool:
+def _is_fit(translation: Translation, command: ClangCommand) -> bool:
     """Clang lists no precompiled declarations. The key covers only the files that were foreseen."""
     return not (library_launches(translation) or translation.includes_main_file) and all(
         text.path in command.contents and (home is Home.LIBRARY or holds_only_directives(text))

@@ -1,20 +1,15 @@
 """Which optional features of a device lie in a type, and in the types that a function is given."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
 from sycl_lint.ir.aspects import PRINTED_TYPES, Instance
 from sycl_lint.ir.types import Home
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _HOLDERS = frozenset({"vec", "marray", "complex", "array", "pair", "tuple"})
 _ATOMICS = frozenset({"atomic_ref", "atomic"})

@@ -4,45 +4,43 @@ DPC++ goes by the types in the code that it generates. A constant that is conver
 leaves no trace, while a local variable does, even a constant one.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.aspect_types import AspectTypes
 from sycl_lint.frontend.double_expressions import DoubleExpressions, Parts, folds
 from sycl_lint.frontend.double_leaks import Leaks
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.scanning import Scan
+from sycl_lint.frontend.scans import Scans
 from sycl_lint.frontend.unread_doubles import UnreadDoubles
 from sycl_lint.ir.aspects import TYPE_NAMES, AspectUse, Builds, Cause, Leak
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
-    from sycl_lint.frontend.scanning import Scan
+from sycl_lint.ir.functions import Function
 
 _UNEVALUATED = frozenset({kinds.ANNOTATE_ATTR, kinds.LAMBDA_EXPR, kinds.DECL_REF_EXPR, kinds.PARM_DECL})
 _NOT_NUMBERS = kinds.INDIRECT_TYPES | {kinds.VOID_TYPE}
 _AUTO_TYPE = 118
 
 
-def find_aspect_uses(declarations: Declarations, scan: Scan) -> list[AspectUse]:
+def find_aspect_uses(scans: Scans, aspect_types: AspectTypes, function: Function) -> list[AspectUse]:
+    scan = scans.of(function)
     # The place to report for what the compiler writes itself is the code that uses the class.
     if not scan.summary.has_body or scan.pattern or libclang.is_defaulted(scan.root):
         return []
-    search = _FirstUses(declarations, scan)
+    search = _FirstUses(scans, aspect_types, scan)
     search.run()
     return [
-        _DoubleUses(declarations, scan).sort(first)
+        _DoubleUses(scans, aspect_types, scan).sort(first)
         if aspect == "fp64"
         else AspectUse(aspect, first, (search.cause(aspect, first),))
         for aspect, first in search.found.items()
     ]
 
 
-class _Walk(ABC):
-    def __init__(self, declarations: Declarations, scan: Scan) -> None:
-        self._type_of = declarations.types.of
-        self._aspect_types = declarations.aspect_types
+class _AspectWalk(ABC):
+    def __init__(self, scans: Scans, aspect_types: AspectTypes, scan: Scan) -> None:
+        self._type_of = scans.declarations.types.of
+        self._aspect_types = aspect_types
         self._scan = scan
 
     def run(self) -> None:
@@ -85,9 +83,9 @@ class _Walk(ABC):
         return Cause(cursor, f"this expression is computed in {name}")
 
 
-class _FirstUses(_Walk):
-    def __init__(self, declarations: Declarations, scan: Scan) -> None:
-        super().__init__(declarations, scan)
+class _FirstUses(_AspectWalk):
+    def __init__(self, scans: Scans, aspect_types: AspectTypes, scan: Scan) -> None:
+        super().__init__(scans, aspect_types, scan)
         self.found: dict[str, Cursor] = {}
 
     def _visit(self, cursor: Cursor) -> None:
@@ -108,15 +106,15 @@ class _FirstUses(_Walk):
             self.found["fp64"] = passed[0]
 
 
-class _DoubleUses(_Walk):
+class _DoubleUses(_AspectWalk):
     """Tells the doubles that a function means to have from those that leak into it."""
 
-    def __init__(self, declarations: Declarations, scan: Scan) -> None:
-        super().__init__(declarations, scan)
+    def __init__(self, scans: Scans, aspect_types: AspectTypes, scan: Scan) -> None:
+        super().__init__(scans, aspect_types, scan)
         self._deduced: set[int] = set()
-        self._expressions = DoubleExpressions(declarations.types, scan, self._deduced)
-        self._mending = Leaks(declarations.translation, scan)
-        self._unread_doubles = UnreadDoubles(declarations, scan)
+        self._expressions = DoubleExpressions(scans.declarations.types, scan, self._deduced)
+        self._mending = Leaks(scans.declarations.translation, scan)
+        self._unread_doubles = UnreadDoubles(scans, aspect_types, scan)
         self._declared: list[Cursor] = []
         self._unread: list[Cursor] = []
         self._leaks: list[Leak] = []

@@ -39,7 +39,7 @@ _FOLLOWS = re.compile(rb"(?:\s|\\|\[\[[^][]*\]\])*(.)", re.DOTALL)
 _PRAGMA = re.compile(rb'-W(?:(incorrect-sub-group-size)|four-char-constants)(\\?")?')
 
 
-class _Item(NamedTuple):
+class _Attribute(NamedTuple):
     start: int
     name_start: int
     name_end: int
@@ -48,12 +48,12 @@ class _Item(NamedTuple):
     name: bytes
 
 
-class _List(NamedTuple):
+class _AttributeList(NamedTuple):
     """One `[[...]]` or `__attribute__((...))`."""
 
     start: int
     end: int
-    items: list[_Item]
+    items: list[_Attribute]
     is_gnu: bool
 
 
@@ -79,7 +79,7 @@ def _macros_with_attributes(text: SourceText) -> list[Definition]:
 
 
 @lru_cache(maxsize=KEPT_TEXTS)
-def _lists(text: SourceText) -> list[_List]:
+def _lists(text: SourceText) -> list[_AttributeList]:
     code, found = text.code, []
     for opening in _OPENING.finditer(code):
         is_gnu = opening[0].startswith(b"_")
@@ -93,13 +93,13 @@ def _lists(text: SourceText) -> list[_List]:
             position = closing_bracket(code, item.end()) if code.startswith(b"(", item.end()) else item.end()
             scope = item["scope"] or (using[1] if using else b"")
             items.append(
-                _Item(item.start("whole"), item.start("name"), item.end("name"), position, scope, item["name"])
+                _Attribute(item.start("whole"), item.start("name"), item.end("name"), position, scope, item["name"])
             )
-        found.append(_List(opening.start(), end, items, is_gnu))
+        found.append(_AttributeList(opening.start(), end, items, is_gnu))
     return found
 
 
-def _replacement(item: _Item, within: _List) -> bytes | None:
+def _replacement(item: _Attribute, within: _AttributeList) -> bytes | None:
     name = item.name.strip(b"_")
     full_name = item.scope + b"::" + name if item.scope else name
     if known := (_KNOWN_GNU if within.is_gnu else _KNOWN).get(full_name):

@@ -1,18 +1,13 @@
 """Traces a `sycl::kernel` back to the free function that it was taken from a bundle for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
 from sycl_lint.semantics.runtime import Runtime, runtime_meaning
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _HANDLES = ("kernel", "kernel_id")
 _DEEPEST_TRACE = 6

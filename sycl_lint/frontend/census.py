@@ -21,7 +21,7 @@ _LAST_PART = {
 _BODIES = ("compound_statement", "field_declaration_list", "declaration_list")
 
 
-class Call(NamedTuple):
+class WrittenCall(NamedTuple):
     """Of a function, a constructor or a macro."""
 
     name: bytes
@@ -39,7 +39,7 @@ class Declared(NamedTuple):
 
 
 class Census(NamedTuple):
-    calls: list[Call]
+    calls: list[WrittenCall]
     functions: list[Declared]
 
 
@@ -68,11 +68,11 @@ def _nodes(root: "Node") -> Iterator[tuple["Node", bool]]:
         pending += ((child, in_function) for child in reversed(node.named_children))
 
 
-def _call(text: SourceText, node: "Node") -> Iterator[Call]:
+def _call(text: SourceText, node: "Node") -> Iterator[WrittenCall]:
     callee, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
     if callee and arguments and (name := _name_in(callee)):
         lambdas = (each for each in arguments.named_children if each.type == "lambda_expression")
-        yield Call(
+        yield WrittenCall(
             _extent(text, name).code,
             name.start_byte,
             _extent(text, node),
@@ -82,14 +82,16 @@ def _call(text: SourceText, node: "Node") -> Iterator[Call]:
         )
 
 
-def _construction(text: SourceText, node: "Node") -> Iterator[Call]:
+def _construction(text: SourceText, node: "Node") -> Iterator[WrittenCall]:
     """With only names for arguments, it reads like the declaration of a function."""
     name = _name_in(node.child_by_field_name("type"))
     for declarator in node.children_by_field_name("declarator"):
         arguments = declarator.child_by_field_name("value") or declarator.child_by_field_name("parameters")
         if name and arguments and arguments.type.endswith("_list"):
             whole, given = _extent(text, node), _extent(text, arguments)
-            yield Call(_extent(text, name).code, name.start_byte, whole, given, is_member=False, takes_closure=False)
+            yield WrittenCall(
+                _extent(text, name).code, name.start_byte, whole, given, is_member=False, takes_closure=False
+            )
 
 
 def _declared(text: SourceText, node: "Node") -> Iterator[Declared]:

@@ -3,47 +3,41 @@
 Clang forgets an alias once it has been a template's argument, so the search goes by declarations and not by types.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
-from sycl_lint.frontend.aspect_types import scopes
+from sycl_lint.frontend.aspect_types import AspectTypes, scopes
 from sycl_lint.frontend.inventory import is_instantiation, is_pattern
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.types import TypeInfo
+from sycl_lint.frontend.types import TypeInfo, Types
 from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.types import Home
 from sycl_lint.source.macros import Definition, MacroTable
 from sycl_lint.source.text import IDENTIFIER, Extent, Place
 
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
-
 _ALIASES = frozenset({kinds.TYPEDEF_DECL, kinds.TYPE_ALIAS_DECL})
 _DOUBLE = re.compile(rb"\bdouble\b")
 _DOUBLE_OR_VECTOR = re.compile(rb"\b(?:cl_|m)?double(?:\d*|_t)\b")
 _ONLY_A_TYPE = re.compile(rb"[\w\s\\:<>,*&]+")
-_Sources = tuple[DoubleSource, ...]
+_Traced = tuple[DoubleSource, ...]
 
 
 class DoubleSources:
-    def __init__(self, declarations: Declarations, macros: MacroTable) -> None:
-        self._translation, self._types = declarations.translation, declarations.types
-        self._aspect_types, self._macros = declarations.aspect_types, macros
-        self._known: dict[int, _Sources] = {}
+    def __init__(self, types: Types, aspect_types: AspectTypes, macros: MacroTable) -> None:
+        self._translation, self._types = types.translation, types
+        self._aspect_types, self._macros = aspect_types, macros
+        self._known: dict[int, _Traced] = {}
 
-    def of(self, use: Cursor) -> _Sources:
+    def of(self, use: Cursor) -> _Traced:
         """Of an expression or a variable. Empty where the type is a template's parameter, or a library's choice."""
         if use.kind in kinds.EXPRESSIONS:
             return tuple(dict.fromkeys(self._of_expression(use)))
         value = self._initializer(use)
         return (*self._of_declaration(libclang.referenced(use)), *(self._of_expression(value) if value else ()))
 
-    def of_text(self, extent: Extent) -> _Sources:
+    def of_text(self, extent: Extent) -> _Traced:
         """For what has no cursor. A name counts if only one alias has it."""
         named = (self._aliases.get(word.decode(), ()) for word in IDENTIFIER.findall(extent.code))
         aliases = (found[0] for found in named if len(found) == 1)
@@ -83,7 +77,7 @@ class DoubleSources:
         written = libclang.result_type(declaration) if is_function else libclang.type_of(declaration)
         return "fp64" in self._aspect_types.reached_from(self._types.info(written))
 
-    def _of_declaration(self, declaration: Cursor) -> _Sources:
+    def _of_declaration(self, declaration: Cursor) -> _Traced:
         if declaration.kind >= kinds.TYPE_REF or not self._has_double(declaration):
             return ()
         if declaration.declaration not in self._known:

@@ -1,26 +1,21 @@
 """Which callables a function is generic over: the mark of a layer between the user's code and a launch."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.inventory import is_instantiation
+from sycl_lint.frontend.ir_types import IrTypes
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.types import TypeInfo
+from sycl_lint.frontend.types import TypeInfo, Types
 from sycl_lint.ir.types import RecordType
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _Callables = frozenset[RecordType]
 _NONE: _Callables = frozenset()
 
 
 class Generics:
-    def __init__(self, declarations: Declarations) -> None:
-        self._declarations = declarations
+    def __init__(self, types: Types, ir_types: IrTypes) -> None:
+        self._types, self._ir_types = types, ir_types
         self._in_types: dict[TypeInfo, _Callables] = {}
         self._in_scopes: dict[int, _Callables] = {}
 
@@ -35,7 +30,7 @@ class Generics:
         return self._in_scopes[scope.declaration]
 
     def _given_types(self, scope: Cursor) -> Iterator[TypeInfo]:
-        types = self._declarations.types
+        types = self._types
         if scope.kind in kinds.RECORDS:
             yield from types.of(scope).arguments
         elif libclang.template_of(scope).kind == kinds.FUNCTION_TEMPLATE:
@@ -51,7 +46,7 @@ class Generics:
             self._in_types[held] = _NONE
             found = self.callables_of(held.declaration) if held.declaration else _NONE
             if held.is_callable:
-                own = self._declarations.ir_types.lower(held)
+                own = self._ir_types.lower(held)
                 inherited = map(self._in_type, (base for base in held.bases if base.is_callable))
                 found = found.union([own] if isinstance(own, RecordType) else [], *inherited)
             self._in_types[held] = found

@@ -1,29 +1,32 @@
 """Turns Clang's types into the IR's."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import Protocol
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.types import TypeInfo, outermost_namespace
+from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
 from sycl_lint.ir import types as ir
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.variables import Variable
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _WIDEST_INTEGER_BYTES = 8  # libclang evaluates no more
 _MAY_BE_DECAYED = (kinds.UNEXPOSED_EXPR, kinds.BINARY_OPERATOR)
 _OTHER_TYPES = {kinds.VOID_TYPE: ir.VOID, kinds.FUNCTION_TYPE: ir.FUNCTION}
 
 
+class MemberTable(Protocol):
+    """Gives the one record of each method and field."""
+
+    def function(self, declaration: Cursor) -> Function: ...
+    def variable(self, declaration: Cursor) -> Variable: ...
+
+
 class IrTypes:
-    def __init__(self, declarations: Declarations) -> None:
-        self._declarations = declarations
-        self._types = declarations.types
+    def __init__(self, types: Types, members: MemberTable) -> None:
+        self._types = types
+        self._members = members
         self._declared: dict[int, ir.Type] = {}
 
     def of(self, cursor: Cursor) -> ir.Type:
@@ -79,7 +82,8 @@ class IrTypes:
     def _new_declared(self, info: TypeInfo, declaration: Cursor) -> ir.Type:
         if info.kind == kinds.RECORD_TYPE:
             namespace = outermost_namespace(declaration) if info.home is Home.BUILTIN else ""
-            return ir.RecordType(_RecordReader(self._declarations, info), info.name, info.home, namespace)
+            reader = _ClangRecordReader(self, self._members, info)
+            return ir.RecordType(reader, info.name, info.home, namespace)
         underlying = self.lower(self._types.info(libclang.enumeration_type(declaration)))
         if not info.sycl_name or not isinstance(underlying, ir.IntegerType):
             return underlying
@@ -97,9 +101,10 @@ class IrTypes:
         return found
 
 
-class _RecordReader:
-    def __init__(self, declarations: Declarations, info: TypeInfo) -> None:
-        self._declarations = declarations
+class _ClangRecordReader:
+    def __init__(self, ir_types: IrTypes, members: MemberTable, info: TypeInfo) -> None:
+        self._ir_types = ir_types
+        self._members = members
         self._info = info
 
     @property
@@ -110,14 +115,14 @@ class _RecordReader:
         return self._info.spelling
 
     def fields(self) -> list[Variable]:
-        return [] if self._info.is_closure else list(map(self._declarations.variable, self._info.fields))
+        return [] if self._info.is_closure else list(map(self._members.variable, self._info.fields))
 
     def bases(self) -> list[ir.RecordType]:
-        lowered = map(self._declarations.ir_types.lower, self._info.bases)
+        lowered = map(self._ir_types.lower, self._info.bases)
         return [base for base in lowered if isinstance(base, ir.RecordType)]
 
     def base_offsets(self) -> list[int]:
-        info, ir_types = self._info, self._declarations.ir_types
+        info, ir_types = self._info, self._ir_types
         return [
             max(0, libclang.base_offset_in_bits(info.declaration, base)) // 8 if info.bytes else 0
             for base in trees.members(libclang.visit_bases, info.type)
@@ -126,10 +131,10 @@ class _RecordReader:
 
     def arguments(self) -> list[ir.TemplateArgument]:
         declaration = self._info.declaration
-        return self._declarations.ir_types.template_arguments(declaration) if declaration else []
+        return self._ir_types.template_arguments(declaration) if declaration else []
 
     def methods(self) -> list[Function]:
-        return list(map(self._declarations.function, trees.members(libclang.visit_methods, self._info.type)))
+        return list(map(self._members.function, trees.members(libclang.visit_methods, self._info.type)))
 
     def destructor(self) -> Function | None:
         if self._info.home is Home.BUILTIN or self._info.is_closure or libclang.is_plain_data(self._info.type):
@@ -138,8 +143,6 @@ class _RecordReader:
         own = next((method for method in methods if method.kind == kinds.DESTRUCTOR), None)
         if own is None:
             return None
-        parts = (*self._info.bases, *map(self._declarations.types.of, self._info.fields))
-        runs_code = not libclang.is_defaulted(own) or any(
-            ir.destructor_of(self._declarations.ir_types.lower(part)) for part in parts
-        )
-        return self._declarations.function(own) if runs_code else None
+        parts = chain(self.bases(), map(self._ir_types.of, self._info.fields))
+        runs_code = not libclang.is_defaulted(own) or any(map(ir.destructor_of, parts))
+        return self._members.function(own) if runs_code else None

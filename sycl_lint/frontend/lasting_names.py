@@ -102,7 +102,7 @@ def _bare_name(declaration: Cursor) -> str:
     return name if name.startswith("operator") else name.partition("<")[0]
 
 
-def _types_given_to(declaration: Cursor) -> list[libclang.Type]:
+def _types_given_to(declaration: Cursor) -> list[libclang.ClangType]:
     if declaration.kind in kinds.RECORDS:
         own = libclang.canonical_type(libclang.type_of(declaration))
         return [libclang.type_argument(own, index) for index in range(libclang.type_argument_count(own))]

@@ -1,20 +1,15 @@
 """Recognises kernel launches and the links of architecture chains among a function's calls."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import bundles, kinds, libclang, overloads, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.requirements import property_requirements
 from sycl_lint.ir.functions import Function, LaunchSite, Link
 from sycl_lint.ir.types import without_reference
 from sycl_lint.semantics.runtime import LAUNCH_CALL, Runtime, runtime_meaning
 from sycl_lint.targets.compiler import architecture_enumerators
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _LINK = re.compile(r"(?:else_)?if_architecture_is(?:_(lt|le|gt|ge|between))?|otherwise")
 # The callable's type follows them, and may name architectures of its own.

@@ -3,17 +3,12 @@
 libclang shows only the list as written, in which `run<64>` is still a set of overloads.
 """
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir.functions import Function
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _PRINTED_NUMBER = re.compile(r"(?<![\w.])-?\d+|\btrue\b|\bfalse\b")
 

@@ -59,7 +59,7 @@ def precompile(std: str | None, folder: str) -> str:
     return path
 
 
-class Command(NamedTuple):
+class ClangCommand(NamedTuple):
     """All that goes into one run of Clang."""
 
     path: str
@@ -88,7 +88,7 @@ class UnitParser:
             contents = contents | {path: blank(above) + below + CLOSING_MESSAGE}
         return self._run(self._command(path, contents, view, preamble, "c++"), _KEEP_GOING)
 
-    def preamble_command(self, view: Pass, part: PreamblePart, base: Preamble | None) -> Command:
+    def preamble_command(self, view: Pass, part: PreamblePart, base: Preamble | None) -> ClangCommand:
         """The part is copied to a file in memory, so that all units with the same text come to the same command."""
         path = os.path.join(part.folder or GENERATED, f".sycl-lint-preamble-{len(base.copies) if base else 0}.hpp")
         heading = b"#line %d\n" % part.line if part.line else b""
@@ -102,19 +102,19 @@ class UnitParser:
         copies = {**command.copies, path: part.start - len(heading)}
         return command._replace(arguments=arguments, copies=copies, pops=pops)
 
-    def precompile(self, command: Command) -> Translation:
+    def precompile(self, command: ClangCommand) -> Translation:
         return self._run(command, _INCOMPLETE | _FOR_SERIALIZATION)
 
-    def _run(self, command: Command, options: int) -> Translation:
+    def _run(self, command: ClangCommand, options: int) -> Translation:
         with _hiding(self.unit.hidden) as overlay:
             arguments = [*command.arguments, *overlay]
             index, handle = _parse(command.path, arguments, command.contents, options | _RECORD_PREPROCESSING)
-        before = command.preamble.progress if command.preamble else None
+        before = command.preamble.state if command.preamble else None
         return Translation(index, handle, self.texts, BUILTIN_FOLDERS, frozenset(self._aliases), command.copies, before)
 
     def _command(
         self, path: str, contents: dict[str, bytes], view: Pass, preamble: Preamble | None, language: str
-    ) -> Command:
+    ) -> ClangCommand:
         flags, header, names = self.unit.flags, self.unit.implementation.header, self.names
         zeros = "".join(f"#ifndef {m}\n#define {m} 0\n#endif\n" for m in header_target_macros() if m in names).encode()
         contents = contents | dict.fromkeys(self._aliases, b"" if header else zeros)
@@ -142,7 +142,7 @@ class UnitParser:
             *setting,
             *_path_flags(flags),
         ]
-        return Command(path, arguments, contents, preamble, preamble.copies if preamble else {})
+        return ClangCommand(path, arguments, contents, preamble, preamble.copies if preamble else {})
 
 
 def _host_macro_flags(flags: CompileFlags, view: Pass) -> list[str]:

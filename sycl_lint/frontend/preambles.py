@@ -27,7 +27,7 @@ class Header(NamedTuple):
     skipped: tuple[tuple[int, int], ...]
 
 
-class Progress(NamedTuple):
+class PreprocessorState(NamedTuple):
     """What the preprocessor has done by the end of some text."""
 
     headers: tuple[Header, ...]
@@ -35,14 +35,14 @@ class Progress(NamedTuple):
     """How often it entered each header."""
     sycl_included_at: tuple[int, ...] | None
 
-    def shifted(self, distance: int) -> "Progress":
+    def shifted(self, distance: int) -> "PreprocessorState":
         """For a main file in which the same text lies that much further on."""
 
         def shift(offsets: tuple[int, ...]) -> tuple[int, ...]:
             return (offsets[0] + distance, *offsets[1:])
 
         headers = tuple(each._replace(include_offsets=shift(each.include_offsets)) for each in self.headers)
-        return Progress(headers, self.entries, self.sycl_included_at and shift(self.sycl_included_at))
+        return PreprocessorState(headers, self.entries, self.sycl_included_at and shift(self.sycl_included_at))
 
 
 class Preamble(NamedTuple):
@@ -51,6 +51,6 @@ class Preamble(NamedTuple):
     """The offset in the main file at which Clang goes on."""
     copies: Mapping[str, int]
     """The file that each part was copied to, and what to add to an offset in it to get one in the main file."""
-    progress: Progress
+    state: PreprocessorState
     counter: int
     """The next value of `__COUNTER__`."""

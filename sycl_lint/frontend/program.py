@@ -10,15 +10,14 @@ from sycl_lint.diagnostics import Note, Span
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.blind_spots import BlindSpots
-from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.double_sources import DoubleSources
+from sycl_lint.frontend.function_reader import ClangFunctionReader
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.probes import read_probes
-from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.target_dependence import TargetDependence
 from sycl_lint.frontend.translation import Translation
-from sycl_lint.frontend.trees import cursor_of
+from sycl_lint.frontend.trees import annotations_of, cursor_of
 from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.functions import Function, Requirement
 from sycl_lint.ir.types import Home
@@ -41,10 +40,11 @@ class Program:
         self._host = host
         self._identities: dict[Function, str] = {}
         self.translation = translation
-        self.declarations = Declarations(translation)
+        self._reader = ClangFunctionReader(translation)
+        self.declarations = self._reader.declarations
         self.probes: dict[Place, SizeProbe] = read_probes(translation)
         self.inventory = self.declarations.inventory
-        self.erased = self.declarations.erased
+        self.erased = self._reader.scans.erased
         self._spans: dict[Origin, Span] = {}
 
     @cached_property
@@ -120,7 +120,7 @@ class Program:
         return any(text.may_hold_suppressions for text in self.translation.homes)
 
     def gaps(self, functions: Sequence[Function]) -> Gaps:
-        return BlindSpots(self, functions)
+        return BlindSpots(self, self.translation, self.inventory, functions)
 
     def class_extent(self, method: Function) -> Extent | None:
         return self.extent(libclang.semantic_parent(cursor_of(method)))
@@ -158,7 +158,7 @@ class Program:
 
     @cached_property
     def _double_sources(self) -> DoubleSources:
-        return DoubleSources(self.declarations, self.macros)
+        return DoubleSources(self.declarations.types, self._reader.aspect_types, self.macros)
 
     def double_sources(self, origin: Origin) -> tuple[DoubleSource, ...]:
         sources = self._double_sources
@@ -166,7 +166,7 @@ class Program:
 
     def mentions_of(self, function: Function, user: Function) -> list[Origin]:
         """Where `user` names it without a call."""
-        scan = self.declarations.scan(user)
+        scan = self._reader.scans.of(user)
         named = ((at, each) for at, each in scan.references.items() if each.kind in kinds.FUNCTIONS)
         resolved = [at for at, each in named if self.declarations.function(each) is function]
         return [*resolved, *(at for at, candidates in scan.overloads.items() if function in candidates)]
@@ -226,7 +226,7 @@ class Program:
         """Why Clang could not fully read a function, if it could not."""
         if not self.translation.errors or function.home is Home.BUILTIN:
             return None
-        if errors := self.errors_in(self.extent(self.declarations.erased.get(function, function).origin)):
+        if errors := self.errors_in(self.extent(self.erased.get(function, function).origin)):
             return self.note(errors[0])
         unresolved = function.summary.unresolved
         if unresolved is None or function.is_pattern:
@@ -235,7 +235,7 @@ class Program:
 
     @cached_property
     def _target_dependence(self) -> TargetDependence:
-        return TargetDependence(self.declarations, self.macros)
+        return TargetDependence(self._reader.scans, self.macros)
 
     def varies_with_target(self, function: Function) -> bool:
         return self._target_dependence.removes_code_of(function)

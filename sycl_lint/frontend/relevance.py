@@ -10,8 +10,8 @@ from functools import lru_cache
 from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.passes import reserved_names
-from sycl_lint.frontend.requirements import annotations_of
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.frontend.trees import annotations_of
 from sycl_lint.semantics.runtime import COMPAT_LAUNCH, LAUNCH_NAMES, POLICY_NAMES, QUERY_NAMES
 from sycl_lint.source.macros import definitions_in
 from sycl_lint.source.text import IDENTIFIER, KEPT_TEXTS, Extent, SourceText

@@ -1,35 +1,23 @@
 """Reads required sizes: from the annotations that stand for attributes, and from the types of kernel properties."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo
 from sycl_lint.ir.functions import Function, Requirement
 from sycl_lint.ir.types import Home
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _PROPERTY = re.compile(r"\b(sub_group_size|work_group_size)_value<([\d\sULul,]+)>")
 _FREE_FUNCTION = re.compile(r"\b(nd_range|single_task)_kernel_")
 _DEEPEST_PROPERTY = 4
 
 
-def annotations_of(declaration: Cursor) -> list[tuple[str, Cursor]]:
-    if not libclang.has_attributes(declaration):
-        return []
-    found = [child for child in trees.direct_children(declaration) if child.kind == kinds.ANNOTATE_ATTR]
-    return [(libclang.spelling(annotation), annotation) for annotation in found]
-
-
 def function_requirements(declarations: Declarations, function: Function) -> list[Requirement]:
     declaration = trees.cursor_of(function)
     found = []
-    for kind, annotation in annotations_of(declaration):
+    for kind, annotation in trees.annotations_of(declaration):
         trees.read_tree(annotation)
         arguments = trees.operands(annotation)
         if not arguments:

@@ -1,20 +1,16 @@
 """One quick walk over a function: what it calls, launches and assembles, and which of its code is dead."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sycl_lint.frontend import kinds, launches, libclang, overloads, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.ir.functions import Assembly, CallSite, Function, LaunchSite, Link, Summary, methods_called_later
 from sycl_lint.ir.types import Home, RecordType, destructor_of
 from sycl_lint.ir.variables import Storage
 from sycl_lint.semantics.runtime import is_launch, offloads
 from sycl_lint.semantics.standard import Standard, standard_meaning
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _LABELS = frozenset({kinds.CASE_STMT, kinds.DEFAULT_STMT, kinds.LABEL_STMT})
 _JUMP_STATEMENTS = frozenset({kinds.BREAK_STMT, kinds.CONTINUE_STMT, kinds.GOTO_STMT, kinds.RETURN_STMT})

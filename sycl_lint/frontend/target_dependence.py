@@ -1,13 +1,11 @@
 """Tells whether the code that a pass leaves out of a function is left out because of the target."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.scans import Scans
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
 from sycl_lint.source.conditionals import Chain, chains_around, chains_in
@@ -15,9 +13,6 @@ from sycl_lint.source.macros import MacroTable, definitions_in
 from sycl_lint.source.text import IDENTIFIER, Extent, SourceText
 from sycl_lint.targets.implementations import implementation_names, load_implementation
 from sycl_lint.targets.targets import all_targets
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
 
 _ALIAS = re.compile(rb"\busing\s+(\w+)\s*=|\btypedef\b[^;]*\b(\w+)\s*;")
 _IS_NO_CODE = re.compile(rb"(?:\([^()]*\))?(?:[\s\\(){};]|void\s*\)\s*0|do\b|while\s*\(\s*(?:0|false))*")
@@ -42,9 +37,9 @@ def _tells_the_pass(word: bytes) -> bool:
 
 
 class TargetDependence:
-    def __init__(self, declarations: Declarations, macros: MacroTable) -> None:
-        self._declarations = declarations
-        self._translation = declarations.translation
+    def __init__(self, scans: Scans, macros: MacroTable) -> None:
+        self._scans = scans
+        self._translation = scans.declarations.translation
         self._macros = macros
         self._known_macros: dict[bytes, bool] = {}
         self._known_declarations: dict[int, bool] = {}
@@ -53,7 +48,7 @@ class TargetDependence:
         extent = self._translation.extent(trees.cursor_of(function))
         if extent and any(self._tests_target(extent.text, chain) for chain in _chains_meeting(extent)):
             return True
-        return any(map(self._expression_depends, self._declarations.scan(function).deciders)) or bool(
+        return any(map(self._expression_depends, self._scans.of(function).deciders)) or bool(
             extent and any(map(self._is_chosen_by_target, set(IDENTIFIER.findall(extent.code))))
         )
 

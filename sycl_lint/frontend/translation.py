@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sycl_lint.frontend import libclang, trees
 from sycl_lint.frontend.libclang import Cursor, Location
-from sycl_lint.frontend.preambles import Header, Progress
+from sycl_lint.frontend.preambles import Header, PreprocessorState
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import Message
 from sycl_lint.source.reading import UnreadableSource, read_source
@@ -22,7 +22,7 @@ _ERROR = 3
 _FOREIGN_ASSEMBLY = re.compile(r"constraint|in asm\b|inline asm")
 
 
-class _File(NamedTuple):
+class _EnteredFile(NamedTuple):
     path: str
     text: SourceText | None
     home: Home
@@ -39,14 +39,14 @@ class Translation:
         builtin_folders: tuple[str, ...],
         sycl_headers: frozenset[str],
         copies: Mapping[str, int],
-        before: Progress | None,
+        before: PreprocessorState | None,
     ) -> None:
         """`copies` and `before` are those of the preamble."""
         self._copies = copies
         self._index, self.handle = index, handle
         self._builtin_folders = builtin_folders
         self._texts = {text.path: text for text in texts}
-        self._files: dict[int | None, _File] = {None: _File("", None, Home.BUILTIN)}
+        self._files: dict[int | None, _EnteredFile] = {None: _EnteredFile("", None, Home.BUILTIN)}
         self._file, self._offset = ctypes.c_void_p(), ctypes.c_uint()
         self.main = texts[0]
         self.homes: dict[SourceText, Home] = {self.main: Home.PROJECT}
@@ -71,7 +71,7 @@ class Translation:
         return trees.direct_children(libclang.unit_cursor(self.handle))
 
     @property
-    def progress(self) -> Progress:
+    def preprocessor_state(self) -> PreprocessorState:
         headers = tuple(
             Header(
                 text.path,
@@ -82,7 +82,9 @@ class Translation:
             for text, home in self.homes.items()
             if text is not self.main
         )
-        return Progress(headers, {each.path: self._entries[each.path] for each in headers}, self._sycl_included_at)
+        return PreprocessorState(
+            headers, {each.path: self._entries[each.path] for each in headers}, self._sycl_included_at
+        )
 
     @property
     def includes_main_file(self) -> bool:
@@ -177,19 +179,19 @@ class Translation:
     def errors(self) -> list[Message]:
         return [message for message in self.messages if message.is_error]
 
-    def _describe(self, file: int | None, is_system: bool = False) -> _File:
+    def _describe(self, file: int | None, is_system: bool = False) -> _EnteredFile:
         """`is_system`, where it is known, saves a search of the whole unit."""
         if file not in self._files:
             path = os.path.abspath(libclang.text(libclang.file_name(file)))
             if path in self._copies:
-                self._files[file] = _File(self.main.path, self.main, Home.PROJECT, self._copies[path])
+                self._files[file] = _EnteredFile(self.main.path, self.main, Home.PROJECT, self._copies[path])
             elif self._is_builtin(path):
-                self._files[file] = _File(path, None, Home.BUILTIN)
+                self._files[file] = _EnteredFile(path, None, Home.BUILTIN)
             elif (text := self._text(path)) in self._precompiled:
-                self._files[file] = _File(text.path, text, self.homes[text])
+                self._files[file] = _EnteredFile(text.path, text, self.homes[text])
             else:
                 is_system = is_system or libclang.in_system_header(libclang.location_at(self.handle, file, 0))
-                self._files[file] = _File(text.path, text, Home.LIBRARY if is_system else Home.PROJECT)
+                self._files[file] = _EnteredFile(text.path, text, Home.LIBRARY if is_system else Home.PROJECT)
         return self._files[file]
 
     def _is_builtin(self, path: str) -> bool:

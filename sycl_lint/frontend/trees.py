@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
 from sycl_lint.frontend import kinds, libclang
-from sycl_lint.frontend.libclang import CONTINUE, RECURSE, Cursor, Type
+from sycl_lint.frontend.libclang import CONTINUE, RECURSE, ClangType, Cursor
 from sycl_lint.ir.functions import Function
 from sycl_lint.source.text import closing_bracket
 
@@ -89,7 +89,7 @@ def _collect(cursor: Cursor, found: list[Cursor]) -> int:
 _COLLECT = libclang.MemberVisitor(_collect)
 
 
-def members(visit: Any, record: Type) -> list[Cursor]:
+def members(visit: Any, record: ClangType) -> list[Cursor]:
     """Methods, fields or bases, by libclang's visitor for them. Unlike children, they exist in instantiations too."""
     found: list[Cursor] = []
     visit(record, _COLLECT, found)
@@ -123,6 +123,13 @@ def initial_value(variable: Cursor) -> Cursor | None:
     if variable.kind == kinds.VAR_DECL:
         return values[-1] if libclang.initializer(variable).kind in kinds.EXPRESSIONS else None
     return values[-1] if any(mark in libclang.signature(variable) for mark in "={") else None
+
+
+def annotations_of(declaration: Cursor) -> list[tuple[str, Cursor]]:
+    if not libclang.has_attributes(declaration):
+        return []
+    found = [child for child in direct_children(declaration) if child.kind == kinds.ANNOTATE_ATTR]
+    return [(libclang.spelling(annotation), annotation) for annotation in found]
 
 
 def parameters_of(declaration: Cursor) -> list[Cursor]:

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from sycl_lint.frontend import kinds, libclang, trees
-from sycl_lint.frontend.libclang import Cursor, Type
+from sycl_lint.frontend.libclang import ClangType, Cursor
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir import types as ir
 from sycl_lint.ir.types import Home
@@ -14,7 +14,7 @@ _CALL_OPERATOR = "operator()"
 class TypeInfo:
     """A canonical type. Each answer is worked out once per unit."""
 
-    def __init__(self, types: "Types", canonical: Type) -> None:
+    def __init__(self, types: "Types", canonical: ClangType) -> None:
         self._types = types
         self.type = canonical
         self.kind = canonical.kind
@@ -135,7 +135,7 @@ class Types:
         written = libclang.type_of(cursor)
         return self._known.get(written.identity) or self.info(written)
 
-    def info(self, written: Type) -> TypeInfo:
+    def info(self, written: ClangType) -> TypeInfo:
         if written.identity not in self._known:
             canonical = libclang.canonical_type(written)
             if canonical.identity not in self._known:

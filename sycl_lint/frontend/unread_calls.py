@@ -4,20 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.diagnostics import Note
-from sycl_lint.frontend.census import Call, Census, take_census
+from sycl_lint.frontend.census import Census, WrittenCall, take_census
+from sycl_lint.frontend.error_causes import ErrorCauses
+from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.unit import UnreadCall
+from sycl_lint.ir.unit import ParsedUnit, UnreadCall
 from sycl_lint.semantics.runtime import LAUNCH_CALL, LAUNCH_NAMES
 from sycl_lint.source.macros import definitions_in, users_of
 from sycl_lint.source.text import IDENTIFIER, Extent, Place, SourceText
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.blind_spots import BlindSpots
-    from sycl_lint.frontend.program import Program
 
 _LAUNCH_WORDS = frozenset(name.encode() for name in LAUNCH_NAMES)
 _LAUNCH_IN_MACRO = re.compile(rb"\b(?:%b)\s*[(<]" % b"|".join(sorted(_LAUNCH_WORDS)))
@@ -27,9 +24,11 @@ _UNKNOWN_NAME = ("use of undeclared identifier", "no member named", "no template
 
 
 class UnreadCalls:
-    def __init__(self, program: "Program", spots: "BlindSpots", functions: Sequence[Function]) -> None:
-        self._program, self._spots, self._functions = program, spots, functions
-        self._translation = program.translation
+    def __init__(
+        self, unit: ParsedUnit, translation: Translation, causes: ErrorCauses, functions: Sequence[Function]
+    ) -> None:
+        self._unit, self._causes, self._functions = unit, causes, functions
+        self._translation = translation
 
     def find(self) -> Iterator[UnreadCall]:
         for text, census in self._censuses.items():
@@ -45,10 +44,10 @@ class UnreadCalls:
         """Of the files in which Clang may have given up on something."""
         troubled = {place.text for error in self._translation.errors for place in error.places}
         unresolved = (f.summary.unresolved for f in self._functions if not f.is_pattern)
-        troubled.update(extent.text for extent in map(self._program.extent, unresolved) if extent)
+        troubled.update(extent.text for extent in map(self._unit.extent, unresolved) if extent)
         return {
             text: take_census(text, self._translation.skipped.get(text, ()))
-            for text in self._program.project_texts
+            for text in self._unit.project_texts
             if text in troubled or text is self._translation.main
         }
 
@@ -63,8 +62,8 @@ class UnreadCalls:
         declared = [function for census in self._censuses.values() for function in census.functions]
         names |= {each.name for each in declared if each.body and LAUNCH_CALL.search(each.body.code)}
         names |= self._given_a_queue_elsewhere()
-        definitions = [each for text in self._program.project_texts for each in definitions_in(text)]
-        macros = [each for each in definitions if self._program.macros.named(each.name.decode())]
+        definitions = [each for text in self._unit.project_texts for each in definitions_in(text)]
+        macros = [each for each in definitions if self._unit.macros.named(each.name.decode())]
         seeds = (each for each in macros if each.words & names or _LAUNCH_IN_MACRO.search(each.body))
         return names | {macro.name for macro in users_of(seeds, macros)}
 
@@ -74,31 +73,31 @@ class UnreadCalls:
         names = {call.name for census in self._censuses.values() for call in census.calls} - defined
         prototypes = (
             found
-            for text in self._program.project_texts
+            for text in self._unit.project_texts
             if b"queue" in text.code
             for found in _PROTOTYPE_WITH_QUEUE.finditer(text.code)
         )
         return names.intersection(found[1] for found in prototypes)
 
-    def _leads_to_kernel(self, call: Call) -> bool:
+    def _leads_to_kernel(self, call: WrittenCall) -> bool:
         if call.name not in self.leading_names or (call.name in _LAUNCH_WORDS and call.is_member):
             return False
         name = call.name.decode(errors="replace")
-        if self._program.macros.named(name):
+        if self._unit.macros.named(name):
             return True
         namesakes = [function for function in self._launchers if function.name == name]
         if call.is_member:
             return not namesakes or any(function.owner for function in namesakes)
         # `absent::run()` is not the file's own `run`.
         scope = Extent(call.extent.text, call.extent.start, call.name_start)
-        return not any(error.text.startswith(_UNKNOWN_NAME) for error in self._program.errors_in(scope))
+        return not any(error.text.startswith(_UNKNOWN_NAME) for error in self._unit.errors_in(scope))
 
-    def _hands_over_kernel(self, call: Call, queues: set[bytes]) -> bool:
+    def _hands_over_kernel(self, call: WrittenCall, queues: set[bytes]) -> bool:
         """What is not declared is given a queue and a closure."""
         if not call.takes_closure or (call.name in _LAUNCH_WORDS and call.is_member):
             return False
         callee = Extent(call.extent.text, call.extent.start, call.arguments.start)
-        return any(error.text.startswith(_UNKNOWN_NAME) for error in self._program.errors_in(callee)) and (
+        return any(error.text.startswith(_UNKNOWN_NAME) for error in self._unit.errors_in(callee)) and (
             not queues.isdisjoint(IDENTIFIER.findall(call.arguments.code.partition(b"[")[0]))
         )
 
@@ -110,12 +109,12 @@ class UnreadCalls:
             calls = ((site.callee.name.encode(errors="replace"), site.origin) for site in function.summary.calls)
             launches = ((word, site.origin) for site in function.summary.launches for word in _LAUNCH_WORDS)
             for name, origin in (*calls, *launches):
-                if (name in self.leading_names or name in _LAUNCH_WORDS) and (extent := self._program.extent(origin)):
+                if (name in self.leading_names or name in _LAUNCH_WORDS) and (extent := self._unit.extent(origin)):
                     found[name].append(extent)
         return found
 
-    def _was_read(self, call: Call) -> bool:
-        names = {call.name}.union(*(macro.words for macro in self._program.macros.reached_from([call.name])))
+    def _was_read(self, call: WrittenCall) -> bool:
+        names = {call.name}.union(*(macro.words for macro in self._unit.macros.reached_from([call.name])))
         text, start, end = call.extent
         return any(
             read.text is text and read.start < end and start < read.end
@@ -123,12 +122,12 @@ class UnreadCalls:
             for read in self._read.get(name, ())
         )
 
-    def _cause(self, call: Call, place: Place) -> Note | None:
-        around = self._spots.functions_around(place)
+    def _cause(self, call: WrittenCall, place: Place) -> Note | None:
+        around = self._causes.functions_around(place)
         compiled = [function for function in around if not function.is_pattern]
-        own = self._program.errors_in(call.extent)
+        own = self._unit.errors_in(call.extent)
         # A call is rightly absent from a template that nothing uses, and from a discarded branch.
         may_be_discarded = not own and any(function.summary.has_dead_code for function in compiled)
-        if self._spots.is_in_template(place) and (not compiled or may_be_discarded):
+        if self._causes.is_in_template(place) and (not compiled or may_be_discarded):
             return None
-        return self._program.note(own[0]) if own else self._spots.cause_at(place)
+        return self._unit.note(own[0]) if own else self._causes.cause_at(place)

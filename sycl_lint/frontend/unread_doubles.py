@@ -4,27 +4,23 @@ The cases are measured with DPC++. It copies a captured class of scalars alone m
 class's type in the kernel, and any other class as bytes. An object stays whole if an array in it has a varying index.
 """
 
-from __future__ import annotations
-
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.aspect_types import AspectTypes
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.scanning import Scan
+from sycl_lint.frontend.scans import Scans
 from sycl_lint.frontend.types import TypeInfo
 from sycl_lint.ir.types import Home
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
-    from sycl_lint.frontend.scanning import Scan
 
 _INDEXED_CLASSES = frozenset({"array", "vec", "marray"})
 
 
 class UnreadDoubles:
-    def __init__(self, declarations: Declarations, scan: Scan) -> None:
-        self._declarations, self._scan = declarations, scan
-        self._type_of = declarations.types.of
+    def __init__(self, scans: Scans, aspect_types: AspectTypes, scan: Scan) -> None:
+        self._scans, self._aspect_types, self._scan = scans, aspect_types, scan
+        self._type_of = scans.declarations.types.of
 
     def holds(self, use: Cursor) -> bool:
         """`use` is a parameter, or a whole expression whose type holds a double."""
@@ -80,7 +76,7 @@ class UnreadDoubles:
             return False
         if used.kind == kinds.RECORD_TYPE:
             return not self._has_array(used)
-        callee = self._declarations.scan(call.callee)
+        callee = self._scans.of(call.callee)
         parameters = (child for child in callee.root.children if child.kind == kinds.PARM_DECL)
         pairs = zip(call.arguments, parameters, strict=False)
         return any(argument is use and _is_unused(callee, parameter) for argument, parameter in pairs)
@@ -101,7 +97,7 @@ class UnreadDoubles:
     def _has_array(self, used: TypeInfo) -> bool:
         """Of anything but doubles, whose elements count as uses wherever they are read."""
         if used.kind == kinds.ARRAY_TYPE or (used.home is Home.BUILTIN and used.name in _INDEXED_CLASSES):
-            return "fp64" not in self._declarations.aspect_types.held_by(used)
+            return "fp64" not in self._aspect_types.held_by(used)
         parts = () if used.home is Home.BUILTIN else (*map(self._type_of, used.fields), *used.bases)
         return any(map(self._has_array, parts))
 

@@ -2,34 +2,31 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.source.text import IDENTIFIER, Extent
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.program import Program
 
 _UNDECLARED = re.compile(r"use of undeclared identifier '(\w+)'")
 _USED_AS_VALUE = re.compile(rb"\w+\b(?!\s*(?:\(|::|<))")
 _INITIALISED = re.compile(rb"(?:\w\s+|>\s*)(\w+)\s*(=[^;{]*|\([^;{]*|\{[^;]*);")
 
 
-def unread_ranges(program: "Program", functions: Iterable[Function]) -> Iterator[tuple[Span, Note]]:
+def unread_ranges(unit: ParsedUnit, functions: Iterable[Function]) -> Iterator[tuple[Span, Note]]:
     undeclared = [
         error
-        for error in program.translation.errors
+        for error in unit.translation.errors
         if _UNDECLARED.match(error.text)
         and any(_USED_AS_VALUE.match(text.code, offset) for text, offset in error.places[:1])
     ]
     sites = (site for function in functions if not function.is_pattern for site in function.summary.launches)
     for site in sites if undeclared else ():
-        launch, kernel = program.extent(site.origin), program.extent(site.kernel_origin)
+        launch, kernel = unit.extent(site.origin), unit.extent(site.kernel_origin)
         if site.is_live and launch and kernel and kernel.text is launch.text:
             sources = _with_initialisers(launch._replace(end=kernel.start))
             if error := next((e for e in undeclared if any(each.holds(e.places[0]) for each in sources)), None):
-                yield program.span(site.origin), program.note(error)
+                yield unit.span(site.origin), unit.note(error)
 
 
 def _with_initialisers(arguments: Extent) -> list[Extent]:

@@ -1,23 +1,18 @@
 """Lowers a whole function, with what the compiler adds to constructors and destructors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, libclang, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.lowering.context import THIS, Lowering, destruction
 from sycl_lint.frontend.lowering.objects import default_construction, default_value
 from sycl_lint.frontend.lowering.statements import lower_statement
+from sycl_lint.frontend.scanning import Scan
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.nodes import Block, Expression, Statement
 from sycl_lint.ir.types import Home, RecordType, ReferenceType, without_reference
 from sycl_lint.ir.variables import Origin, Variable
-
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
-    from sycl_lint.frontend.scanning import Scan
 
 
 def lower_body(declarations: Declarations, scan: Scan) -> Block:

@@ -9,10 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sycl_lint.frontend import kinds, launches, libclang, trees
+from sycl_lint.frontend.declarations import Declarations
 from sycl_lint.frontend.libclang import Cursor
+from sycl_lint.frontend.scanning import Scan
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import rounded
 from sycl_lint.ir.nodes import Constant, Expression, Statement
@@ -20,23 +21,19 @@ from sycl_lint.ir.types import VOID, FloatType, IntegerType, PointerType, Refere
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.source.text import IDENTIFIER
 
-if TYPE_CHECKING:
-    from sycl_lint.frontend.declarations import Declarations
-    from sycl_lint.frontend.scanning import Scan
-
 Lowered = tuple[Expression, bool]
 """An expression, and whether it is the address of the object that the source names."""
-Handler = Callable[["Lowering", Cursor], Lowered]
+LoweringHandler = Callable[["Lowering", Cursor], Lowered]
 
 NOTHING = nodes.Opaque([], VOID)
 THIS = nodes.This()
 _LONGEST_QUOTE = 400
 _DEDUCED_VARIABLE = re.compile(rb"\bauto\b[\s&*]*(\w+)\s*=([^;]{1,200});")
-_HANDLERS: dict[int, Handler] = {}
+_HANDLERS: dict[int, LoweringHandler] = {}
 
 
-def lowers(*cursor_kinds: int) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
+def lowers(*cursor_kinds: int) -> Callable[[LoweringHandler], LoweringHandler]:
+    def register(handler: LoweringHandler) -> LoweringHandler:
         _HANDLERS.update(dict.fromkeys(cursor_kinds, handler))
         return handler
 
