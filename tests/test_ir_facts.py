@@ -23,6 +23,8 @@ struct B { int b; B(); B(int); ~B(); int get(); int operator[](int); };
 struct C : A, B { int c; C() {} ~C() {} int own() { return b + get(); } auto later() { return [this] { return b; }; } };
 struct Pad { long pad[2]; };
 struct D : Pad, C { D() {} };
+struct Mixed : Pad { long first; union { long whole; struct { int low, high; }; }; Mixed() : whole(0) {} };
+int nested(Mixed &mixed) { return mixed.high; }
 struct Written : A, B { Written() : B(1) {} };
 struct Copied : A, B { Copied(const B &from) : B(from) {} };
 
@@ -67,6 +69,7 @@ BASES = {
     "c.b;": [8],
     "c.a; c.c;": [0, 0],
     "d->b;": [24],
+    "Mixed *m; m->whole;": [24],
     "d->get();": [24],
     "c[0];": [8],
     "static_cast<B &>(c).b;": [8],
@@ -183,10 +186,14 @@ def test_a_member_of_a_base_has_its_offset(functions, index, body):
 
 @pytest.mark.parametrize(
     ("name", "offsets"),
-    [("own", [8, 8]), ("C", [0, 8]), ("~C", [0, 8]), ("Written", [0, 8]), ("Copied", [0, 0, 8])],
+    [("own", [8, 8]), ("C", [0, 8]), ("~C", [0, 8]), ("Written", [0, 8]), ("Mixed", [0, 24]), ("Copied", [0, 0, 8])],
 )
 def test_this_is_moved_to_a_base(functions, name, offsets):
     assert sorted(each.base_offset for each in found(functions[name], nodes.Member, nodes.Call)) == offsets
+
+
+def test_the_steps_to_a_member_of_nested_anonymous_classes_add_up(functions):
+    assert sum(each.base_offset + each.field.offset for each in found(functions["nested"], nodes.Member)) == 28
 
 
 def test_a_lambda_reaches_a_base_through_the_this_of_its_method(functions):

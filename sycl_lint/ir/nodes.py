@@ -44,7 +44,7 @@ class Member:
     owner: Expression
     field: Variable
     base_offset: int = 0
-    """In bytes, from `owner` to the class that declares the field. Negative after a cast to a derived class."""
+    """In bytes, from `owner` to the base or anonymous member that declares the field. A downcast makes it negative."""
 
 
 @dataclass(slots=True, eq=False)

@@ -1,5 +1,7 @@
 """Finds where a base lies in an object. The IR has no node for a conversion between a class and its base."""
 
+from collections.abc import Iterator
+
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.lowering.context import Lowering
@@ -23,6 +25,15 @@ def base_offset(lowering: Lowering, owner: Cursor | None, member: Cursor) -> int
             offset += source.offset_of(to) or -(to.offset_of(source) or 0)
         owner = operand
     return offset
+
+
+def anonymous_offsets(lowering: Lowering, field: Cursor) -> Iterator[int]:
+    """Of each anonymous struct or union around a field, in the class around that, from the innermost."""
+    inner = libclang.semantic_parent(field)
+    while libclang.is_anonymous_record(inner):
+        held, inner = lowering.type_of(inner), libclang.semantic_parent(inner)
+        outer = _class_of(lowering, inner)
+        yield next((each.offset for each in (outer.fields if outer else ()) if each.type is held), 0)
 
 
 def _converted_operand(cursor: Cursor) -> Cursor | None:

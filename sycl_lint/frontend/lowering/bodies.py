@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.declarations import Declarations
+from sycl_lint.frontend.lowering.bases import anonymous_offsets
 from sycl_lint.frontend.lowering.context import THIS, Lowering, destruction
 from sycl_lint.frontend.lowering.objects import default_construction, default_value
 from sycl_lint.frontend.lowering.statements import lower_statement
@@ -45,12 +46,13 @@ def _initializers(lowering: Lowering) -> list[Statement]:
     """libclang shows only those that are written."""
     function, root = lowering.scan.function, lowering.scan.root
     written: dict[Variable | RecordType, Statement] = {}
-    member = None
+    member, member_offset = None, 0
     for child in root.children:
         if child.kind == kinds.MEMBER_REF:
-            member = lowering.declarations.variable(libclang.referenced(child))
+            named = libclang.referenced(child)
+            member, member_offset = lowering.declarations.variable(named), sum(anonymous_offsets(lowering, named))
         elif child.kind in kinds.EXPRESSIONS and member:
-            written[member] = _set_field(member, lowering.bound(child, member.type), child)
+            written[member] = _set_field(member, lowering.bound(child, member.type), child, member_offset)
             member = None
         elif child.kind in kinds.EXPRESSIONS:
             built, value = lowering.type_of(child), lowering.value(child)

@@ -2,7 +2,7 @@
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
-from sycl_lint.frontend.lowering.bases import base_offset
+from sycl_lint.frontend.lowering.bases import anonymous_offsets, base_offset
 from sycl_lint.frontend.lowering.context import THIS, Lowered, Lowering, lowers
 from sycl_lint.ir import nodes
 from sycl_lint.ir.nodes import Constant, Expression
@@ -71,7 +71,9 @@ def _member(lowering: Lowering, cursor: Cursor, named: Cursor) -> Lowered:
         return constant, False
     owner = next(iter(trees.operands(cursor)), None)
     whole = lowering.object(owner)
-    address: Expression = nodes.Member(whole, field, base_offset(lowering, owner, named))
+    # libclang hides the access to the innermost anonymous member.
+    offset = base_offset(lowering, owner, named) + next(anonymous_offsets(lowering, named), 0)
+    address: Expression = nodes.Member(whole, field, offset)
     if owner and field.name in _PAIR and lowering.declarations.types.of(owner).pointee.name == "pair":
         address = nodes.Element(whole, _PAIR.index(field.name), field.type)
     return _through_reference(address, field, cursor), True
