@@ -21,6 +21,72 @@ DEEPEST_EXIT_HELPER = 3
 WIDEST_HALO = 8
 """An index that starts within so many elements of the first is meant for them all. A later start is for a part."""
 
+# Terms. What is not followed becomes an input, so nothing is skipped.
+
+DEEPEST_TERM = 100
+"""A deeper one becomes an input."""
+LONGEST_CHAIN_OF_CALLERS = 16
+"""The parameters of the function at its top are inputs."""
+LARGEST_HOST_HELPER = 400
+"""In nodes. A larger function gives an input. A constructor may be eight times as large."""
+DEEPEST_HOST_HELPER = 10
+STEPS_FOR_HOST_HELPERS = 8000
+"""For one walk over a function. Later calls give inputs."""
+LARGEST_ARITHMETIC_LOOP = 60
+"""In nodes. What a larger loop changes becomes an input."""
+HOST_ROUNDS_OF_ARITHMETIC = 24
+HOST_ROUNDS_WITH_LAUNCHES = 12
+"""Gap `loop-cut`, if the rounds give the launch different values."""
+
+# The choice of inputs.
+
+FRIENDLIEST_INPUT = 1024
+FRIENDLIEST_WORK_GROUP = 256
+"""Where the code states none."""
+LARGEST_WORK_GROUP = 8192
+"""A larger one is not run; gap `no-valid-input`."""
+MOST_REPAIRS = 12
+"""The changes to inputs that are tried to get to a launch; gap `no-valid-input`."""
+MOST_SHRINKINGS = 4
+"""How often inputs are made smaller for a loop to end. The loop is then cut."""
+MOST_TOWERING_INPUTS = 3
+"""Those that are each tried far above the rest, to see whether a fault needs them."""
+
+# The executor: the size of a value.
+
+MOST_SCALARS_IN_A_VALUE = 256
+"""Of an array that is copied whole. The rest of the copy is unknown."""
+MOST_PRIVATE_INDICES = 16
+"""The elements of a private array that work-items use at once. With more, a load gives an unknown."""
+DEEPEST_ALTERNATIVE = 3
+"""The tests that choose among allocations; gap `lost-pointer`."""
+DEEPEST_DERIVATION = 8
+"""The operations on an input after which a test of it is no longer turned round; gap `unreached-code`."""
+DEEPEST_KERNEL_CALL = 40
+"""Gap `unsupported`."""
+LARGEST_LOCAL_MEMORY = 1 << 20
+"""In bytes, for an allocation of unknown size."""
+LONGEST_COPY = 256
+"""In bytes, for `memcpy`; gap `unsupported`."""
+
+# The executor: loops. Each cut is a gap `loop-cut`.
+
+FEWEST_ROUNDS = 2
+SHARE_FOR_A_LOOP = 16
+"""A loop may take one part in so many of the steps that are left, or two in a kernel that uses its sub-group."""
+STEPS_BEFORE_COUNTING = 120
+"""A loop that ends within them is not worth counting."""
+ROUNDS_OF_A_TREE = 11
+"""A loop with a collective gets as many, if they are short, since a reduction over 1,024 work-items needs them."""
+MOST_JUMPS_BACK = 16
+MOST_JOINT_ROUNDS = 8
+"""The elements of a `joint_` algorithm's range that each work-item reads."""
+
+# Detectors.
+
+MOST_RACE_PAIRS = 200
+"""The pairs of accesses that are compared in full, for one allocation and barrier; gap `budget`."""
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -61,6 +127,18 @@ class Limits:
     """The functions that are run from one entry point, or for one kernel. Further calls are opaque; reported."""
     most_pending_commands: int = 96
     """On one path, besides the newest. The oldest is then taken to have ended; reported if it uses known memory."""
+
+    # Running kernels. A step is about one operator or statement, for all work-items at once. Each gives a gap `budget`.
+
+    steps_per_run: int = 30_000
+    steps_per_kernel: int = 200_000
+    """For a kernel as it is written, in one pass over a file. Runs that test a fault's inputs come on top."""
+    chains_per_launch: int = 8
+    """The chains of calls that lead to a launch with different terms."""
+    choices_per_launch: int = 4
+    """Of inputs, to take both arms of the tests on them."""
+    work_items_per_run: int = 2048
+    """Of a larger launch, the first work-groups and the last are run. That is a gap only if code goes unreached."""
 
 
 _SCALES = {"quick": 1 / 4, "normal": 1, "deep": 8}

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.checks._findings import finding
 from sycl_lint.program.anchors import Anchored
-from sycl_lint.program.coverage import coverage_of
 from sycl_lint.program.kernel_records import gap_record, problem_of
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.results import Alias
@@ -24,7 +23,7 @@ class KernelGap(NamedTuple):
 def gaps_to_report(scene: Scene) -> Iterator[tuple[KernelGap, list[Target]]]:
     """Less those that `incomplete-analysis` reports."""
     places = {kernel: scene.program.span(kernel.callable.origin) for kernel in scene.kernels.values()}
-    coverages = {(kernel, target): coverage_of(scene, kernel, target) for kernel in places for target in scene.targets}
+    coverages = {(kernel, target): scene.coverage(kernel, target) for kernel in places for target in scene.targets}
     were_run = {(places[kernel], target) for (kernel, target), coverage in coverages.items() if coverage.is_run}
     found: dict[KernelGap, list[Target]] = {}
     for (kernel, target), coverage in coverages.items():

@@ -1,47 +1,111 @@
-"""What the rules that read the runs of work-groups share in telling what was seen."""
+"""What the rules that read the runs of kernels share in telling what was seen."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from math import prod
-from typing import TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from sycl_lint.analysis.kernel.events import Element, Evidence, Site
-from sycl_lint.checks._findings import listed
-from sycl_lint.diagnostics import Note
+from sycl_lint.analysis.detectors.faults import Element, Fault, Participant
+from sycl_lint.analysis.executor.events import Site
+from sycl_lint.analysis.launch_runs import Sighting
+from sycl_lint.checks._findings import finding, listed
+from sycl_lint.diagnostics import Note, Witness, WorkItem
 from sycl_lint.ir.types import ArrayType
 from sycl_lint.ir.variables import Origin
+from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.widths import possible_widths
-from sycl_lint.program.work_groups import Run
 from sycl_lint.targets.targets import Target
 from sycl_lint.wording import count_of
 
-_Event = TypeVar("_Event")
+_Fault = TypeVar("_Fault", bound=Fault)
 
 
-def sightings(
-    scene: Scene, events: Callable[[Run], Iterable[tuple[Origin, _Event]]]
-) -> Iterator[tuple[Run, _Event, list[int]]]:
-    """Once for each kernel, target and place: the widest run that shows it, and all the widths that do."""
-    found: dict[tuple[Kernel, Target, Origin], dict[int, tuple[Run, _Event]]] = {}
-    for run in scene.work_groups.runs:
-        for origin, event in events(run):
-            found.setdefault((run.kernel, run.target, origin), {}).setdefault(run.width, (run, event))
-    return ((*by_width[max(by_width)], sorted(by_width)) for by_width in found.values())
+class Seen(NamedTuple, Generic[_Fault]):
+    """A fault of one kernel on one target, in the widest run that shows it."""
+
+    run: KernelRun
+    fault: _Fault
+    sighting: Sighting
+    widths: list[int]
+    """All that show it."""
+
+    def name(self, participant: Participant) -> str:
+        stage = self.sighting.stage
+        groups, geometry = stage.work_groups, stage.geometry
+        group = geometry.groups[groups.owners[participant.work_item]]
+        if groups.size == 1:
+            return f"work-item {_point(group)}"
+        own = f"work-item {groups.positions[participant.work_item]}"
+        return (
+            f"{own} of work-group {_point(group)}" if any(group) and participant is self.fault.participants[0] else own
+        )
+
+    @property
+    def with_lanes(self) -> str:
+        return f"with {count_of(self.run.width, 'lane')}, " if self.run.uses_lanes else ""
+
+    @property
+    def widths_detail(self) -> str:
+        may_choose = len(possible_widths(self.run.kernel, self.run.target)) > 1
+        return f"{'may choose' if may_choose else 'runs with'} {listed(self.widths)}"
 
 
-def with_lanes(run: Run, does_width_matter: bool = False) -> str:
-    return f"with {count_of(run.width, 'lane')}, " if run.evidence.uses_lanes or does_width_matter else ""
+def _point(coordinates: tuple[int, ...]) -> str:
+    return str(coordinates[0]) if len(coordinates) == 1 else f"({listed(coordinates)})"
 
 
-def widths_detail(run: Run, widths: list[int]) -> str:
-    return f"{'may choose' if len(possible_widths(run.kernel, run.target)) > 1 else 'runs with'} {listed(widths)}"
+def faults_in(run: KernelRun, kind: type[_Fault]) -> list[tuple[_Fault, Sighting]]:
+    return [(each.fault, each) for each in run.evidence.sightings if isinstance(each.fault, kind)]
 
 
-def has_memory_fault(evidence: Evidence) -> bool:
-    return bool(evidence.overruns or evidence.blank_reads)
+def seen_once(scene: Scene, chosen: Callable[[KernelRun], Iterable[tuple[_Fault, Sighting]]]) -> Iterator[Seen[_Fault]]:
+    """Once for each kernel, target and place."""
+    found: dict[tuple[Kernel, Target, Origin], dict[int, tuple[KernelRun, _Fault, Sighting]]] = {}
+    for run in scene.kernel_runs.runs:
+        for fault, sighting in chosen(run) if run.evidence.sightings else ():
+            found.setdefault((run.kernel, run.target, fault.site.origin), {}).setdefault(
+                run.width, (run, fault, sighting)
+            )
+    return (Seen(*by_width[max(by_width)], sorted(by_width)) for by_width in found.values())
+
+
+def first_for_each_allocation(found: Iterable[tuple[_Fault, Sighting]]) -> Iterable[tuple[_Fault, Sighting]]:
+    """One size, or one store, mends them all."""
+    firsts: dict[Origin, tuple[_Fault, Sighting]] = {}
+    for fault, sighting in found:
+        firsts.setdefault(fault.element and fault.element.allocation.origin, (fault, sighting))
+    return firsts.values()
+
+
+def witnessed(scene: Scene, seen: Seen[Any], rule: str, message: str, **fields: Any) -> Anchored:
+    """The finding for a fault, at its place."""
+    run, fault = seen.run, seen.fault
+    function = fault.site.function
+    anchor = InKernel(run.kernel, function if function in run.kernel.functions else run.kernel.function)
+    return finding(
+        scene, rule, fault.site.origin, message, [run.target], anchor=anchor, witness=_witness(scene, seen), **fields
+    )
+
+
+def _witness(scene: Scene, seen: Seen[Any]) -> Witness:
+    fault: Fault = seen.fault
+    groups, geometry = seen.sighting.stage.work_groups, seen.sighting.stage.geometry
+    work_items = (
+        WorkItem(
+            geometry.groups[groups.owners[number]],
+            int(groups.positions[number]),
+            verb,
+            scene.program.span(site.origin) if site and site.origin else None,
+        )
+        for number, verb, site in fault.participants
+    )
+    element = element_name(fault.element).strip("'") if fault.element else None
+    inputs = tuple(dict(seen.sighting.inputs).items())
+    return Witness(inputs, seen.run.width, geometry.global_range, geometry.local_range, tuple(work_items), element)
 
 
 def element_name(element: Element) -> str:
@@ -50,11 +114,15 @@ def element_name(element: Element) -> str:
     extents = [*allocation.extents]
     while isinstance(held, ArrayType):
         extents, held = [*extents, held.length or 1], held.element
+    if abs(element.offset) >= 1 << 48:  # it is a token
+        return f"an element of '{allocation.name}'" if allocation.name else "an element"
     if not allocation.name:
-        return f"byte {element.offset} of the local memory"
+        return f"byte {element.offset} of the local memory" if allocation.is_local else "an element"
     if not extents and allocation.is_local and 0 <= element.offset < (held.bytes or 1):
         return f"'{allocation.name}'"
-    index, subscripts = element.offset // (held.bytes or 1), []
+    if held.bytes is None:
+        return f"byte {element.offset} of '{allocation.name}'"
+    index, subscripts = element.offset // held.bytes, []
     for axis in range(max(1, len(extents))):
         row = prod(extents[axis + 1 :]) or 1
         subscripts.append(f"[{index // row}]")
@@ -62,13 +130,16 @@ def element_name(element: Element) -> str:
     return f"'{allocation.name}{''.join(subscripts)}'"
 
 
-def allocation_notes(scene: Scene, element: Element) -> list[Note]:
+def allocation_notes(scene: Scene, element: Element | None) -> list[Note]:
     """An accessor is made in the host's pass, and other local memory in the kernel's."""
+    if element is None or element.allocation.origin is None:
+        return []
     allocation = element.allocation
     program = scene.host.program if allocation.is_from_host else scene.program
     what = f"{allocation.bytes} bytes are" if allocation.bytes else "it is"
-    text = f"{what} allocated here" if allocation.is_local else "this accessor discards what the buffer held"
-    return [program.note_at(allocation.origin, text)] if allocation.origin else []
+    is_discarded = not (allocation.is_local or allocation.is_initialised)
+    text = "this accessor discards what the buffer held" if is_discarded else f"{what} allocated here"
+    return [program.note_at(allocation.origin, text)]
 
 
 def note_at(scene: Scene, site: Site | None, text: str, unless_at: Origin = None) -> list[Note]:

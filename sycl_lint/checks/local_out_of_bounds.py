@@ -2,33 +2,31 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.analysis.kernel.events import Overrun
-from sycl_lint.checks._findings import finding
-from sycl_lint.checks._witnesses import allocation_notes, element_name, sightings, widths_detail, with_lanes
-from sycl_lint.ir.variables import Origin
-from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.analysis.detectors.bounds import Overrun
+from sycl_lint.checks._witnesses import (
+    allocation_notes,
+    element_name,
+    faults_in,
+    first_for_each_allocation,
+    seen_once,
+    witnessed,
+)
+from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.scene import Scene
-from sycl_lint.program.work_groups import Run
 from sycl_lint.semantics import properties
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for run, (access, element), widths in sightings(scene, _overruns):
-        yield finding(
+    for seen in seen_once(scene, lambda run: first_for_each_allocation(faults_in(run, Overrun))):
+        (who,), element = seen.fault.participants, seen.fault.element
+        assert element
+        yield witnessed(
             scene,
+            seen,
             "local-out-of-bounds",
-            access.site.origin,
-            f"{with_lanes(run)}work-item {access.work_item} {access.verb} {element_name(element)}, which is outside "
+            f"{seen.with_lanes}{seen.name(who)} {who.verb} {element_name(element)}, which is outside "
             "the allocation, so results may be wrong on {targets}",
-            [run.target],
-            detail=widths_detail(run, widths) if run.evidence.uses_lanes else "",
-            anchor=InKernel(run.kernel, access.site.function),
+            detail=seen.widths_detail if seen.run.uses_lanes else "",
             concern=properties.SUB_GROUP_SIZE | properties.WORK_GROUP_SIZE,
             notes=allocation_notes(scene, element),
         )
-
-
-def _overruns(run: Run) -> Iterator[tuple[Origin, Overrun]]:
-    """The first for each allocation, since one size mends them all."""
-    firsts = {each.element.allocation.origin: each for each in reversed(run.evidence.overruns)}
-    return ((each.access.site.origin, each) for each in firsts.values())

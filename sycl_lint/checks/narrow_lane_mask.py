@@ -2,33 +2,27 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.analysis.kernel.events import Flaw, Undefined
-from sycl_lint.checks._findings import finding
-from sycl_lint.checks._witnesses import note_at, sightings
-from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.analysis.detectors.widths import NarrowMask
+from sycl_lint.analysis.executor.events import Undefined
+from sycl_lint.analysis.executor.lanes import WORD_BITS
+from sycl_lint.checks._witnesses import faults_in, note_at, seen_once, witnessed
+from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 
-_MASK_BITS = 32
-
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for run, seen, _ in sightings(scene, lambda run: ((each.site.origin, each) for each in run.evidence.narrow_masks)):
-        yield finding(
+    for seen in seen_once(scene, lambda run: faults_in(run, NarrowMask)):
+        fault, poison = seen.fault, seen.fault.poison
+        shift = f"{seen.name(fault.participants[0])} shifts a {WORD_BITS}-bit value by {poison.number}"
+        yield witnessed(
             scene,
+            seen,
             "narrow-lane-mask",
-            seen.site.origin,
-            f"{_witness(seen)}, which loses the upper lanes on {{targets}}; use a 64-bit mask",
-            [run.target],
-            value=_MASK_BITS,
-            detail=f"has {run.width} lanes",
-            anchor=InKernel(run.kernel, seen.site.function),
+            f"{shift if poison.kind is Undefined.SHIFT else poison.name}, which loses the upper lanes on {{targets}}; "
+            "use a 64-bit mask",
+            value=WORD_BITS,
+            detail=f"has {seen.run.width} lanes",
             concern=properties.SUB_GROUP_SIZE,
-            notes=note_at(scene, seen.result, "it goes into this result", seen.site.origin),
+            notes=note_at(scene, fault.result, "it goes into this result", fault.site.origin),
         )
-
-
-def _witness(seen: Flaw) -> str:
-    if seen.kind is Undefined.SHIFT:
-        return f"work-item {seen.work_item} shifts a {_MASK_BITS}-bit value by {seen.number}"
-    return seen.name

@@ -2,31 +2,29 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.analysis.kernel.events import Divergence
-from sycl_lint.checks._divergences import parting_notes, witnessed
+from sycl_lint.checks._divergences import branch_notes, harmful
 from sycl_lint.checks._findings import finding
-from sycl_lint.checks._witnesses import sightings
-from sycl_lint.ir.variables import Origin
 from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.results import Alias
 from sycl_lint.program.scene import Scene
-from sycl_lint.program.work_groups import Run
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for run, seen, _ in sightings(scene, _unproven):
-        yield finding(
-            scene,
-            "possibly-divergent-collective",
-            seen.site.origin,
-            f"only some work-items of the {seen.group} may get to this '{seen.name}'; that is undefined, and may hang",
-            [run.target],
-            anchor=InKernel(run.kernel, seen.site.function),
-            notes=parting_notes(scene, seen),
-        )
-
-
-def _unproven(run: Run) -> Iterator[tuple[Origin, Divergence]]:
-    reported = {each.parting for _, each in witnessed(run)}
-    return (
-        (each.site.origin, each) for each in run.study.possible_divergences(run.width) if each.parting not in reported
-    )
+    for run in scene.kernel_runs.runs:
+        if not scene.coverage(run.kernel, run.target).shares:
+            continue
+        reported = {fault.branch for fault, _ in harmful(scene, run)}
+        for fault in run.launch_runs.possible_divergences(run.width):
+            if fault.branch not in reported:
+                function = fault.site.function
+                yield finding(
+                    scene,
+                    "possibly-divergent-collective",
+                    fault.site.origin,
+                    f"only some work-items of the {fault.group} may get to this '{fault.name}'; "
+                    "that is undefined, and may hang",
+                    [run.target],
+                    anchor=InKernel(run.kernel, function if function in run.kernel.functions else run.kernel.function),
+                    notes=branch_notes(scene, fault),
+                    aliases=(Alias("divergent-collective", scene.program.span(fault.site.origin)),),
+                )

@@ -1,39 +1,47 @@
 """`uninitialised-read`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from sycl_lint.analysis.kernel.events import Flaw
-from sycl_lint.checks._findings import finding
-from sycl_lint.checks._witnesses import allocation_notes, element_name, note_at, sightings, widths_detail, with_lanes
-from sycl_lint.ir.variables import Origin
-from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.analysis.detectors.races import Race
+from sycl_lint.analysis.detectors.uninitialised import UninitialisedRead
+from sycl_lint.analysis.launch_runs import Sighting
+from sycl_lint.checks._witnesses import (
+    allocation_notes,
+    element_name,
+    faults_in,
+    first_for_each_allocation,
+    note_at,
+    seen_once,
+    witnessed,
+)
+from sycl_lint.program.anchors import Anchored
+from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.scene import Scene
-from sycl_lint.program.work_groups import Run
 from sycl_lint.semantics import properties
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for run, read, widths in sightings(scene, _reads):
-        yield finding(
+    for seen in seen_once(scene, _reads):
+        fault = seen.fault
+        assert fault.element
+        yield witnessed(
             scene,
+            seen,
             "uninitialised-read",
-            read.site.origin,
-            f"{with_lanes(run)}work-item {read.work_item} reads {element_name(read.element)}, which nothing has "
-            "stored, so results are wrong on {targets}",
-            [run.target],
-            detail=widths_detail(run, widths) if run.evidence.uses_lanes else "",
-            anchor=InKernel(run.kernel, read.site.function),
+            f"{seen.with_lanes}{seen.name(fault.participants[0])} reads {element_name(fault.element)}, which nothing "
+            "has stored, so results are wrong on {targets}",
+            detail=seen.widths_detail if seen.run.uses_lanes else "",
             concern=properties.SUB_GROUP_SIZE | properties.WORK_GROUP_SIZE,
             notes=[
-                *note_at(scene, read.result, "it goes into this result", read.site.origin),
-                *allocation_notes(scene, read.element),
+                *note_at(scene, fault.result, "it goes into this result", fault.site.origin),
+                *allocation_notes(scene, fault.element),
             ],
         )
 
 
-def _reads(run: Run) -> Iterator[tuple[Origin, Flaw]]:
-    """The first for each allocation. One that races with the store it lacks is a race."""
-    racing = {access.site.origin for each in run.evidence.races for race in each.values() for access in race[:2]}
-    own = (each for each in run.evidence.blank_reads if each.site.origin not in racing)
-    firsts = {each.element.allocation.origin: each for each in reversed([*own])}
-    return ((each.site.origin, each) for each in firsts.values())
+def _reads(run: KernelRun) -> Iterable[tuple[UninitialisedRead, Sighting]]:
+    """One that races with the store it lacks is a race."""
+    racing = {origin for race, _ in faults_in(run, Race) for origin in race.places}
+    return first_for_each_allocation(
+        each for each in faults_in(run, UninitialisedRead) if each[0].site.origin not in racing
+    )

@@ -1,23 +1,23 @@
 """How far the runs of a kernel got on one target."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from sycl_lint.analysis.gaps import Gap, GapKind
-
-if TYPE_CHECKING:
-    from sycl_lint.program.kernels import Kernel
-    from sycl_lint.program.scene import Scene
-    from sycl_lint.targets.targets import Target
+from sycl_lint.analysis.gaps import Gap
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.walk import captured_by
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.launches import Launch
+from sycl_lint.semantics.device_library import allocates_local_memory, holds_local_memory
+from sycl_lint.semantics.groups import GROUP_CLASSES, is_collective, uses_sub_group
 
 
 class Coverage(NamedTuple):
     """With no run and no gap, none was called for: the launch is not reached or fails, or no rule needs it."""
 
-    is_run: bool
-    gaps: tuple[Gap, ...]
-    shares: bool
+    is_run: bool = False
+    gaps: tuple[Gap, ...] = ()
+    shares: bool = False
     """It uses local memory, a sub-group or a collective."""
 
     @property
@@ -26,15 +26,16 @@ class Coverage(NamedTuple):
         return () if self.is_run else tuple(gap for gap in self.gaps if gap.is_fatal) or self.gaps
 
 
-def coverage_of(scene: Scene, kernel: Kernel, target: Target) -> Coverage:
-    """A stand-in for `Scene.coverage`. It takes a kernel that shares nothing for one that was run."""
-    failure = scene.work_groups.failures.get(kernel)
-    if kernel.function.is_pattern or scene.is_emptied(kernel, target) or "lanes" not in scene.unit.needs:
-        return Coverage(False, (), False)
-    if not failure:
-        return Coverage(True, (), failure is not None)
-    if failure.startswith("its work-group has"):
-        return Coverage(False, (), True)  # `work-group-size` reports it
-    kinds = {"Clang": GapKind.UNREADABLE, "out of sight": GapKind.OPAQUE_CALL, "budget": GapKind.BUDGET}
-    kind = next((kind for words, kind in kinds.items() if words in failure), GapKind.UNSUPPORTED)
-    return Coverage(False, (Gap(kind, None, failure, is_fatal=True),), True)
+def shares_something(kernel: Kernel, launches: list[Launch]) -> bool:
+    callees = {site.callee for _, site in kernel.calls}
+    if any(is_collective(each) or uses_sub_group(each) or allocates_local_memory(each) for each in callees):
+        return True
+    if any(map(_is_opaque_and_handed_a_group, callees)) or any(launch.local_memory for launch in launches):
+        return True
+    function = kernel.function
+    return any(map(holds_local_memory, (function.record, *(each.type for each in captured_by(function)))))
+
+
+def _is_opaque_and_handed_a_group(callee: Function) -> bool:
+    is_opaque = callee.home is not Home.BUILTIN and not (callee.summary.has_body or callee.is_defaulted)
+    return is_opaque and any(each.class_name in GROUP_CLASSES for each in callee.parameters)

@@ -9,7 +9,8 @@ from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.run import HostRun, run_host
 from sycl_lint.analysis.host.state import Activation, ReachedLaunch
-from sycl_lint.analysis.inputs.slices import Slicer
+from sycl_lint.analysis.limits import limits_for
+from sycl_lint.analysis.terms.contexts import HostTerms
 from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.unit import ParsedUnit
@@ -34,7 +35,8 @@ class Host:
         """`is_alone`: no other pass has to be compared with this one."""
         self.program, self.index, self.kernels = program, index, kernels
         self._named_macros = {flag[2:].partition("=")[0] for flag in unit.flags.macros}
-        self.code = code = HostCode(index, kernels.keys(), self._is_left_to_build, traces_constants=not is_alone)
+        self.limits = limits_for(unit.effort)
+        self.code = code = HostCode(index, kernels.keys(), self._is_left_to_build, not is_alone, self.limits)
         all_entries = index.entries()
         needed = code.launching | index.leading_to(lambda function: function.requirements)
         # The unit's own functions, unlike a header's, may call a launch in another unit.
@@ -58,12 +60,8 @@ class Host:
         self.tracked_runs = list(track_memory(self)) if "memory" in unit.needs else []
 
     @cached_property
-    def slicer(self) -> Slicer:
-        callers: dict[Activation, tuple[Activation, Origin]] = {}
-        for caller in (activation for _, run in self.runs for activation in run.activations):
-            for callee, origin in caller.steps:
-                callers.setdefault(callee, (caller, origin))
-        return Slicer(callers)
+    def terms(self) -> HostTerms:
+        return HostTerms(self.code, (each for _, run in self.runs for each in run.activations), self.limits)
 
     def _is_left_to_build(self, origin: Origin) -> bool:
         tested = self.program.choosing_macros(origin) - self._named_macros

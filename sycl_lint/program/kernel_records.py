@@ -2,7 +2,6 @@
 
 from sycl_lint.analysis.gaps import Gap
 from sycl_lint.diagnostics import Note
-from sycl_lint.program.coverage import coverage_of
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.linking import Linker
 from sycl_lint.program.results import GapRecord, KernelRecord
@@ -31,7 +30,7 @@ def _records(scene: Scene, kernel: Kernel, node: int) -> list[KernelRecord]:
     )
     alike: dict[KernelRecord, list[str]] = {}
     for target in scene.targets:
-        coverage = coverage_of(scene, kernel, target)
+        coverage = scene.coverage(kernel, target)
         gaps = tuple(dict.fromkeys(gap_record(scene, kernel, gap) for gap in coverage.gaps))
         record = common._replace(emptied=scene.is_emptied(kernel, target), is_run=coverage.is_run, gaps=gaps)
         alike.setdefault(record, []).append(target.name)

@@ -11,13 +11,14 @@ from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite, Link
 from sycl_lint.ir.unit import Gaps, ParsedUnit, SizeProbe
 from sycl_lint.program import twins
+from sycl_lint.program.coverage import Coverage
 from sycl_lint.program.host import Host
+from sycl_lint.program.kernel_runs import KernelRuns, run_kernels
 from sycl_lint.program.kernels import Kernel, find_kernels
 from sycl_lint.program.launches import Launch
 from sycl_lint.program.layers import Layer
 from sycl_lint.program.libraries import Libraries
 from sycl_lint.program.sizes import RequiredSize, find_sizes, unevaluated_sizes
-from sycl_lint.program.work_groups import WorkGroups, run_work_groups
 from sycl_lint.targets.targets import Target
 
 
@@ -152,5 +153,8 @@ class Scene:
         return unevaluated_sizes(self)
 
     @cached_property
-    def work_groups(self) -> WorkGroups:
-        return run_work_groups(self)
+    def kernel_runs(self) -> KernelRuns:
+        return run_kernels(self)
+
+    def coverage(self, kernel: Kernel, target: Target) -> Coverage:
+        return self.kernel_runs.coverage.get((kernel, target), Coverage())

@@ -7,9 +7,7 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import (
     SIZE,
     VOID,
-    ArrayType,
     Home,
-    IntegerType,
     PointerType,
     RecordType,
     ReferenceType,
@@ -24,7 +22,6 @@ from sycl_lint.semantics.table import MeaningTable
 
 _ACCESSORS = "accessor,local_accessor,accessor_base,subscript"
 _POINTERS = "multi_ptr,annotated_ptr"
-_MOST_SIZES = 16
 _LOCAL_TARGET = 2016
 _DISCARDING_MODES = (1027, 1028)
 """The model's `target::local`, and its `access_mode::discard_write` and `discard_read_write`."""
@@ -44,6 +41,8 @@ class Library(Enum):
     ASSIGN_STATIC_OBJECT = auto()
     GROUP_LOCAL_MEMORY = auto()
     SCRATCH_MEMORY = auto()
+    SPECIALIZATION_CONSTANT = auto()
+    SET_SPECIALIZATION_CONSTANT = auto()
     AS_POINTER = auto()
     """It gives the address that its operand stands for."""
 
@@ -65,6 +64,7 @@ class Library(Enum):
     MAXIMUM = auto()
     CLAMP = auto()
     PRODUCT = auto()
+    HIGH_PRODUCT = auto()
     MULTIPLY_ADD = auto()
     ON_CONSTANTS = auto()
     """Python can work it out for known operands."""
@@ -107,6 +107,8 @@ library_meaning = MeaningTable(
         Library.ASSIGN_STATIC_OBJECT: "sycl::work_group_static::operator=",
         Library.GROUP_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite",
         Library.SCRATCH_MEMORY: "sycl::get_work_group_scratch_memory",
+        Library.SPECIALIZATION_CONSTANT: "sycl::kernel_handler::get_specialization_constant",
+        Library.SET_SPECIALIZATION_CONSTANT: "sycl::handler,kernel_bundle::set_specialization_constant",
         Library.AS_POINTER: f"""sycl::{_POINTERS}::operator_T,operator*,operator->,get,get_raw,get_decorated
             sycl::multi_ptr::multi_ptr sycl::annotated_ptr::annotated_ptr
             sycl::address_space_cast,make_ptr,static_address_cast,dynamic_address_cast __builtin_assume_aligned""",
@@ -128,6 +130,7 @@ library_meaning = MeaningTable(
         Library.MAXIMUM: "sycl,std,migration_model::max,fmax fmaxf,fmax",
         Library.CLAMP: "sycl,std,migration_model::clamp",
         Library.PRODUCT: "sycl::mul24",
+        Library.HIGH_PRODUCT: "sycl::mul_hi",
         Library.MULTIPLY_ADD: "sycl::mad24,mad,fma std::fma fmaf,fma",
         Library.ON_CONSTANTS: f"sycl,std::{_ON_CONSTANTS} {_ON_CONSTANTS} sycl::clz,ctz",
         Library.LIMIT: "std::numeric_limits::max,lowest,infinity __builtin_inff,__builtin_inf,__builtin_huge_valf",
@@ -215,6 +218,11 @@ def allocates_local_memory(callee: Function) -> bool:
     )
 
 
+def is_read_only_query(callee: Function) -> bool:
+    """It is handed an accessor or a pointer, and goes no further than that."""
+    return (uses_accessor(callee) and callee.is_const) or callee.name in ("operator<<", "operator==", "operator!=")
+
+
 def uses_accessor(callee: Function) -> bool:
     return callee.is_sycl and callee.owner in _ACCESSORS.split(",")
 
@@ -223,20 +231,3 @@ def holds_local_memory(declared: Type | None) -> bool:
     if not isinstance(declared, RecordType) or declared.home is Home.BUILTIN:
         return declared is not None and is_local_memory(declared)
     return any(map(holds_local_memory, (*declared.bases, *(field.type for field in declared.fields))))
-
-
-def can_be_size(declared: Type) -> bool:
-    return (
-        isinstance(declared, IntegerType) and declared.bits >= 16 and not (declared.sycl_name or declared.enumerators)
-    )
-
-
-def can_hold_sizes(declared: Type) -> bool:
-    """An array or a class that a launch's numbers may be worked out in."""
-    if isinstance(declared, ArrayType):
-        return (declared.length or 0) <= _MOST_SIZES
-    if not isinstance(declared, RecordType):
-        return False
-    return (
-        declared.home is not Home.BUILTIN or declared.name in (*_ARRAYS, "dim3", "pair") or bool(accessed_by(declared))
-    )

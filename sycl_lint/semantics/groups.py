@@ -1,10 +1,18 @@
 """SYCL as device code uses it: ids, groups, collectives, atomics and masks."""
 
+import re
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import class_name
+from sycl_lint.ir.types import Home, class_name
 from sycl_lint.semantics.table import MeaningTable
+
+WIDTHS = (8, 16, 32, 64)
+"""The sub-group sizes of GPUs."""
+WARP = 32
+"""The one that code keeps from its CUDA past."""
+WORK_GROUP_BARRIER_IN_ASSEMBLY = re.compile(r"(?:bar(?:rier)?(?:\.cta)?\.sync(?:\.aligned)?\s+0|s_barrier)\s*;?")
+MAY_WAIT_IN_ASSEMBLY = re.compile(r"\bbar\.|barrier", re.IGNORECASE)
 
 
 class Group(Enum):
@@ -174,3 +182,8 @@ def uses_sub_group(callee: Function) -> bool:
 
 def is_collective(callee: Function) -> bool:
     return group_meaning(callee) in COLLECTIVES
+
+
+def is_intrinsic(callee: Function) -> bool:
+    """A function of the compiler's own that the user's code declares."""
+    return callee.home is not Home.BUILTIN and callee.name.startswith("__") and group_meaning(callee) is not None

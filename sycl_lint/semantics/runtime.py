@@ -51,6 +51,8 @@ class Runtime(Enum):
     LOCAL_RANGE = auto()
     LAUNCH_OPTIONS = auto()
 
+    MAKE_BUFFER = auto()
+    BUFFER_SIZE = auto()
     LOCAL_ACCESSOR = auto()
     ACCESSOR = auto()
     """It is local if it takes a range and a handler, as in SYCL 1.2.1."""
@@ -91,6 +93,8 @@ runtime_meaning = MeaningTable(
         Runtime.GLOBAL_RANGE: "sycl::nd_range::get_global_range",
         Runtime.LOCAL_RANGE: "sycl::nd_range::get_local_range",
         Runtime.LAUNCH_OPTIONS: "sycl::launch_config::launch_config sycl::properties::properties",
+        Runtime.MAKE_BUFFER: "sycl::buffer::buffer",
+        Runtime.BUFFER_SIZE: "sycl::buffer::size,get_count,get_range",
         Runtime.LOCAL_ACCESSOR: "sycl::local_accessor::local_accessor",
         Runtime.ACCESSOR: "sycl::accessor::accessor",
         Runtime.WORK_GROUP_MEMORY: "sycl::work_group_memory::work_group_memory",

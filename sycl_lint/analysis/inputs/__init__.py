@@ -1,1 +1,1 @@
-"""Works out the values that the host gives a kernel, with samples for those that only run time knows."""
+"""Chooses values for the inputs of a launch, and makes what the executor is given from them."""

@@ -1,0 +1,321 @@
+"""Finds races on local memory: two work-items use one address, one with a plain store, and nothing orders them.
+
+The accesses between two barriers are kept. Each is compared with the nearest stores of other work-items to its
+addresses, before and after it. Three things are tolerated: stores of one value, a store that changes nothing, and a
+read of a value that the reader has stored itself. It misses addresses that data picks, except those of an atomic update
+beside a sweep over every element, and orders that work-items keep by flags of their own.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from math import prod
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
+from sycl_lint.analysis.executor.events import Access, Action, Stage
+from sycl_lint.analysis.executor.flow import Array, Mask
+from sycl_lint.analysis.executor.numbers import spread_over
+from sycl_lint.analysis.executor.objects import Allocation
+from sycl_lint.analysis.gaps import Gap, GapKind
+from sycl_lint.analysis.inputs.choosing import Variation
+from sycl_lint.analysis.limits import LARGEST_LOCAL_MEMORY, MOST_RACE_PAIRS
+from sycl_lint.ir.variables import Origin
+from sycl_lint.semantics.groups import WIDTHS
+
+NO_STEP = 1
+"""As the number of work-items that keep step."""
+
+
+class Conflict(NamedTuple):
+    earlier: Participant
+    later: Participant
+    element: Element
+
+
+@dataclass(frozen=True, kw_only=True)
+class Race(Fault):
+    by_step: dict[int, Conflict]
+    """A witness for each number of work-items that could keep step without curing it."""
+    earlier_origin: Origin
+    interval: int
+    """The number of barriers before it."""
+    work_group: int
+    may_be_reordered: bool
+    """Neither `volatile` nor a fence keeps the optimiser from breaking it, so lock step is no cure."""
+    crosses_sub_group_barrier: bool
+    """Every sub-group passes a barrier of its own between the two accesses."""
+
+    variations = (Variation.UNEQUAL, Variation.WORK_GROUP)
+    question = "two work-items race here"
+
+    @property
+    def places(self) -> tuple[Origin, ...]:
+        return self.earlier_origin, self.site.origin
+
+    @property
+    def key(self) -> Hashable:
+        return Race, *self.places, self.may_be_reordered, self.crosses_sub_group_barrier
+
+    def beside(self, other: Self) -> Self:
+        """Lock step that cures it for other inputs may cure it, unless all of that work-group keeps step."""
+        kept = {step: each for step, each in self.by_step.items() if step in other.by_step or step >= other.work_group}
+        return replace(self, by_step=kept)
+
+
+class _Touch(NamedTuple):
+    """One access by some work-items, each to one granule of its work-group's memory."""
+
+    access: Access
+    work_items: Array
+    granules: Array
+    is_change: Mask
+    tests: Array | None
+    """The tests of data that each must pass. An atomic says that many work-items are meant to get there."""
+
+    @property
+    def stored(self) -> Array | None:
+        value, count = self.access.value, len(self.access.active.mask)
+        is_plain = value is not None and self.access.action is Action.STORE
+        return spread_over(value.bits, count)[self.work_items] if is_plain and value else None
+
+    def only(self, kept: Mask) -> _Touch:
+        tests = None if self.tests is None else self.tests[kept]
+        return _Touch(self.access, self.work_items[kept], self.granules[kept], self.is_change[kept], tests)
+
+
+class Races(Detector):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._pending: dict[Allocation, list[tuple[Access, Mask | None]]] = defaultdict(list)
+        """Each with the work-groups that have passed no barrier since, unless that is all of them."""
+        self._copies = len(stage.work_groups.starts)
+        self._granule = 1
+
+    def on_access(self, access: Access) -> None:
+        if access.allocation.is_local:
+            self._pending[access.allocation].append((access, None))
+        elif access.action is not Action.READ and access.is_picked_by_data and not access.atomic:
+            self.stage.add_gap(Gap(GapKind.DATA_ADDRESS, access.site.origin, "data picks the address of this store"))
+
+    def on_synchronise(self, groups: Mask, is_sure: bool) -> None:
+        for allocation, pending in self._pending.items():
+            if is_sure and any(access.action is not Action.READ for access, _ in pending):
+                self._search(allocation, pending)
+            waiting = (
+                [] if groups.all() else [(each, ~groups if own is None else own & ~groups) for each, own in pending]
+            )
+            pending[:] = [
+                (each, own) for each, own in waiting if own[self.stage.work_groups.owners[each.work_items]].any()
+            ]
+
+    def on_end(self) -> None:
+        self.on_synchronise(np.ones(self._copies, bool), True)
+
+    def _search(self, allocation: Allocation, pending: list[tuple[Access, Mask | None]]) -> None:
+        self._granule = pending[-1][0].granule
+        touches = [touch for access, groups in pending for touch in self._touches(access, groups)]
+        self._compare_scatters(allocation, [access for access, _ in pending], touches)
+        if not touches:
+            return
+        length = 1 + max(int(touch.granules.max()) for touch in touches)
+        rounds = [touches]
+        if any(touch.tests is not None for touch in touches):  # so that a supposed store hides no sure one
+            sure = (touch if touch.tests is None else touch.only(touch.tests == 0) for touch in touches)
+            rounds.insert(0, [touch for touch in sure if len(touch.work_items)])
+        for each in rounds:
+            pairs = [*islice(_suspects(each, length), MOST_RACE_PAIRS + 1)]
+            if len(pairs) > MOST_RACE_PAIRS:
+                origin = each[pairs.pop()[1]].access.site.origin
+                self.stage.add_gap(Gap(GapKind.BUDGET, origin, "not all pairs of accesses were compared for races"))
+            for earlier, later in sorted(pairs, key=lambda pair: pair[::-1]):
+                self._compare(each, earlier, later, length)
+
+    def _touches(self, access: Access, groups: Mask | None) -> Iterator[_Touch]:
+        work_items, owners = access.work_items, self.stage.work_groups.owners
+        if not len(work_items):
+            return
+        is_change = False if access.action is Action.READ else access.is_change
+        tests = None if access.atomic or access.suppositions.tests is None else access.suppositions.tests[work_items]
+        granules = access.offsets // self._granule * self._copies + owners[work_items]
+        touch = _Touch(access, work_items, granules, spread_over(is_change, len(work_items)), tests)
+        limit = LARGEST_LOCAL_MEMORY if access.allocation.bytes is None else access.allocation.bytes
+        if access.extent[0] < 0 or access.extent[1] > limit:
+            touch = touch.only((access.offsets >= 0) & (access.offsets <= limit - access.size))
+        if groups is not None:
+            touch = touch.only(groups[owners[touch.work_items]])
+        for part in range(access.size // self._granule if len(touch.work_items) else 0):
+            yield touch._replace(granules=touch.granules + part * self._copies) if part else touch
+
+    def _compare(self, touches: list[_Touch], first: int, second: int, length: int) -> None:
+        earlier, later = touches[first], touches[second]
+        if earlier.access.atomic and later.access.atomic:
+            return
+        ones, others = _pairs(earlier, later, length)
+        one, other = earlier.work_items[ones], later.work_items[others]
+        sub_groups, syncs = self.stage.sub_groups.owners, later.access.ordering.sub_group_syncs
+        is_race = (one != other) & (earlier.is_change[ones] | later.is_change[others])
+        is_race &= (sub_groups[one] != sub_groups[other]) | (
+            earlier.access.ordering.sub_group_syncs[one] == syncs[other]
+        )
+        if not is_race.any():
+            return
+        old, new = earlier.stored, later.stored
+        if old is not None and new is not None:
+            is_race &= old[ones] != new[others]
+        elif old is not None:
+            is_race &= ~_stored_it_too(touches[:second], other, earlier.granules[ones], old[ones])
+        elif new is not None:
+            is_race &= ~_stored_it_too(touches[:first], one, later.granules[others], new[others])
+        if not is_race.any():
+            return
+        tests = np.zeros(len(ones), np.int64)
+        for touch, positions in ((earlier, ones), (later, others)):
+            tests += 0 if touch.tests is None else touch.tests[positions]
+        fewest = int(tests[is_race].min())
+        is_race &= tests == fewest
+        by_step, local_ids = {}, self.stage.work_groups.positions
+        for step in (NO_STEP, *WIDTHS):
+            # Keeping step does not decide between the stores of one instruction.
+            is_left = is_race if first == second else is_race & (local_ids[one] // step != local_ids[other] // step)
+            if is_left.any():
+                at = int(is_left.argmax())
+                element = Element(
+                    later.access.allocation, int(later.granules[others[at]]) // self._copies * self._granule
+                )
+                by_step[step] = Conflict(
+                    _participant(earlier.access, one[at]), _participant(later.access, other[at]), element
+                )
+        needs = needs_of(fewest) if _agree(earlier.access, later.access) else Needs.MORE
+        self._found(earlier.access, later.access, by_step, needs)
+
+    def _found(self, earlier: Access, later: Access, by_step: dict[int, Conflict], needs: Needs) -> None:
+        is_kept = all(each.is_volatile or each.atomic for each in (earlier, later))
+        race = Race(
+            site=later.site,
+            needs=needs,
+            by_step=by_step,
+            earlier_origin=earlier.site.origin,
+            interval=later.ordering.barriers,
+            work_group=self.stage.work_groups.size,
+            may_be_reordered=not is_kept and earlier.ordering.fences == later.ordering.fences,
+            crosses_sub_group_barrier=earlier.ordering.common_sub_group_barriers
+            < later.ordering.common_sub_group_barriers,
+        )
+        known = self.faults.get(race.key)
+        if isinstance(known, Race) and known.needs == needs:
+            self.faults[race.key] = replace(known, by_step=by_step | known.by_step)
+        self.found(race)
+
+    def _compare_scatters(self, allocation: Allocation, accesses: list[Access], touches: list[_Touch]) -> None:
+        """Where one plain access goes over every element, any element that the data picks is a race."""
+        size = allocation.bytes or prod(allocation.extents) * (allocation.element.bytes or 0)
+        picked = {
+            each.site.origin: each for each in accesses if len(each.work_items) < each.active.count - self._copies
+        }
+        sweeps: dict[tuple[Origin, bool], list[_Touch]] = defaultdict(list)
+        for scatter in picked.values() if size else ():
+            sweeps.clear()
+            position = accesses.index(scatter)
+            for touch in touches:
+                access = touch.access
+                is_conflict = access.action is not Action.READ or scatter.action is not Action.READ
+                if is_conflict and not access.atomic and touch.tests is None and _agree(access, scatter):
+                    sweeps[access.site.origin, access in accesses[:position]].append(touch)
+            for (_, is_earlier), sweep in sweeps.items():
+                self._compare_sweep(scatter, sweep, is_earlier, size)
+
+    def _compare_sweep(self, scatter: Access, sweep: list[_Touch], is_earlier: bool, size: int) -> None:
+        groups, first = self.stage.work_groups, sweep[0]
+        covered = len(np.unique(np.concatenate([each.granules // self._copies for each in sweep]))) * self._granule
+        work_item = int(first.work_items[0])
+        rivals = scatter.active.indices[groups.owners[scatter.active.indices] == groups.owners[work_item]]
+        if covered < size or len(first.work_items) < 2 * self._copies or not len(rivals):
+            return
+        rival, sub_groups = int(rivals[-1]), self.stage.sub_groups.owners
+        if sub_groups[rival] == sub_groups[work_item] or not (scatter.atomic or _is_shared(scatter, rivals)):
+            return
+        verb = f"may {'read' if scatter.action is Action.READ else 'update'}"
+        both = (_participant(first.access, work_item), Participant(rival, verb, scatter.site))
+        element = Element(scatter.allocation, int(first.granules[0]) // self._copies * self._granule)
+        conflict = Conflict(both[not is_earlier], both[is_earlier], element)
+        steps = (
+            step
+            for step in (NO_STEP, *WIDTHS)
+            if groups.positions[work_item] // step != groups.positions[rival] // step
+        )
+        one, other = (first.access, scatter)[:: 1 if is_earlier else -1]
+        self._found(one, other, dict.fromkeys(steps, conflict), Needs.NOTHING)
+
+
+def _is_shared(scatter: Access, work_items: Array) -> bool:
+    """It reads a table that the work-group has filled: the address is data, and not a place of the work-item's own."""
+    tokens = spread_over(scatter.offset.bits, len(scatter.active.mask))[work_items]
+    return scatter.action is Action.READ and (len(tokens) < 2 or not 0 < abs(int(tokens[1]) - int(tokens[0])) < 1 << 24)
+
+
+def _suspects(touches: list[_Touch], length: int) -> Iterator[tuple[int, int]]:
+    """Each access with the nearest stores before and after it that other work-items made to its granules."""
+    order, seen = range(len(touches)), set()
+    for pair in (*_nearest_stores(touches, order, length), *_nearest_stores(touches, reversed(order), length)):
+        earlier, later = sorted(pair)
+        one, other = touches[earlier], touches[later]
+        ends = int(one.granules[0]), int(other.granules[-1])
+        key = one.access.site.origin, other.access.site.origin, ends, earlier == later
+        if key not in seen:
+            seen.add(key)
+            yield earlier, later
+
+
+def _nearest_stores(touches: list[_Touch], order: Iterable[int], length: int) -> Iterator[tuple[int, int]]:
+    storers, stores = np.full(length, -1), np.full(length, -1)
+    has_store = False
+    for number in order:
+        touch = touches[number]
+        if has_store:
+            last = storers[touch.granules]
+            if (is_others := (last >= 0) & (last != touch.work_items)).any():
+                yield from ((each, number) for each in np.unique(stores[touch.granules[is_others]]).tolist())
+        if touch.access.action is not Action.READ:
+            granules, work_items = touch.granules[touch.is_change], touch.work_items[touch.is_change]
+            storers[granules], stores[granules], has_store = work_items, number, True
+            if not touch.access.atomic and (storers[granules] != work_items).any():
+                yield number, number
+
+
+def _agree(one: Access, other: Access) -> bool:
+    """Both can be reached in one run, as far as the tests go on which a work-group agrees."""
+    first, second = one.suppositions.outcomes, other.suppositions.outcomes
+    return first <= second or second <= first
+
+
+def _pairs(earlier: _Touch, later: _Touch, length: int) -> tuple[Array, Array]:
+    """Positions in both that have one granule. Where many do, the first and the last stand for them."""
+    ones, others = [], []
+    for direction in (1, -1):
+        positions = np.full(length, -1)
+        positions[earlier.granules[::direction]] = np.arange(len(earlier.granules))[::direction]
+        found = positions[later.granules]
+        others.append(np.flatnonzero(found >= 0))
+        ones.append(found[others[-1]])
+    return np.concatenate(ones), np.concatenate(others)
+
+
+def _stored_it_too(before: list[_Touch], readers: Array, granules: Array, bits: Array) -> Mask:
+    """A work-item that has itself stored a value reads the same, whoever else stores it."""
+    found = np.zeros(len(readers), bool)
+    for touch in before:
+        if (stored := touch.stored) is not None:
+            at = np.minimum(np.searchsorted(touch.work_items, readers), len(touch.work_items) - 1)
+            found |= (touch.work_items[at] == readers) & (touch.granules[at] == granules) & (stored[at] == bits)
+    return found
+
+
+def _participant(access: Access, work_item: int | Array) -> Participant:
+    is_update = access.atomic not in ("", "read")
+    return Participant(int(work_item), (Action.UPDATE if is_update else access.action).value, access.site)

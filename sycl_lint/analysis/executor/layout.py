@@ -1,0 +1,85 @@
+"""How the executor holds an object of each type: as scalars at byte offsets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from sycl_lint.analysis.limits import MOST_SCALARS_IN_A_VALUE
+from sycl_lint.ir.types import ArrayType, Home, RecordType, Type
+from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.device_library import components_of, scalar_behind
+
+
+class Leaf(NamedTuple):
+    offset: int
+    type: Type
+    """A number, a pointer, a closure, or a builtin class that has no parts here."""
+    size: int
+
+
+def leaves(declared: Type) -> list[Leaf] | None:
+    """None for a type that is held as one value. Of a long array, only the start."""
+    if type(declared) is ArrayType:
+        return _repeated(declared.element, declared.length or 0)
+    if type(declared) is not RecordType:
+        return None
+    return _record_leaves(declared)
+
+
+def size_of(declared: Type) -> int:
+    return declared.bytes or 1
+
+
+def held_as(declared: Type) -> Type:
+    """`half` is a float, and `multi_ptr` a pointer."""
+    return (scalar_behind(declared) or declared) if type(declared) is RecordType else declared
+
+
+@cache
+def _record_leaves(record: RecordType) -> list[Leaf] | None:
+    if components := components_of(record):
+        return _repeated(*components)
+    if not _is_laid_out(record):
+        return None
+    bases = zip(record.bases, record.base_offsets, strict=True)
+    inherited = [leaf for base, offset in bases if leaves(base) for leaf in placed(base, offset)]
+    own = (leaf for field in record.fields for leaf in placed(field.type, field.offset))
+    by_offset = {leaf.offset: leaf for leaf in reversed([*inherited, *own])}
+    return sorted(by_offset.values(), key=lambda leaf: leaf.offset)
+
+
+def _is_laid_out(record: RecordType) -> bool:
+    return not record.is_closure and (record.home is not Home.BUILTIN or record.name in ("pair", "dim3"))
+
+
+def offset_of(field: Variable, record: RecordType) -> int:
+    """Of a field of its own or of a base's."""
+    for base, offset in zip(record.bases, record.base_offsets, strict=True) if field not in record.fields else ():
+        if _has_field(base, field):
+            return offset + offset_of(field, base)
+    return field.offset
+
+
+def _has_field(record: RecordType, field: Variable) -> bool:
+    return field in record.fields or any(_has_field(base, field) for base in record.bases)
+
+
+def placed(declared: Type, offset: int) -> Iterator[Leaf]:
+    parts = leaves(declared)
+    if parts is None:
+        yield Leaf(offset, held_as(declared), size_of(declared))
+    else:
+        yield from (Leaf(offset + part.offset, part.type, part.size) for part in parts)
+
+
+def _repeated(element: Type, count: int) -> list[Leaf]:
+    each = list(placed(element, 0))
+    rounds = min(count, max(1, MOST_SCALARS_IN_A_VALUE // max(1, len(each))))
+    return [leaf._replace(offset=leaf.offset + index * size_of(element)) for index in range(rounds) for leaf in each]
+
+
+def forget_layouts() -> None:
+    """They hold on to the types of a parse."""
+    _record_leaves.cache_clear()

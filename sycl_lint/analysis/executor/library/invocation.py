@@ -1,0 +1,131 @@
+"""Calls, and what is assumed of a builtin that has no model."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import cached_property
+
+from sycl_lint.analysis.executor import calls, memory, merging
+from sycl_lint.analysis.executor.machine import Machine, evaluate, runs
+from sycl_lint.analysis.executor.numbers import Number, Scalar, token_of
+from sycl_lint.analysis.executor.objects import Allocation, Bundle, Datum, Pointer
+from sycl_lint.analysis.executor.synchronising import synchronise
+from sycl_lint.analysis.gaps import GapKind
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import UNKNOWN_TYPE, VOID, Home, ReferenceType, Type, class_name, without_reference
+from sycl_lint.semantics.device_library import is_read_only_query, library_meaning
+from sycl_lint.semantics.groups import GROUP_CLASSES, group_meaning, is_intrinsic
+
+
+class Invocation:
+    """A method's object comes first among its operands."""
+
+    def __init__(self, machine: Machine, node: nodes.Call, given: list[Datum]) -> None:
+        self.machine, self.node, self.callee, self.origin = machine, node, node.callee, node.origin
+        self.given = given
+        """An address where the function takes a reference."""
+        self._operands: dict[int, Datum] = {}
+
+    @cached_property
+    def declared(self) -> list[Type]:
+        callee = self.callee
+        own = [ReferenceType(callee.record or UNKNOWN_TYPE, callee.is_const)] if self.node.receiver else []
+        found: list[Type] = [*own, *(parameter.type for parameter in callee.parameters)]
+        return (found + [UNKNOWN_TYPE] * len(self.given))[: len(self.given)]
+
+    @property
+    def result_type(self) -> Type:
+        return without_reference(self.node.type)
+
+    def type(self, position: int) -> Type:
+        return without_reference(self.declared[position])
+
+    def operand(self, position: int) -> Datum:
+        if position not in self._operands:
+            value, declared = self.given[position], self.declared[position]
+            is_address = type(declared) is ReferenceType
+            loaded = memory.load(self.machine, value, self.type(position), self.origin) if is_address else value
+            self._operands[position] = loaded
+        return self._operands[position]
+
+    def number(self, position: int) -> Scalar:
+        """Also that of an `id<1>`."""
+        value = self.operand(position)
+        return merging.as_scalar(self.machine, value.values[-1] if isinstance(value, Bundle) and value.parts else value)
+
+    def give(self, value: Datum) -> Datum:
+        """As the result, which is an address if the function returns a reference."""
+        if type(self.node.type) is not ReferenceType:
+            return value
+        return Pointer(memory.new_cell(self.machine, value, self.result_type))
+
+
+Model = Callable[[Invocation], Datum | None]
+"""Gives None, having changed nothing, for operands that it does not cover."""
+_MODELS: dict[Enum, Model] = {}
+
+
+def models(*meanings: Enum) -> Callable[[Model], Model]:
+    def register(model: Model) -> Model:
+        _MODELS.update(dict.fromkeys(meanings, model))
+        return model
+
+    return register
+
+
+@runs(nodes.Call)
+def _call(node: nodes.Call, machine: Machine) -> Datum:
+    callee = node.callee
+    if callee.is_constructor and not node.receiver and callee.home is not Home.BUILTIN:
+        return memory.load(machine, Pointer(calls.construct(machine, node)), node.type, node.origin)
+    receiver = memory.moved(machine, evaluate(node.receiver, machine), node.base_offset) if node.receiver else None
+    arguments = [evaluate(argument, machine) for argument in node.arguments]
+    if not machine.active or (node.link and not machine.settings.takes_branch(node.link)):
+        return 0
+    if (callee.home is not Home.BUILTIN and not is_intrinsic(callee)) or callee.is_declared_noreturn:
+        return calls.call_user(machine, callee, receiver, arguments, node)
+    invocation = Invocation(machine, node, arguments if receiver is None else [receiver, *arguments])
+    meaning = group_meaning(callee) or library_meaning(callee)
+    result = _MODELS[meaning](invocation) if meaning else None
+    return unmodelled(invocation) if result is None else result
+
+
+@runs(nodes.IndirectCall)
+def _indirect_call(node: nodes.IndirectCall, machine: Machine) -> Datum:
+    callee = evaluate(node.callee, machine)
+    if isinstance(callee, Function):
+        return _call(nodes.Call(callee, node.receiver, node.arguments, node.type, node.origin, []), machine)
+    machine.gap(GapKind.OPAQUE_CALL, node.origin, "the function that this pointer leads to is not known")
+    given = [evaluate(each, machine) for each in (node.receiver, *node.arguments) if each]
+    return calls.opaque_call(machine, "", given, [], node.type, takes_group=False)
+
+
+def unmodelled(invocation: Invocation) -> Datum:
+    machine, callee, declared = invocation.machine, invocation.callee, invocation.declared
+    calls_back = any(each.summary.has_effects or each.summary.calls for each in callee.callbacks)
+    if calls_back:
+        for contents in machine.contents.values():
+            contents.forget()
+    is_together = any(class_name(each) in GROUP_CLASSES for each in declared) and not callee.name.startswith("get_")
+    is_intrinsic_statement = not callee.namespace and invocation.node.type is VOID and not invocation.given
+    if may_wait := calls_back or (not callee.is_constructor and (is_together or is_intrinsic_statement)):
+        synchronise(machine, is_sure=False)
+    # What it is given to read is passed by value, so that reading it counts.
+    is_read = [isinstance(each, ReferenceType) and each.is_to_const for each in declared]
+    leads_inside = type(invocation.node.type) is ReferenceType and invocation.node.receiver is not None
+    is_read[:1] = [each and not leads_inside for each in is_read[:1]]
+    given = [invocation.operand(at) if each else invocation.given[at] for at, each in enumerate(is_read)]
+    passed_as = [UNKNOWN_TYPE if each else declared[at] for at, each in enumerate(is_read)]
+    has_memory = any(isinstance(region, Allocation) for value in given for region in calls.regions_behind(value))
+    if may_wait or (has_memory and not is_read_only_query(callee)):
+        machine.gap(GapKind.UNSUPPORTED, invocation.origin, f"what '{callee.name}' does is not followed")
+    elif has_memory:
+        return invocation.give(memory.filled(invocation.result_type, Number(token_of(callee.name), True)))
+    takes_group = any(class_name(each) in GROUP_CLASSES for each in declared)
+    is_pure = not takes_group and (bool(given) or callee.is_constructor or callee.is_static)
+    seed = None if is_pure else machine.noise()
+    result = calls.unknown_result(machine, callee.name, given, passed_as, invocation.result_type, seed)
+    if callee.is_constructor or type(invocation.node.type) is ReferenceType:  # it may keep the addresses
+        for value in given:
+            merging.lose(machine, value)
+    return invocation.give(result)

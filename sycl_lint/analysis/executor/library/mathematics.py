@@ -1,0 +1,121 @@
+"""The functions that indices and sizes are made of, and those that keep a token's order."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from sycl_lint.analysis.executor import arithmetic, memory
+from sycl_lint.analysis.executor.layout import size_of
+from sycl_lint.analysis.executor.library.invocation import Invocation, models
+from sycl_lint.analysis.executor.library.vectors import element_type, zipped
+from sycl_lint.analysis.executor.numbers import Number, spread_over
+from sycl_lint.analysis.executor.objects import Datum
+from sycl_lint.analysis.limits import LONGEST_COPY
+from sycl_lint.ir.types import ArrayType, FloatType, IntegerType, integer_type
+from sycl_lint.semantics.device_library import Library, library_meaning
+
+_STEPS = {
+    Library.MINIMUM: ("min",),
+    Library.MAXIMUM: ("max",),
+    Library.CLAMP: ("max", "min"),
+    Library.PRODUCT: ("*",),
+    Library.MULTIPLY_ADD: ("*", "+"),
+}
+_REAL: dict[str, Callable[..., float]] = {
+    **{"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt, "log2": math.log2, "pow": math.pow},
+    **{"abs": abs, "fabs": abs},
+}
+_ON_BITS: dict[str, Callable[[int, int], int]] = {
+    "popcount": lambda number, _: number.bit_count(),
+    "clz": lambda number, bits: bits - number.bit_length(),
+    "ctz": lambda number, bits: (number & -number).bit_length() - 1 if number else bits,
+}
+
+
+@models(*_STEPS)
+def _in_steps(invocation: Invocation) -> Datum | None:
+    meaning, element = library_meaning(invocation.callee), element_type(invocation.result_type)
+    if meaning is None or len(invocation.given) != len(_STEPS[meaning]) + 1:
+        return None
+    if not isinstance(element, IntegerType | FloatType):
+        return None
+    value = invocation.operand(0)
+    for position, name in enumerate(_STEPS[meaning], 1):
+        value = zipped(invocation.machine, name, value, invocation.operand(position), element)
+    return invocation.give(value)
+
+
+@models(Library.ON_CONSTANTS)
+def _on_constants(invocation: Invocation) -> Datum | None:
+    operands = [invocation.operand(at) for at in range(len(invocation.given))]
+    known = [each for each in operands if isinstance(each, int | float)]
+    name, result = invocation.callee.name.removesuffix("f"), invocation.result_type
+    if len(known) < len(operands):
+        return _on_each_work_item(invocation, name, operands[0]) if len(operands) == 1 else None
+    if name in _ON_BITS:
+        bits = 8 * size_of(invocation.type(0))
+        return _ON_BITS[name](int(known[0]) % (1 << bits), bits)
+    try:
+        number = _REAL[name](*known)
+    except (ValueError, OverflowError):
+        return None
+    return result.convert(int(number)) if isinstance(result, IntegerType) else float(number)
+
+
+def _on_each_work_item(invocation: Invocation, name: str, operand: Datum) -> Datum | None:
+    declared = invocation.type(0)
+    if not (isinstance(operand, Number) and operand.unknown is False and isinstance(declared, IntegerType)):
+        return None
+    if name not in _ON_BITS:
+        return operand.with_bits(abs(operand.bits), False) if name == "abs" else None
+    values, positions = np.unique(spread_over(operand.bits, invocation.machine.count), return_inverse=True)
+    results = [_ON_BITS[name](each % (1 << declared.bits), declared.bits) for each in values.tolist()]
+    return operand.with_bits(np.array(results)[positions], False)
+
+
+@models(Library.HIGH_PRODUCT)
+def _high_product(invocation: Invocation) -> Datum | None:
+    declared = invocation.result_type
+    if not isinstance(declared, IntegerType) or declared.bits > 32:
+        return None
+    wide = integer_type(64, declared.is_signed)
+    product = arithmetic.binary("*", invocation.number(0), invocation.number(1), wide)
+    return arithmetic.binary(">>", product, declared.bits, wide)
+
+
+@models(Library.LIMIT)
+def _limit(invocation: Invocation) -> Datum | None:
+    held, is_lowest = element_type(invocation.result_type), invocation.callee.name == "lowest"
+    if isinstance(held, IntegerType):
+        return held.low if is_lowest else held.high
+    return (-math.inf if is_lowest else math.inf) if isinstance(held, FloatType) else None
+
+
+@models(Library.SWAP)
+def _swap(invocation: Invocation) -> Datum:
+    values = invocation.operand(1), invocation.operand(0)
+    for address, value in zip(invocation.given, values, strict=True):
+        memory.store(invocation.machine, address, value, invocation.type(0), invocation.origin)
+    return 0
+
+
+@models(Library.ADDRESS_OF)
+def _address_of(invocation: Invocation) -> Datum:
+    return invocation.given[0]
+
+
+@models(Library.COPY_BYTES)
+def _copy_bytes(invocation: Invocation) -> Datum | None:
+    machine, (to, source, count) = invocation.machine, invocation.given
+    if not isinstance(count, int) or not 0 < count <= LONGEST_COPY:
+        return None
+    unit = math.gcd(count, 4)
+    words = ArrayType(integer_type(8 * unit, False), count // unit)
+    memory.store(machine, to, memory.load(machine, source, words, invocation.origin), words, invocation.origin)
+    return to
+
+
+@models(Library.NO_EFFECT)
+def _no_effect(_: Invocation) -> Datum:
+    return 0

@@ -1,0 +1,108 @@
+"""A launch with terms in place of numbers: its ranges, and its arguments as the kernel's types lay them out."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from sycl_lint.analysis.terms.algebra import VALUES, Input, Operation, Term, Value
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Type
+from sycl_lint.ir.variables import Origin, Variable
+
+
+@dataclass(eq=False)
+class Memory:
+    name: str
+    origin: Origin
+    element: Type
+    bytes: Value | None
+    is_local: bool
+    is_initialised: bool
+    extents: tuple[Value, ...] = ()
+    may_be_null: bool = False
+
+
+class Data(NamedTuple):
+    """An argument that is no size, such as a float."""
+
+    name: str
+
+
+class Reference(NamedTuple):
+    memory: Memory
+    offset: Value
+
+
+class Accessor(NamedTuple):
+    start: Reference
+    element: Type
+    extents: tuple[Value, ...]
+    range: tuple[Value, ...]
+
+
+class Fields(NamedTuple):
+    parts: tuple[tuple[int, int, Form], ...]
+    """The offset, size and form of each scalar."""
+
+
+class Captures(NamedTuple):
+    copies: tuple[tuple[Variable, Form], ...]
+
+
+class Picked(NamedTuple):
+    test: Term
+    if_true: Form
+    if_false: Form
+
+
+Form: TypeAlias = Value | Data | Reference | Accessor | Fields | Captures | Picked | Function
+
+
+@dataclass(eq=False)
+class Blueprint:
+    global_range: tuple[Value, ...]
+    local_range: tuple[Value, ...] | None
+    """None over a plain range."""
+    callable: Form | None = None
+    values: tuple[Form, ...] = ()
+    specialization_constants: dict[str, Form] = field(default_factory=dict)
+    conditions: list[Term] = field(default_factory=list)
+    """The tests that the host passes on its way."""
+    is_shape_stated: bool = True
+    """False if the work-group is a guess, because the launch is out of sight."""
+
+    @property
+    def forms(self) -> tuple[object, ...]:
+        return self.global_range, self.local_range, self.callable, self.values, *self.specialization_constants.values()
+
+    def terms(self) -> list[Value]:
+        return [each for each in _flattened(self.forms) if isinstance(each, VALUES)]
+
+    def signature(self, conditions: list[Term]) -> Hashable:
+        """Launches that agree in it differ only in the names of their inputs and allocations."""
+        numbers: dict[object, int] = {}
+
+        def canonical(part: object) -> Hashable:
+            if part in numbers:
+                return ("seen", numbers[part])
+            if isinstance(part, Input | Memory | Operation):
+                numbers[part] = len(numbers)
+            if type(part) is Operation:
+                return part.operator, part.type, *map(canonical, part.operands)
+            if type(part) is Memory:
+                return part.is_local, part.is_initialised, part.may_be_null
+            return part.type if type(part) is Input else type(part) if type(part) in (Data, float) else part
+
+        return tuple(map(canonical, (*_flattened(self.forms), *conditions)))
+
+
+def _flattened(part: object) -> Iterator[object]:
+    if isinstance(part, tuple) and type(part) is not Data:
+        for each in part:
+            yield from _flattened(each)
+    else:
+        yield part
+        if type(part) is Memory:
+            yield from _flattened((part.bytes, part.extents))

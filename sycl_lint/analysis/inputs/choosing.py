@@ -1,0 +1,234 @@
+"""Chooses the values that a launch is run with.
+
+The first choice is the friendliest: round sizes that give a few work-groups. Further ones are those that the code
+invites: a remainder where it rounds up, and the other side of each threshold that it tests.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from sycl_lint.analysis.inputs.blueprint import Blueprint
+from sycl_lint.analysis.inputs.solving import Solver, bearing_on, split
+from sycl_lint.analysis.limits import FRIENDLIEST_INPUT, FRIENDLIEST_WORK_GROUP, MOST_TOWERING_INPUTS
+from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Input, Term, Valuation, Value, inputs_in, operations_in
+from sycl_lint.ir.types import SIZE
+
+_LARGEST_GPU_WORK_GROUP = 1024
+_EDGES = (FRIENDLIEST_WORK_GROUP, 16, 8, 4)
+_OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8, 4, 2)
+_UNEVEN_EDGES = (32, 4, 1)
+_FEWEST_WORK_ITEMS = 8
+"""A smaller work-group has too few to show a fault."""
+_SMALL_SIZES = (1, 4, 16, 64, 256)
+_REMAINDERS = (64, 16, 4, 1)
+"""What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
+_ITEMS_OF_A_SMALL_LAUNCH, _ITEMS_OF_A_SMALL_RANGE = 512, 64
+
+
+class Variation(Enum):
+    """A way to change the inputs that a choice leaves free."""
+
+    UNEQUAL = auto()
+    """Larger sizes: all the same, and all different in both orders."""
+    EXTREME = auto()
+    """Small sizes, and one far above the rest."""
+    WORK_GROUP = auto()
+    """Another work-group, where the code does not state one."""
+
+
+class Choice(NamedTuple):
+    values: dict[Input, int]
+    """Of the free inputs."""
+    remainders: tuple[tuple[Input, int], ...] = ()
+    """What has been added to sizes that the host rounds up."""
+
+
+def relevant_conditions(algebra: Algebra, blueprint: Blueprint) -> list[Term]:
+    return bearing_on([*split(algebra, blueprint.conditions)], inputs_in(blueprint.terms()))
+
+
+class Chooser:
+    def __init__(self, algebra: Algebra, blueprint: Blueprint) -> None:
+        self._algebra, self._blueprint, self._terms = algebra, blueprint, blueprint.terms()
+        tests = relevant_conditions(algebra, blueprint)
+        self._solver = solver = Solver([*tests, *split(algebra, self._validity())], self._terms)
+        every = inputs_in([*self._terms, *tests])
+        self.free = [each for each in every if each not in solver.definitions]
+        own = {each: 2 << position for position, each in enumerate(self.free)}
+        self.bits = {each: sum(own[one] for one in solver.free_inputs(each)) for each in every}
+        """For each input, its own, or those of the inputs that define it."""
+        used = self._free_in(self._terms)
+        self._sizes = [each for each in used if each.type.bits >= 16]
+        self._edges: list[Input] = []
+        """The inputs that the work-group grows with."""
+
+    def _validity(self) -> Iterator[Value]:
+        """What it takes for the launch not to throw, or to do nothing."""
+        blueprint, size = self._blueprint, 1
+
+        def apply(operator: str, *operands: Value) -> Value:
+            return self._algebra.apply(operator, operands, SIZE) or 0
+
+        yield from (apply(">=", each, 1) for each in blueprint.global_range)
+        yield from (apply("<", each, 1 << 40) for each in blueprint.global_range)
+        for whole, edge in zip(blueprint.global_range, blueprint.local_range or (), strict=False):
+            yield from (apply(">=", edge, 1), apply("==", apply("%", whole, edge), 0))
+            size = apply("*", size, edge)  # type: ignore[assignment]
+        yield apply("<=", size, _LARGEST_GPU_WORK_GROUP)
+
+    def _free_in(self, values: Iterable[Value]) -> list[Input]:
+        return [*dict.fromkeys(one for each in values for one in self._solver.free_inputs(each))]
+
+    def valuation(self, choice: Choice) -> Valuation:
+        return self._solver.valuation(choice.values)
+
+    def objections(self, choice: Choice, thresholds: Iterable[Term] = ()) -> int:
+        return len(self._solver.failing(choice.values, thresholds))
+
+    def named(self, choice: Choice) -> tuple[tuple[str, int], ...]:
+        valuation = self.valuation(choice)
+        found = ((each.name, valuation.integer(each)) for each in inputs_in(self._terms) if each.name)
+        return tuple((name, number) for name, number in found if number is not None)
+
+    def _ranges(self, values: dict[Input, int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The work-group, and the counts of work-groups."""
+        valuation, blueprint = self._solver.valuation(values), self._blueprint
+        local = tuple(
+            valuation.integer(each) or 0 for each in blueprint.local_range or [1] * len(blueprint.global_range)
+        )
+        whole = (valuation.integer(each) or 0 for each in blueprint.global_range)
+        return local, tuple(items // max(edge, 1) for items, edge in zip(whole, local, strict=False))
+
+    def work_group(self, choice: Choice) -> tuple[int, ...]:
+        return self._ranges(choice.values)[0]
+
+    def friendliest(self) -> Choice:
+        values = {each: FRIENDLIEST_INPUT if each.type.bits >= 16 else int(each.type.bits > 1) for each in self.free}
+        shaping = [each for each in self._free_in(self._blueprint.local_range or ()) if each in self._sizes]
+        local = self._ranges(values)[0]
+        self._edges = [each for each in shaping if self._ranges({**values, each: 2 * values[each]})[0] != local]
+        for edge in _EDGES if self._edges else ():
+            tried = {**values, **dict.fromkeys(self._edges, edge)}
+            if 0 < prod(self._ranges(tried)[0]) <= FRIENDLIEST_WORK_GROUP:
+                values = tried
+                break
+        return Choice(self._with_few_groups(self._solver.repaired(values)))
+
+    def _with_few_groups(self, values: dict[Input, int]) -> dict[Input, int]:
+        """Halves the sizes of the launch in turn, and keeps two work-groups in each dimension that has them."""
+        steering = [each for each in self._free_in(self._blueprint.global_range) if each in self._sizes]
+        (local, counts), objections = self._ranges(values), len(self._solver.failing(values))
+        goal, fewest = (_ITEMS_OF_A_SMALL_LAUNCH, 2) if self._blueprint.local_range else (_ITEMS_OF_A_SMALL_RANGE, 4)
+        while steering and prod(local) * prod(counts) > goal:
+            largest = max(steering, key=values.__getitem__)
+            tried = {**values, largest: values[largest] // 2}
+            its_local, its_counts = self._ranges(tried)
+            is_smaller = its_local == local and prod(its_counts) < prod(counts) and tried[largest] > 1
+            keeps_groups = all(new >= min(old, fewest) for new, old in zip(its_counts, counts, strict=True))
+            if is_smaller and keeps_groups and len(self._solver.failing(tried)) <= objections:
+                values, counts = tried, its_counts
+            else:
+                steering.remove(largest)
+        return values
+
+    def adjustable(self, choice: Choice) -> int:
+        """The bits of the inputs that may be made smaller."""
+        return sum(self.bits[each] for each in self._sizes if choice.values[each] > 2 and each not in self._edges)
+
+    def smaller(self, choice: Choice, inputs: int, factor: int) -> Choice | None:
+        """So that a loop has fewer rounds. The launch stays as it is."""
+        values, ranges, objections = choice.values, self._ranges(choice.values), self.objections(choice)
+        candidates = [each for each in self._sizes if self.bits[each] & inputs]
+        while candidates and factor > 1:
+            largest = max(candidates, key=values.__getitem__)
+            tried = {**values, largest: values[largest] // 2}
+            its_ranges = self._ranges(tried)
+            is_alike = its_ranges[0] == ranges[0] and prod(its_ranges[1]) >= min(prod(ranges[1]), 2)
+            if tried[largest] > 1 and is_alike and len(self._solver.failing(tried)) <= objections:
+                values, factor = tried, -(-factor // 2)
+            else:
+                candidates.remove(largest)
+        return None if values is choice.values else choice._replace(values=values)
+
+    def ragged(self, choice: Choice) -> Choice | None:
+        """A host that rounds a size up to whole work-groups expects sizes that need it."""
+        values, remainders, objections = choice.values, list[tuple[Input, int]](), self.objections(choice)
+        for size in (each for each in self._free_in(self._blueprint.global_range) if each in self._sizes):
+            even = self._ranges(values)
+            for remainder in (each for each in _REMAINDERS if each < values[size] or each == 1):
+                one, other = ({**values, size: values[size] + remainder + more} for more in (0, 1))
+                uneven = self._ranges(one)
+                is_rounded = even[0] == uneven[0] and even[1] < uneven[1] and uneven == self._ranges(other)
+                if is_rounded and len(self._solver.failing(one)) <= objections:
+                    values, remainders = one, [*remainders, (size, remainder)]
+                    break
+        return Choice(values, tuple(remainders)) if remainders else None
+
+    def host_thresholds(self, choice: Choice) -> dict[object, Term]:
+        """The tests with which the host picks what it passes, by place, as they hold for a choice."""
+        valuation, found = self.valuation(choice), dict[object, Term]()
+        picks = (each.operands[0] for each in operations_in(self._terms) if each.operator == "pick")
+        for test in (each for each in picks if isinstance(each, TERMS)):
+            holding = test if valuation(test) else self._algebra.negation(test)
+            if isinstance(holding, TERMS) and not any(each.is_from_device for each in test.inputs):
+                found.setdefault(getattr(test, "origin", None) or test, holding)
+        return found
+
+    def crossing(self, choice: Choice, thresholds: list[Term]) -> Choice | None:
+        """The other side of as many of the thresholds as go together."""
+        values, crossed, objections = choice.values, list[Term](), self.objections(choice)
+        for threshold in thresholds:
+            wanted = [*crossed, *split(self._algebra, [self._algebra.negation(threshold)])]
+            tried = self._solver.repaired(values, wanted)
+            valuation = self._solver.valuation(tried)
+            if all(map(valuation, wanted)) and len(self._solver.failing(tried)) <= objections:
+                values, crossed = tried, wanted
+        kept = tuple((size, more) for size, more in choice.remainders if values[size] == choice.values[size])
+        return None if values == choice.values else Choice(values, kept)
+
+    def variations(self, choice: Choice, kind: Variation, thresholds: list[Term], suspects: int) -> Iterator[Choice]:
+        """Valid choices on the same side of each threshold. `suspects` are the inputs that a fault depends on."""
+        objections, seen = self.objections(choice, thresholds), [choice.values]
+        for changes in self._changes(choice, kind, suspects):
+            values = {**choice.values, **{each: min(number, each.type.high) for each, number in changes.items()}}
+            values.update((size, changes[size] + more) for size, more in choice.remainders if size in changes)
+            if len(self._solver.failing(values, thresholds)) > objections:
+                values = self._solver.repaired(values, thresholds, changes if len(changes) == 1 else ())
+            is_large_enough = kind is not Variation.WORK_GROUP or prod(self._ranges(values)[0]) >= _FEWEST_WORK_ITEMS
+            if values not in seen and is_large_enough and len(self._solver.failing(values, thresholds)) <= objections:
+                seen.append(values)
+                yield choice._replace(values=values)
+
+    def _changes(self, choice: Choice, kind: Variation, suspects: int) -> Iterator[dict[Input, int]]:
+        sizes = [each for each in self._sizes if each not in self._edges]
+        even = {each: choice.values[each] - dict(choice.remainders).get(each, 0) for each in sizes}
+        if kind is Variation.UNEQUAL and sizes:
+            for order in (sizes, sizes[::-1]):
+                yield {each: even[each] * (2 + rank % 8) for rank, each in enumerate(order)}
+            yield dict.fromkeys(sizes, max(even.values()))
+        elif kind is Variation.EXTREME and sizes:
+            yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
+            suspected = sorted(sizes, key=lambda each: not self.bits[each] & suspects)[:MOST_TOWERING_INPUTS]
+            for size in suspected if len(sizes) > 1 else ():
+                yield from ({size: FRIENDLIEST_INPUT**2}, {size: 1})
+        elif kind is Variation.WORK_GROUP:
+            yield from self._other_work_groups(choice, even)
+
+    def _other_work_groups(self, choice: Choice, even: dict[Input, int]) -> Iterator[dict[Input, int]]:
+        edges, shapes = self._edges, {self.work_group(choice)}
+        changes = [dict.fromkeys(edges, edge) for edge in _OTHER_EDGES if edges]
+        if 1 < len(edges) <= 3:
+            uneven = product(_UNEVEN_EDGES, repeat=len(edges))
+            changes += (dict(zip(edges, each, strict=True)) for each in uneven if prod(each) >= _UNEVEN_EDGES[0])
+        changes += ({each: choice.values[each] * factor} for each in edges if len(edges) > 1 for factor in _OTHER_EDGES)
+        for change in changes:
+            shape = self._ranges({**choice.values, **change})[0]
+            if shape not in shapes and 0 < prod(shape) <= _LARGEST_GPU_WORK_GROUP:
+                shapes.add(shape)
+                growth = max(1, max(shape) // max(1, *self.work_group(choice)))
+                yield {**{each: number * growth for each, number in even.items()}, **change}

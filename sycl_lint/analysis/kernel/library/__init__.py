@@ -1,5 +1,0 @@
-"""What the builtin functions do in a kernel. Importing a module registers its models."""
-
-from sycl_lint.analysis.kernel.library import accessors, atomics, collectives, ids, mathematics, shuffles, vectors
-
-__all__ = ["accessors", "atomics", "collectives", "ids", "mathematics", "shuffles", "vectors"]

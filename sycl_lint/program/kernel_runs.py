@@ -1,0 +1,169 @@
+"""Has every launch of every kernel run, for each target, and keeps what that shows."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
+
+from sycl_lint.analysis.detectors.coverage import unreached_code
+from sycl_lint.analysis.doubts import properties_of
+from sycl_lint.analysis.executor.machine import MORE_EFFORT
+from sycl_lint.analysis.executor.run import forget_unit
+from sycl_lint.analysis.gaps import Gap, GapKind
+from sycl_lint.analysis.host.values import parts
+from sycl_lint.analysis.inputs.blueprint import Blueprint
+from sycl_lint.analysis.inputs.choosing import relevant_conditions
+from sycl_lint.analysis.inputs.drafting import Draft
+from sycl_lint.analysis.launch_runs import Budget, Evidence, LaunchRuns, Subject
+from sycl_lint.diagnostics import Span
+from sycl_lint.program.coverage import Coverage, shares_something
+from sycl_lint.program.kernels import Kernel
+from sycl_lint.program.launches import Launch
+from sycl_lint.program.widths import possible_widths
+from sycl_lint.semantics import properties
+from sycl_lint.semantics.architectures import is_taken
+from sycl_lint.semantics.groups import WARP, uses_sub_group
+from sycl_lint.targets.targets import Target
+
+if TYPE_CHECKING:
+    from sycl_lint.program.scene import Scene
+
+_ANALYSES = frozenset({"lanes", "collectives"})
+
+
+class KernelRun(NamedTuple):
+    """The runs of one launch, as they bear on one target at one width."""
+
+    kernel: Kernel
+    target: Target
+    width: int
+    uses_lanes: bool
+    evidence: Evidence
+    launch_runs: LaunchRuns
+
+
+@dataclass
+class KernelRuns:
+    runs: list[KernelRun] = field(default_factory=list)
+    coverage: dict[tuple[Kernel, Target], Coverage] = field(default_factory=dict)
+
+
+def run_kernels(scene: Scene) -> KernelRuns:
+    found = KernelRuns()
+    if not _ANALYSES.isdisjoint(scene.unit.needs):
+        runner = _Runner(scene)
+        for kernel in (each for each in scene.kernels.values() if not each.function.is_pattern):
+            runner.run(kernel, found)
+        forget_unit()
+    return found
+
+
+class _Runner:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._terms = scene, scene.host_side.terms
+        self._budgets: dict[Span, Budget] = defaultdict(partial(Budget, scene.host_side.limits))
+        self._started: dict[Hashable, LaunchRuns] = {}
+        self._models: dict[Hashable, Kernel] = {}
+        self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
+
+    def run(self, kernel: Kernel, found: KernelRuns) -> None:
+        scene = self._scene
+        if not any(self._launches(kernel, target) for target in scene.targets):
+            return
+        uses_lanes = any(uses_sub_group(site.callee) for _, site in kernel.calls)
+        shares = shares_something(kernel, scene.launches_of[kernel])
+        for target in scene.targets:
+            widths = possible_widths(kernel, target) if target.sub_group_sizes or uses_lanes else [WARP]
+            runs, gaps = list[KernelRun](), list[Gap]()
+            for launch_runs in self._launch_runs(kernel, target, uses_lanes, gaps, widths[0]) if widths else ():
+                for width in widths:
+                    evidence = launch_runs.at(width, bool(kernel.required_widths))
+                    runs.append(KernelRun(kernel, target, width, uses_lanes, evidence, launch_runs))
+            gaps += (gap for run in runs for gap in run.evidence.gaps)
+            gaps += unreached_code(each for run in runs for each in run.evidence.coverage)
+            if uses_lanes and not target.sub_group_sizes and self._launches(kernel, target):
+                gaps.append(Gap(GapKind.NO_VALID_INPUT, None, "the target's sub-group sizes are not known"))
+            found.runs += runs
+            is_run = any(run.evidence.is_run for run in runs)
+            found.coverage[kernel, target] = Coverage(is_run, tuple(dict.fromkeys(gaps)), shares and bool(widths))
+
+    def _launches(self, kernel: Kernel, target: Target) -> list[Launch | None]:
+        """A kernel whose launch is out of sight is run with guesses."""
+        if self._scene.is_emptied(kernel, target):
+            return []
+        launches = [each for each in self._scene.launches_of[kernel] if _is_worth_running(self._scene, each, target)]
+        return [*launches] if kernel.sites else [None]
+
+    def _launch_runs(
+        self, kernel: Kernel, target: Target, uses_lanes: bool, gaps: list[Gap], width: int
+    ) -> Iterator[LaunchRuns]:
+        budget = self._budgets[self._scene.program.span(kernel.callable.origin)]
+        branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
+        model, seen = self._model_of(kernel), set()
+        for launch in self._launches(kernel, target):
+            asks_width = bool(launch and _asks_width(launch))
+            blueprints, left_out = self._blueprints(kernel, launch)
+            gaps += left_out
+            for signature, blueprint in blueprints.items():
+                key = model, branches, asks_width, signature
+                if key not in self._started and budget.is_spent:
+                    gaps.append(
+                        Gap(GapKind.BUDGET, None, "some of its launches or instantiations were not run", MORE_EFFORT)
+                    )
+                    continue
+                if key not in self._started:
+                    subject = Subject(kernel.function, partial(is_taken, target=target), uses_lanes, asks_width)
+                    self._started[key] = LaunchRuns(self._terms.world.algebra, subject, blueprint, budget, width)
+                if key not in seen:
+                    seen.add(key)
+                    yield self._started[key]
+
+    def _model_of(self, kernel: Kernel) -> Kernel:
+        """The first instantiation that differs only in element types of one size, and has the same code left."""
+        code = tuple((each.summary.size, len(each.summary.calls)) for each in kernel.functions)
+        key = self._scene.program.span(kernel.function.origin), kernel.function.instantiation_shape, code
+        return self._models.setdefault(key, kernel)
+
+    def _blueprints(self, kernel: Kernel, launch: Launch | None) -> tuple[dict[Hashable, Blueprint], list[Gap]]:
+        """By signature, with the gaps on the host's side."""
+        if (kernel, launch) not in self._drafts:
+            world, caller, site = self._terms.world, launch and launch.caller, launch and launch.host_site
+            required = kernel.required("work_group_size", launch.site if launch else None)
+            draft = partial(
+                Draft,
+                world,
+                kernel.function,
+                known=launch.arguments if launch else [],
+                required=required.values if required else (),
+            )
+            seen = self._terms.launches(caller, site.runs_with or site) if caller and site else []
+            drafts = [(draft(each), is_cut) for each, is_cut in seen]
+            drafts = [each for each in drafts if each[0].is_consistent] or drafts[:1] or [(draft(None), False)]
+            blueprints = {
+                each.blueprint.signature(relevant_conditions(world.algebra, each.blueprint)): each.blueprint
+                for each, _ in drafts
+            }
+            gaps = []
+            if len(blueprints) > 1 and any(is_cut for _, is_cut in drafts):
+                gaps.append(Gap(GapKind.LOOP_CUT, None, "it was run for only the first rounds of a loop on the host"))
+            if len(blueprints) > 1 and caller and self._terms.leaves_calls_out(caller):
+                gaps.append(Gap(GapKind.BUDGET, None, "it was not run for all the calls that lead to it", MORE_EFFORT))
+            self._drafts[kernel, launch] = blueprints, gaps
+        return self._drafts[kernel, launch]
+
+
+def _asks_width(launch: Launch) -> bool:
+    asked = (part.about | properties_of(part.doubts) for each in launch.arguments for part in parts(each))
+    return any(each & properties.SUB_GROUP_SIZE for each in asked)
+
+
+def _is_worth_running(scene: Scene, launch: Launch, target: Target) -> bool:
+    """Where the launch fails, or the host sizes it for another kernel, another rule names the cause."""
+    memory, items = target.local_memory_bytes, target.max_work_group_size
+    size = prod(each.data if type(each.data) is int else 1 for each in launch.local_extents)
+    fits = (memory is None or sum(block.bytes for block in launch.local_blocks) <= memory) and size <= (items or size)
+    return target in launch.targets and fits and not scene.differences_from_host(launch)
