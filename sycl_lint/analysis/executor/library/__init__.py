@@ -1,5 +1,14 @@
 """What the builtin functions do in a kernel. Importing a module registers its models."""
 
-from sycl_lint.analysis.executor.library import accessors, atomics, collectives, ids, mathematics, shuffles, vectors
+from sycl_lint.analysis.executor.library import (
+    accessors,
+    atomics,
+    collectives,
+    ids,
+    joint,
+    mathematics,
+    shuffles,
+    vectors,
+)
 
-__all__ = ["accessors", "atomics", "collectives", "ids", "mathematics", "shuffles", "vectors"]
+__all__ = ["accessors", "atomics", "collectives", "ids", "joint", "mathematics", "shuffles", "vectors"]

@@ -6,21 +6,18 @@ from sycl_lint.analysis.executor import arithmetic, calls, lanes, memory, mergin
 from sycl_lint.analysis.executor.events import Operation
 from sycl_lint.analysis.executor.flow import Array, Total
 from sycl_lint.analysis.executor.geometry import Partition
-from sycl_lint.analysis.executor.layout import held_as, size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.library.vectors import each_part, element_type, zipped
-from sycl_lint.analysis.executor.machine import MORE_EFFORT, Machine, some
-from sycl_lint.analysis.executor.numbers import Hint, Number, as_number, mix, select, spread_over
+from sycl_lint.analysis.executor.machine import Machine
+from sycl_lint.analysis.executor.numbers import Hint, Number, as_number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Datum, Pointer
 from sycl_lint.analysis.executor.synchronising import collective, fence
-from sycl_lint.analysis.gaps import GapKind
-from sycl_lint.analysis.limits import MOST_JOINT_ROUNDS
-from sycl_lint.ir.types import BOOL, DIFFERENCE, SIZE, IntegerType, PointerType, class_name
+from sycl_lint.ir.types import BOOL, SIZE, IntegerType, class_name
 from sycl_lint.semantics.device_library import OPERATIONS
-from sycl_lint.semantics.groups import JOINT, Group, Scope, group_meaning, scope_of
+from sycl_lint.semantics.groups import Group, Scope, group_meaning, scope_of
 
 _LIMIT = np.iinfo(np.int64).max
-_COMBINERS: dict[str, tuple[np.ufunc, int]] = {
+COMBINERS: dict[str, tuple[np.ufunc, int]] = {
     **{"+": (np.add, 0), "*": (np.multiply, 1), "min": (np.minimum, _LIMIT), "max": (np.maximum, -_LIMIT)},
     **{"&": (np.bitwise_and, -1), "|": (np.bitwise_or, 0), "^": (np.bitwise_xor, 0)},
 }
@@ -66,10 +63,10 @@ def _fold(
     return scanned
 
 
-def _combined(invocation: Invocation, part: Datum, name: str, meaning: Group) -> Number:
+def combined(invocation: Invocation, part: Datum, name: str, meaning: Group) -> Number:
     machine, groups = invocation.machine, group_of(invocation)
     value, is_scan = as_number(merging.as_scalar(machine, part)), meaning is not Group.REDUCE
-    result = Number(_fold(machine, spread_over(value.bits, machine.count), *_COMBINERS[name], groups, meaning), True)
+    result = Number(_fold(machine, spread_over(value.bits, machine.count), *COMBINERS[name], groups, meaning), True)
     has_identity = name in ("+", "|", "^") or meaning is not Group.EXCLUSIVE_SCAN
     if value.unknown is False and machine.suppositions.tests is None and name != "*" and has_identity:
         result.unknown, result.inputs = False, value.inputs
@@ -86,11 +83,11 @@ def _combined(invocation: Invocation, part: Datum, name: str, meaning: Group) ->
 def _reduce(invocation: Invocation) -> Datum | None:
     machine, meaning, scope = invocation.machine, group_meaning(invocation.callee), scope_of(invocation.callee)
     names = {at: OPERATIONS.get(class_name(each), "") for at, each in enumerate(invocation.declared) if at > 1}
-    name = next((each for each in names.values() if each in _COMBINERS), None)
+    name = next((each for each in names.values() if each in COMBINERS), None)
     if scope is Scope.OTHER or name is None or meaning is None:
         return None
     meet(invocation)
-    result = each_part(invocation.operand(1), lambda part: _combined(invocation, part, name, meaning))
+    result = each_part(invocation.operand(1), lambda part: combined(invocation, part, name, meaning))
     for initial in (invocation.operand(at) for at, each in names.items() if not each):
         result = zipped(machine, name, result, initial, element_type(invocation.result_type))
     return result
@@ -121,7 +118,7 @@ def _vote(invocation: Invocation) -> Datum | None:
         return None
     tested = _tested(invocation)
     meet(invocation)
-    votes = _combined(invocation, tested, "min" if meaning is Group.ALL_OF else "max", Group.REDUCE)
+    votes = combined(invocation, tested, "min" if meaning is Group.ALL_OF else "max", Group.REDUCE)
     if votes.unknown is not False or machine.suppositions.tests is not None:
         votes = votes.with_bits(mix(votes.bits, 0))
     return arithmetic.unary("!", votes, BOOL) if meaning is Group.NONE_OF else votes
@@ -135,7 +132,7 @@ def _ballot(invocation: Invocation) -> Datum | None:
         return None
     tested = _tested(invocation)
     bits = arithmetic.binary("*", tested, Number(np.left_shift(1, machine.stage.sub_groups.positions)), SIZE)
-    mask = _combined(invocation, bits, "+", Group.REDUCE)
+    mask = combined(invocation, bits, "+", Group.REDUCE)
     mask.hint = Hint.LANE_MASK if machine.stage.sub_groups.lengths[0] > lanes.WORD_BITS else None
     return mask
 
@@ -154,45 +151,3 @@ def _extract_bits(invocation: Invocation) -> Datum | None:
         bits = lanes.without_upper_lanes(machine, bits, invocation.origin, f"the mask is extracted into {to.bits} bits")
     memory.store(machine, invocation.given[1], bits, to, invocation.origin)
     return 0
-
-
-@models(*JOINT)
-def _joint(invocation: Invocation) -> Datum | None:
-    """The work-items share out a range of memory."""
-    machine, scope = invocation.machine, scope_of(invocation.callee)
-    pointer = held_as(invocation.type(1))
-    if scope is Scope.OTHER or not isinstance(pointer, PointerType):
-        return None
-    first, last, groups = invocation.operand(1), invocation.operand(2), group_of(invocation)
-    count, total = _length(machine, first, last, size_of(pointer.target)), as_number(0)
-    most = MOST_JOINT_ROUNDS * groups.size
-    if count is None or count.max() > most:
-        cure = "" if count is None else MORE_EFFORT
-        machine.gap(GapKind.LOOP_CUT, invocation.origin, "only the start of this range was read", cure)
-    entered = machine.here
-    for start in range(0, 0 if count is None else min(int(count.max()), most), groups.size):
-        if reading := some(groups.positions + start < count, entered):
-            machine.active = reading
-            address = memory.moved(machine, first, Number(groups.positions + start), size_of(pointer.target))
-            read = merging.as_scalar(machine, memory.load(machine, address, pointer.target, invocation.origin))
-            total = as_number(arithmetic.binary("+", total, select(reading.mask, read, 0), SIZE))
-    machine.active = entered
-    meet(invocation)
-    for position in range(3, len(invocation.given)):
-        if isinstance(held_as(invocation.type(position)), PointerType):
-            machine.gap(
-                GapKind.UNSUPPORTED, invocation.origin, f"what '{invocation.callee.name}' stores is not followed"
-            )
-            calls.lend(machine, invocation.operand(position))
-    result = _combined(invocation, total.with_bits(total.bits), "+", Group.REDUCE)
-    result.bits = mix(result.bits, groups.owners if count is None else 0)
-    return memory.filled(invocation.result_type, result)
-
-
-def _length(machine: Machine, first: Datum, last: Datum, element_bytes: int) -> Array | None:
-    if not (isinstance(first, Pointer) and isinstance(last, Pointer) and first.region is last.region):
-        return None
-    length = as_number(arithmetic.binary("-", last.offset, first.offset, DIFFERENCE))
-    if length.unknown is not False:
-        return None
-    return spread_over(length.bits // element_bytes, machine.count) * machine.here.mask
