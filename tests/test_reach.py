@@ -152,7 +152,7 @@ def test_a_spent_budget_is_counted_and_leaves_its_calls_unknown(sandbox):
     report = sandbox.report()
     assert (report["summary"]["functions_over_budget"], report["over_budget"][0]["line"]) == (1, 5)
     assert [(each["line"], "budget" in each["guard"]["message"]) for each in report["doubtful"]] == [(3, True)]
-    assert "1 function called with more values" in sandbox.run("--targets", AMD).err
+    assert "1 function over a budget of the host analysis; -v lists them." in sandbox.run("--targets", AMD).err
 
 
 def test_an_unknown_guard_gives_its_place_and_reason(sandbox):

@@ -36,15 +36,6 @@ class CompileFlags(NamedTuple):
     """The names and values that a build file seems to pass. They serve only as advice."""
 
 
-class PreamblePart(NamedTuple):
-    """Library headers that are precompiled together, on top of the parts before them."""
-
-    names: tuple[str, ...]
-    """What it includes, as written between angle brackets."""
-    headers: tuple[str, ...]
-    """Every further file that those may include or test for."""
-
-
 class Unit(NamedTuple):
     """A file to parse. Targets with different flags make separate units of one file."""
 
@@ -57,8 +48,6 @@ class Unit(NamedTuple):
     """The costly analyses that the rules in force ask for."""
     hidden: tuple[str, ...] = ()
     """Files that Clang must not find."""
-    preamble: tuple[PreamblePart, ...] = ()
-    """It may save time, and never changes the result."""
     effort: str = DEFAULT_EFFORT
 
     @property

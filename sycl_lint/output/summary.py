@@ -58,7 +58,7 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
         yield headline(place_text(span), "remark", message, color)
         yield headline(place_text(guard.span), "note", f"the guard is here: {guard.reason}", color)
     for span in report.over_budget:
-        message = "this function is called with more values than are followed, so some of its calls count as unknown"
+        message = "this function is over a budget of the host analysis, so part of what it does counts as unknown"
         yield headline(place_text(span), "remark", message, color)
     for path in report.unread_files:
         message = "its kernels are not checked: no target takes the #if that includes it; pass the -D that does, or -p"
@@ -131,7 +131,7 @@ def _gaps(report: Report, verbose: bool) -> Iterator[str]:
         yield f"{faults} not reported, behind guards that are not understood{listing}."
     if summary.functions_over_budget:
         functions = count_of(summary.functions_over_budget, "function")
-        yield f"{functions} called with more values than are followed{listing}."
+        yield f"{functions} over a budget of the host analysis{listing}."
     if summary.files_unread:
         files = count_of(summary.files_unread, "file")
         yield f"{files} with kernels not read, included only in #if branches that no target takes{listing}."

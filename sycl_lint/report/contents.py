@@ -24,7 +24,7 @@ class KernelGaps(NamedTuple):
     gaps: tuple[GapRecord, ...]
 
 
-class Doubt(NamedTuple):
+class UnreportedFault(NamedTuple):
     """A possible fault that is not reported, since a guard on the way to it is not understood."""
 
     span: Span
@@ -124,11 +124,11 @@ class Report(NamedTuple):
     incomplete: tuple[IncompleteKernel, ...] = ()
     not_run: tuple[KernelGaps, ...] = ()
     partly_checked: tuple[KernelGaps, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[UnreportedFault, ...] = ()
     unread_files: tuple[str, ...] = ()
     """Those with kernels that are included only in `#if` branches that no target takes."""
     over_budget: tuple[Span, ...] = ()
-    """The functions that were called with more values than the analysis follows."""
+    """The functions in which a budget of the host analysis ran out."""
     kernel_table: tuple[KernelRow, ...] | None = None
     stale: tuple[StaleEntry, ...] = ()
     written_baseline: WrittenBaseline | None = None

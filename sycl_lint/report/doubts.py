@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from sycl_lint.program.results import Guard
-from sycl_lint.report.contents import Doubt
+from sycl_lint.report.contents import UnreportedFault
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.verdicts import Fault, Judge, Verdict
 
 
-def doubts(scope: Scope, judge: Judge, verdicts: Iterable[Verdict]) -> list[Doubt]:
+def doubts(scope: Scope, judge: Judge, verdicts: Iterable[Verdict]) -> list[UnreportedFault]:
     """In the order of their places. A fault that another route gets reported, or that is suppressed, is left out."""
     decided = {(verdict.fault, verdict.target_name) for verdict in verdicts}
-    by_fault: dict[Fault, Doubt] = {}
+    by_fault: dict[Fault, UnreportedFault] = {}
     for verdict, concern in _if_doubted_guards_pass(scope, judge, decided):
         finding, target, origin = verdict.finding, verdict.target, verdict.origin
         if not target or not origin or verdict.is_suppressed or (verdict.fault, target.name) in decided:
@@ -21,7 +21,7 @@ def doubts(scope: Scope, judge: Judge, verdicts: Iterable[Verdict]) -> list[Doub
         if guarded and scope.settings.severity(finding.rule, finding.span.path, target):
             doubt = by_fault.setdefault(
                 verdict.fault,
-                Doubt(finding.span, finding.rule, (), guarded.span, guarded.guard or Guard(guarded.span, "")),
+                UnreportedFault(finding.span, finding.rule, (), guarded.span, guarded.guard or Guard(guarded.span, "")),
             )
             targets = [
                 each.spelling for each in scope.targets.values() if each.spelling in (*doubt.targets, target.spelling)
