@@ -2,86 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from sycl_lint.analysis.detectors import widths
-from sycl_lint.analysis.detectors.bounds import Bounds
 from sycl_lint.analysis.detectors.coverage import Coverage
-from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
-from sycl_lint.analysis.detectors.faults import Detector, Fault
-from sycl_lint.analysis.detectors.races import Races
+from sycl_lint.analysis.detectors.faults import Fault
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
+from sycl_lint.analysis.detectors.widths import WrongWidth
 from sycl_lint.analysis.executor.events import Stage, Undefined
-from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, Settings, TooLarge
-from sycl_lint.analysis.executor.run import Ending, run
+from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, TooLarge
 from sycl_lint.analysis.gaps import Gap, GapKind
-from sycl_lint.analysis.inputs.arguments import Arguments
 from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.choosing import Choice, Chooser
-from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, MOST_SHRINKINGS, Limits
+from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, MOST_SHRINKINGS
+from sycl_lint.analysis.runs import Budget, Run, Runner, Subject
 from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Term, Value
 from sycl_lint.analysis.verdicts import OtherRun, Verdict, verdict
-from sycl_lint.ir.functions import Function, Link
+from sycl_lint.analysis.width_faults import width_faults, with_assumptions
 from sycl_lint.ir.variables import Origin
-from sycl_lint.semantics.groups import WARP, WIDTHS
-
-DETECTORS: tuple[type[Detector], ...] = (Coverage, Races, Bounds, Uninitialised, Divergences)
-_KEEP_FLOW_EXACT = (GapKind.UNKNOWN_SIZE, GapKind.DATA_TEST)
-
-_Detector = TypeVar("_Detector", bound=Detector)
-
-
-@dataclass(slots=True)
-class Budget:
-    """For all the runs of a kernel as it is written, in one pass over a file."""
-
-    limits: Limits
-    spent: int = 0
-
-    @property
-    def is_spent(self) -> bool:
-        return self.spent > self.limits.steps_per_kernel
-
-    @property
-    def is_half_spent(self) -> bool:
-        return 2 * self.spent > self.limits.steps_per_kernel
-
-
-class Subject(NamedTuple):
-    """The kernel, as some targets compile it."""
-
-    function: Function
-    takes_branch: Callable[[Link], bool]
-    uses_lanes: bool
-    host_asks_width: bool
-
-
-@dataclass(eq=False)
-class Run:
-    choice: Choice
-    ending: Ending
-    detectors: list[Detector]
-
-    def __getitem__(self, kind: type[_Detector]) -> _Detector:
-        return next(each for each in self.detectors if isinstance(each, kind))
-
-    @property
-    def stage(self) -> Stage:
-        return self.ending.stage
-
-    @property
-    def is_void(self) -> bool:
-        return isinstance(self.ending.stop, Refused) or any(gap.is_fatal for gap in self.stage.gaps.values())
-
-    @property
-    def side(self) -> widths.Side:
-        is_exact = all(gap.kind in _KEEP_FLOW_EXACT for gap in self.stage.gaps.values())
-        return widths.Side(self[DataFlow], self[Uninitialised], is_exact)
+from sycl_lint.semantics.groups import WARP
 
 
 class Sighting(NamedTuple):
@@ -107,9 +50,9 @@ class Evidence:
 class LaunchRuns:
     def __init__(self, algebra: Algebra, subject: Subject, blueprint: Blueprint, budget: Budget, width: int) -> None:
         """`width` is the first that will be asked for."""
-        self._algebra, self._subject, self._blueprint, self._budget = algebra, subject, blueprint, budget
+        self._algebra, self._subject, self._budget = algebra, subject, budget
         self._chooser, self._first_width = Chooser(algebra, blueprint), width if subject.uses_lanes else WARP
-        self._runs: dict[Hashable, Run] = {}
+        self._runner = Runner(subject, blueprint, self._chooser, budget)
         self._verdicts: dict[Hashable, tuple[Verdict, Fault]] = {}
         self._evidence: dict[tuple[int, bool], Evidence] = {}
         self._gaps: list[Gap] = []
@@ -129,39 +72,23 @@ class LaunchRuns:
 
     def possible_divergences(self, width: int) -> list[Divergence]:
         """Those that some value of the inputs or the data may bring about."""
-        found = self._execute(self._choices[0], width, uses_samples=False)[Divergences].faults if self._choices else {}
+        found = (
+            self._runner.execute(self._choices[0], width, uses_samples=False)[Divergences].faults
+            if self._choices
+            else {}
+        )
         return [each for each in found.values() if type(each) is Divergence]
-
-    def _execute(self, choice: Choice, width: int, adjustable: int = 0, *, uses_samples: bool = True) -> Run:
-        subject, limits, made = self._subject, self._budget.limits, list[Detector]()
-        arguments = Arguments(self._chooser.valuation(choice), self._chooser.bits, uses_samples=uses_samples)
-        most = limits.work_items_per_run // (1 if subject.uses_lanes else 2)
-        settings = Settings(width, limits.steps_per_run, subject.takes_branch, subject.uses_lanes, adjustable)
-
-        def listeners(stage: Stage) -> list[Detector]:
-            made.extend(kind(stage) for kind in (*DETECTORS, *([DataFlow] if subject.uses_lanes else [])))
-            return made
-
-        ending = run(arguments.call(subject.function, self._blueprint, most), settings, listeners)
-        self._budget.spent += ending.steps
-        return Run(choice, ending, made)
-
-    def _run(self, choice: Choice, width: int) -> Run:
-        key = width, *choice.values.values()
-        if key not in self._runs:
-            self._runs[key] = self._execute(choice, width)
-        return self._runs[key]
 
     def _settled(self, choice: Choice) -> Run:
         """With inputs that are small enough for its loops to end, if there are any."""
         adjustable = self._chooser.adjustable(choice)
         for left in reversed(range(MOST_SHRINKINGS + 1)):
-            found = self._execute(choice, self._first_width, adjustable if left else 0)
+            found = self._runner.execute(choice, self._first_width, adjustable if left else 0)
             if not isinstance(stop := found.ending.stop, TooLarge):
                 break
             smaller = self._chooser.smaller(choice, stop.inputs, stop.factor)
             choice, adjustable = smaller or choice, adjustable if smaller else adjustable & ~stop.inputs
-        self._runs[self._first_width, *choice.values.values()] = found
+        self._runner.keep(found)
         return found
 
     @cached_property
@@ -175,7 +102,7 @@ class LaunchRuns:
             self._gaps.append(Gap(GapKind.NO_VALID_INPUT, None, "no input was found that passes the host's tests"))
         runs = [self._settled(first)]
         if ragged := chooser.ragged(runs[0].choice):
-            runs.append(self._run(ragged, self._first_width))
+            runs.append(self._runner.run(ragged, self._first_width))
         runs += self._crossings(runs)
         if all(isinstance(each.ending.stop, Refused) for each in runs):
             self._gaps.append(Gap(GapKind.NO_VALID_INPUT, None, "its assertions refuse every input that was tried"))
@@ -199,7 +126,7 @@ class LaunchRuns:
                     self._gaps.append(Gap(GapKind.BUDGET, None, message, MORE_EFFORT))
                     return runs[len(first) :]
                 if choice and all(choice.values != each.choice.values for each in runs):
-                    runs.append(self._run(choice, self._first_width))
+                    runs.append(self._runner.run(choice, self._first_width))
         return runs[len(first) :]
 
     def _uncrossed(self, one: Run, runs: list[Run]) -> dict[object, Term]:
@@ -229,7 +156,7 @@ class LaunchRuns:
         return None if None in operands else self._algebra.apply(operator, operands, declared)  # type: ignore[arg-type]
 
     def _gather(self, evidence: Evidence, choice: Choice, width: int, is_required: bool) -> None:
-        own = self._run(choice, width)
+        own = self._runner.run(choice, width)
         if isinstance(own.ending.stop, Refused):
             return
         evidence.is_run |= not own.is_void
@@ -239,49 +166,35 @@ class LaunchRuns:
         if self._chooser.objections(choice):
             return
         for key, fault in self._faults(own, is_required).items():
-            judged = (*choice.values.values(), key, fault.needs, type(fault) is widths.WrongWidth and width)
+            judged = (*choice.values.values(), key, fault.needs, type(fault) is WrongWidth and width)
             if judged not in self._verdicts:
                 self._verdicts[judged] = verdict(fault, self._other_runs(own, fault, is_required))
             outcome, held = self._verdicts[judged]
             if outcome is Verdict.REPORTED:
-                evidence.sightings.append(Sighting(fault.beside(held), own.stage, self._chooser.named(choice)))
+                self._report(evidence, own, fault.beside(held))
             elif outcome is Verdict.UNKNOWN:
                 message = f"only the data can tell whether {fault.question}"
                 evidence.gaps.append(Gap(GapKind.DATA_TEST, fault.site.origin, message))
+
+    def _report(self, evidence: Evidence, own: Run, fault: Fault) -> None:
+        if isinstance(fault, WrongWidth):
+            if any(each.fault.key == fault.key for each in evidence.sightings):
+                return
+            fault = with_assumptions(self._runner, own, fault)
+        evidence.sightings.append(Sighting(fault, own.stage, self._chooser.named(own.choice)))
 
     def _other_runs(self, own: Run, fault: Fault, is_required: bool) -> Iterator[OtherRun]:
         thresholds, width = [*self._thresholds(own).values()], own.stage.sub_groups.size
         for kind in fault.variations:
             for choice in self._chooser.variations(own.choice, kind, thresholds, fault.inputs):
-                other = self._run(choice, width)
+                other = self._runner.run(choice, width)
                 found = self._faults(other, is_required, type(fault)).get(fault.key)
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
 
     def _faults(self, own: Run, is_required: bool, only: type[Fault] | None = None) -> dict[Hashable, Fault]:
         found = {key: fault for detector in own.detectors for key, fault in detector.faults.items()}
-        if self._subject.uses_lanes and not own.is_void and only in (None, widths.WrongWidth):
-            for fault in self._wrong_at_its_width(own, is_required):
+        if self._subject.uses_lanes and not own.is_void and only in (None, WrongWidth):
+            for fault in width_faults(self._runner, own, is_required):
                 found.setdefault(fault.key, fault)
         return found
-
-    def _wrong_at_its_width(self, own: Run, is_required: bool) -> Iterator[Fault]:
-        """It is held against a warp's width, which code keeps from its CUDA past, and those that it divides ids by."""
-        width, undefined = own.stage.sub_groups.size, own[Uninitialised]
-        if width > WARP and undefined.of_kind(Undefined.SHIFT, Undefined.LOST_BITS):
-            yield from widths.narrow_masks(undefined, self._run(own.choice, WARP)[Uninitialised])
-        if unexplained := {each.site.origin for each in undefined.of_kind(Undefined.MISSING_LANE)}:
-            for wider in (each for each in WIDTHS if each > width):
-                for fault in widths.missing_lanes(own.side, self._run(own.choice, wider).side) if unexplained else ():
-                    unexplained.discard(fault.site.origin)
-                    yield fault
-            return
-        judges_shares = not (is_required or self._subject.host_asks_width)
-        meant = [*([] if is_required else [min(own.stage.work_groups.size, WARP)]), WARP]
-        for other in dict.fromkeys((*meant, *sorted(own[DataFlow].team_sizes, reverse=True))):
-            if other != width and other in WIDTHS and not own.ending.stop:
-                reference = self._run(own.choice, other)
-                is_sound = not reference.ending.stop and not reference[Bounds].faults
-                if is_sound and (found := widths.Comparison(own.side, reference.side).fault(judges_shares)):
-                    yield found
-                    return

@@ -86,6 +86,8 @@ MOST_JOINT_ROUNDS = 8
 
 MOST_RACE_PAIRS = 200
 """The pairs of accesses that are compared in full, for one allocation and barrier; gap `budget`."""
+MOST_SUBSTITUTIONS = 24
+"""The runs with other constants, to find the one that assumes a width. The finding then has no note on it."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,36 @@
 """Says what goes wrong at a width, in the user's terms."""
 
 from sycl_lint.analysis.detectors.faults import Element
-from sycl_lint.analysis.detectors.widths import WrongWidth
+from sycl_lint.analysis.detectors.widths import Effect, WrongWidth
 from sycl_lint.checks._witnesses import Seen, element_name
+from sycl_lint.diagnostics import Note
+from sycl_lint.program.scene import Scene
 from sycl_lint.wording import count_of
+
+_MOST_CONSTANTS = 3
+_WORDS = {
+    Effect.MISSING_LANE: "{work_item} reads lane {number} in '{shuffle}'",
+    Effect.LACKING_LANE: "{work_item} reads lane {number} in '{shuffle}'",
+    Effect.LEFT_OUT: "{elements} left out of the results",
+    Effect.COUNTED_TWICE: "{elements} counted {times}",
+    Effect.NEVER_STORED: "{elements} never stored",
+    Effect.DONE_TWICE: "work is done twice, and {elements} stored past the last result",
+    Effect.OVERWRITTEN: "{elements} stored by two sub-groups with different values",
+    Effect.OTHER_INPUTS: "{elements} made from the wrong inputs",
+    Effect.LOOP_REPEATS: "a loop takes elements twice",
+    Effect.LOOP_SKIPS: "a loop skips elements",
+}
 
 
 def effect_of(seen: Seen[WrongWidth]) -> str:
     fault = seen.fault
-    effect = fault.effect.replace("{work_item}", seen.name(fault.participants[0]) if fault.participants else "")
-    if fault.element:
-        effect = effect.replace("{elements}", _stretch(fault.element, fault.last or fault.element))
-        effect = effect.replace("{element}", element_name(fault.element))
+    effect = _WORDS[fault.effect].format(
+        work_item=seen.name(fault.participants[0]) if fault.participants else "",
+        number=fault.number,
+        times="twice" if fault.number == 2 else f"{fault.number} times",
+        shuffle=fault.shuffle,
+        elements=_stretch(fault.element, fault.last or fault.element) if fault.element else "",
+    )
     return f"with {count_of(seen.sighting.stage.sub_groups.size, 'lane')}, {effect}"
 
 
@@ -24,3 +43,12 @@ def _stretch(first: Element, last: Element) -> str:
     if size and len(allocation.extents) <= 1 and one.count("[") == 1:
         return f"elements {first.offset // size} to {last.offset // size} of '{allocation.name}' are"
     return f"{one} to {other} are"
+
+
+def assumption_notes(scene: Scene, fault: WrongWidth) -> list[Note]:
+    return [
+        (scene.host.program if each.is_on_host else scene.program).note_at(
+            each.origin, f"{each.value} here assumes sub-groups of {fault.width}"
+        )
+        for each in fault.assumptions[:_MOST_CONSTANTS]
+    ]

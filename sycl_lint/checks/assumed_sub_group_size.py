@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from sycl_lint.analysis.detectors.bounds import Overrun
 from sycl_lint.analysis.detectors.uninitialised import UndefinedValue
-from sycl_lint.analysis.detectors.widths import WrongWidth
+from sycl_lint.analysis.detectors.widths import Effect, WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
-from sycl_lint.checks._witnesses import faults_in, note_at, seen_once, witnessed
-from sycl_lint.checks._wrong_widths import effect_of
+from sycl_lint.checks._witnesses import Seen, faults_in, note_at, seen_once, witnessed
+from sycl_lint.checks._wrong_widths import assumption_notes, effect_of
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.scene import Scene
@@ -15,27 +15,34 @@ from sycl_lint.semantics import properties
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    implementation = scene.unit.implementation
-    lack = (
-        "the kernel does not require"
-        if implementation.honours_required_size
-        else f"{implementation.title} does not ensure"
-    )
     for seen in seen_once(scene, _wrong_widths):
         fault, origin = seen.fault, seen.fault.site.origin
         yield witnessed(
             scene,
             seen,
             "assumed-sub-group-size",
-            f"{effect_of(seen)}: that assumes sub-group size {fault.width}, which {lack}, "
-            "so results are wrong on {targets}",
+            f"{effect_of(seen)}{_cause(scene, seen)}, so results are wrong on {{targets}}",
             value=fault.width,
             detail=seen.widths_detail,
             concern=properties.SUB_GROUP_SIZE,
-            notes=note_at(scene, fault.exchange, "the lanes exchange values here", origin)
+            notes=assumption_notes(scene, fault)
+            + note_at(scene, fault.exchange, "the lanes exchange values here", origin)
             + note_at(scene, fault.local_read, "what the sub-groups have stored is read here", origin)
             + note_at(scene, fault.result, "the result is handed on here", origin),
         )
+
+
+def _cause(scene: Scene, seen: Seen[WrongWidth]) -> str:
+    implementation, width = scene.unit.implementation, seen.fault.width
+    if seen.fault.effect is Effect.LACKING_LANE:
+        size = seen.sighting.stage.work_groups.size
+        return f", but a work-group of {size} leaves only {size % width} in its last sub-group"
+    lack = (
+        "the kernel does not require"
+        if implementation.honours_required_size
+        else f"{implementation.title} does not ensure"
+    )
+    return f": that assumes sub-group size {width}, which {lack}"
 
 
 def _wrong_widths(run: KernelRun) -> Iterable[tuple[WrongWidth, Sighting]]:

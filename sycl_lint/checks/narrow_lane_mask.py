@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.analysis.detectors.widths import NarrowMask
+from sycl_lint.analysis.detectors.lane_faults import NarrowMask
 from sycl_lint.analysis.executor.events import Undefined
 from sycl_lint.analysis.executor.lanes import WORD_BITS
 from sycl_lint.checks._witnesses import faults_in, note_at, seen_once, witnessed

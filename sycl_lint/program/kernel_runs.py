@@ -18,7 +18,8 @@ from sycl_lint.analysis.host.values import parts
 from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.choosing import relevant_conditions
 from sycl_lint.analysis.inputs.drafting import Draft
-from sycl_lint.analysis.launch_runs import Budget, Evidence, LaunchRuns, Subject
+from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns
+from sycl_lint.analysis.runs import Budget, Subject
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
 from sycl_lint.program.kernels import Kernel
@@ -116,7 +117,7 @@ class _Runner:
                     )
                     continue
                 if key not in self._started:
-                    subject = Subject(kernel.function, partial(is_taken, target=target), uses_lanes, asks_width)
+                    subject = Subject(kernel.functions, partial(is_taken, target=target), uses_lanes, asks_width)
                     self._started[key] = LaunchRuns(self._terms.world.algebra, subject, blueprint, budget, width)
                 if key not in seen:
                     seen.add(key)

@@ -63,9 +63,21 @@ class Shares(NamedTuple):
         return found
 
     def counts_of(self, elements: Array) -> Array:
+        if not len(self.elements):
+            return np.zeros(len(elements))
         at = np.minimum(np.searchsorted(self.elements, elements), len(self.elements) - 1)
         counts: Array = np.rint(self.weights[at]) * (self.elements[at] == elements)
         return counts
+
+
+class Sharing(NamedTuple):
+    """Plain stores to an element that another sub-group stores at the same place in the code."""
+
+    scope: int
+    """0 if there are none, 1 if only other work-groups do, and 2 if one's own does."""
+    row: int
+    clashing_row: int | None
+    """One with another value."""
 
 
 class Handover(NamedTuple):
@@ -122,7 +134,8 @@ class DataFlow(Detector):
             if isinstance(team, Team) and team.is_quotient:
                 self.teams_at_work.setdefault(team.size, team)
         if not is_read and self._latest.exchange and access.value and access.value.flow:
-            is_shared = isinstance(team, Team) and len(np.unique(access.offsets)) < len(access.offsets)
+            offsets = access.offsets[access.work_items < self.stage.work_groups.size]
+            is_shared = isinstance(team, Team) and len(np.unique(offsets)) < len(offsets)
             is_per_team = isinstance(team, Team) and team.is_quotient and access.active.count < self._count
             picking = access.active.team or (team if is_shared or is_per_team else None)
             if isinstance(picking, Team):
@@ -188,14 +201,16 @@ class DataFlow(Detector):
         return Shares(elements, np.bincount(owners, np.concatenate([none[:0], *loaded]), len(elements)), firsts)
 
     @cached_property
-    def doubled_row(self) -> int | None:
-        """A plain store to an element that another sub-group stores at the same place in the code."""
-        stores, sub_groups = self.stores, self.stage.sub_groups.owners
-        origins = {each.site.origin: at for at, each in enumerate(self._stores)}
-        places = np.array([-1 if each.atomic else origins[each.site.origin] for each in self._stores], np.int64)[
-            stores.numbers
-        ]
-        order = np.lexsort((places, stores.elements))
+    def sharing(self) -> Sharing:
+        stores, origins = self.stores, {each.site.origin: at for at, each in enumerate(self._stores)}
+        plain = [-1 if each.atomic or each.is_picked_by_data else origins[each.site.origin] for each in self._stores]
+        places = np.array(plain, np.int64)[stores.numbers]
+        order = np.lexsort((stores.work_items, places, stores.elements))
         is_same = (np.diff(stores.elements[order]) == 0) & (np.diff(places[order]) == 0) & (places[order][1:] >= 0)
-        doubled = order[1:][is_same & (np.diff(sub_groups[stores.work_items[order]]) != 0)]
-        return int(doubled.min()) if len(doubled) else None
+        groups, sub_groups = (np.diff(each.owners[stores.work_items[order]]) != 0 for each in self.stage[1:3])
+        for scope, is_shared in ((2, is_same & sub_groups & ~groups), (1, is_same & groups)):
+            if is_shared.any():
+                bits = np.concatenate([self._stored(each)[0] for each in self._stores])
+                clashing = order[1:][is_shared & (np.diff(bits[order]) != 0)]
+                return Sharing(scope, int(order[1:][is_shared].min()), int(clashing.min()) if len(clashing) else None)
+        return Sharing(0, 0, None)

@@ -52,6 +52,8 @@ class Divergences(Detector):
 
     def on_collective(self, collective: Collective) -> None:
         stage, mask = self.stage, collective.active.mask
+        if collective.operation is Operation.BALLOT:
+            return
         if self._ended:
             self._note_arrivals(mask)
         if collective.operation is Operation.BARRIER and collective.is_sub_group:

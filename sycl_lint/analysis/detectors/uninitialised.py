@@ -18,6 +18,8 @@ from sycl_lint.analysis.executor.flow import Array
 class UndefinedValue(Fault):
     poison: Poison
     result: Site
+    reaches_first_lane: bool = False
+    """The first lane of some sub-group stores a result that it spoils."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +52,9 @@ class Uninitialised(Detector):
                 self._reach(access, condition.poison, False)
 
     def _reach(self, access: Access, marks: Array, may_be_bounded: bool) -> None:
-        for number in (np.unique(marks[access.active.indices]) // 2).tolist():
-            if not number:
-                continue
+        starts, numbers = self.stage.sub_groups.starts, np.unique(marks[access.active.indices]) // 2
+        in_first_lanes = marks[starts[access.active.mask[starts]]] // 2
+        for number in numbers[numbers > 0].tolist():
             poison = self._poisons[number - 1]
             tests, is_read = poison.suppositions.tests, poison.kind is Undefined.NEVER_STORED
             needs = needs_of(0 if tests is None or not is_read else 2 * tests[poison.work_item])
@@ -64,8 +66,10 @@ class Uninitialised(Detector):
                 inputs=poison.allocation.inputs if poison.allocation else 0,
                 poison=poison,
                 result=access.site,
+                reaches_first_lane=number in in_first_lanes,
             )
-            self.in_results.setdefault(number, fault)
+            if number not in self.in_results or fault.reaches_first_lane > self.in_results[number].reaches_first_lane:
+                self.in_results[number] = fault
             if is_read:
                 self.found(fault)
 

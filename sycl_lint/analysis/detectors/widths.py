@@ -9,18 +9,36 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
+from sycl_lint.analysis.assumptions import Assumption
 from sycl_lint.analysis.detectors.data_flow import DataFlow, Shares, Uses
 from sycl_lint.analysis.detectors.faults import Element, Fault, Participant
-from sycl_lint.analysis.detectors.uninitialised import UndefinedValue, Uninitialised
+from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.executor.events import Access, Site, Stage, Undefined
 from sycl_lint.analysis.executor.flow import Array, Mask
 from sycl_lint.analysis.executor.numbers import Team
 from sycl_lint.analysis.inputs.choosing import Variation
 from sycl_lint.ir.variables import Origin
+
+
+class Effect(Enum):
+    """What goes wrong. Most are said of the fault's element."""
+
+    MISSING_LANE = auto()
+    LACKING_LANE = auto()
+    LEFT_OUT = auto()
+    COUNTED_TWICE = auto()
+    NEVER_STORED = auto()
+    DONE_TWICE = auto()
+    """And so the element is stored, which is past the last result."""
+    OVERWRITTEN = auto()
+    OTHER_INPUTS = auto()
+    LOOP_REPEATS = auto()
+    LOOP_SKIPS = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,14 +47,18 @@ class WrongWidth(Fault):
 
     width: int
     """The one that it works at."""
-    effect: str
-    """What goes wrong. `{element}` stands for the element, and `{elements}` for all from it to `last`."""
+    effect: Effect
+    number: int = 0
+    """The lane that is read, or how often the element is counted."""
+    shuffle: str = ""
     last: Element | None = None
+    """Of a stretch of elements."""
     result: Site | None = None
     exchange: Site | None = None
     """The last operation of the sub-group on the way to the result."""
     local_read: Site | None = None
     team: Team | None = None
+    assumptions: tuple[Assumption, ...] = ()
 
     variations = (Variation.UNEQUAL, Variation.WORK_GROUP)
 
@@ -54,11 +76,6 @@ class WrongWidth(Fault):
         return self.element is None or (is_as_whole and other.gaps.keys() <= own.gaps.keys())
 
 
-@dataclass(frozen=True, kw_only=True)
-class NarrowMask(UndefinedValue):
-    variations = ()
-
-
 class Side(NamedTuple):
     """One of the two runs."""
 
@@ -70,27 +87,6 @@ class Side(NamedTuple):
     @property
     def width(self) -> int:
         return self.flow.stage.sub_groups.size
-
-
-def narrow_masks(own: Uninitialised, at_warp: Uninitialised) -> Iterator[NarrowMask]:
-    kinds = Undefined.SHIFT, Undefined.LOST_BITS
-    anyway = {each.site.origin for each in at_warp.of_kind(*kinds)}
-    for each in own.of_kind(*kinds):
-        if each.site.origin not in anyway and not (own.reads_upper_lanes and each.poison.kind is Undefined.LOST_BITS):
-            yield NarrowMask(site=each.site, participants=each.participants, poison=each.poison, result=each.result)
-
-
-def missing_lanes(own: Side, wider: Side) -> Iterator[WrongWidth]:
-    """The last lanes of a tree of shuffles read past the end at every width, but nothing uses what they get."""
-    anyway = {(each.site.origin, each.poison.is_everywhere) for each in wider.undefined.of_kind(Undefined.MISSING_LANE)}
-    places = {origin for origin, _ in anyway}
-    for each in own.undefined.of_kind(Undefined.MISSING_LANE):
-        origin, poison = each.site.origin, each.poison
-        if origin not in places or (poison.is_everywhere and (origin, True) not in anyway):
-            effect = f"{{work_item}} reads lane {poison.number} in '{poison.name}'"
-            yield WrongWidth(
-                site=each.site, participants=each.participants, width=wider.width, effect=effect, result=each.result
-            )
 
 
 def have_same_results(own: DataFlow, other: DataFlow) -> bool:
@@ -105,7 +101,8 @@ class Comparison:
         self._team = own.flow.teams_at_work.get(reference.width)
         self._is_worth_it = (
             len(reference.flow.results.elements) > 0
-            and not (own.flow.may_ask_width or reference.undefined.of_kind(Undefined.MISSING_LANE))
+            and len(own.flow.results.elements) > 0  # it declines to run at this width
+            and not (own.flow.may_ask_width or _reads_past_the_end(reference.undefined, own.undefined))
             and not have_same_results(own.flow, reference.flow)
         )
 
@@ -114,19 +111,45 @@ class Comparison:
         if not self._is_worth_it:
             return None
         found = self._uneven_walk()
-        if self._reference.doubled_row is not None and self._own.doubled_row is None:
+        if self._reference.sharing.scope > self._own.sharing.scope:
             return None
-        found = found or self._dropped_input() or self._doubled_input()
+        found = found or self._dropped_input() or self._doubled_input() or self._overwritten()
         if judges_shares_of_work:
             found = self._missing_elements() or found or self._doubled_work()
         return found or (self._other_inputs(judges_shares_of_work) if self._is_exact else None)
 
+    def difference(self) -> WrongWidth | None:
+        """An element that is made from other inputs, which may be what the kernel is for."""
+        if not (self._is_worth_it and self._is_exact):
+            return None
+        for row, mine, theirs in self._differing():
+            reached = np.union1d(mine.reached, theirs.reached)
+            if (
+                not np.array_equal(mine.reached, theirs.reached)
+                or (mine.counts_of(reached) != theirs.counts_of(reached)).any()
+            ):
+                return self._fault(Effect.OTHER_INPUTS, self._own.stores, row, self._own.stores.access(row))
+        return None
+
+    @property
+    def stores_the_same(self) -> bool:
+        return np.array_equal(self._own.results.elements, self._reference.results.elements)
+
+    def _differing(self) -> Iterator[tuple[int, Shares, Shares]]:
+        """The first, the middle and the last store whose value differs, with its inputs here and in the reference."""
+        own, reference = self._own.results, self._reference.results
+        _, ones, others = np.intersect1d(own.elements, reference.elements, return_indices=True)
+        rows = np.sort(own.rows[ones[own.values[ones] != reference.values[others]]])
+        for row in dict.fromkeys(rows[[0, len(rows) // 2, -1]].tolist()) if len(rows) else ():
+            if not self._own.stores.access(row).atomic or self._own.stage.geometry.is_whole:
+                element = self._own.stores.elements[row : row + 1]
+                yield row, self._own.shares_in(element), self._reference.shares_in(element)
+
     def _fault(
-        self, effect: str, uses: Uses, row: int, store: Access | None = None, last: Element | None = None
+        self, effect: Effect, uses: Uses, row: int, store: Access | None = None, last: Element | None = None
     ) -> WrongWidth:
-        flow = self._own if self._own.stores.accesses else self._reference
-        result = (store or flow.stores.accesses[-1]).site
-        exchange, local_read = flow.handovers.get(result) or self._reference.handovers[result]
+        result = (store or self._own.stores.accesses[-1]).site
+        exchange, local_read = self._own.handovers.get(result) or self._reference.handovers[result]
         access = uses.access(row)
         is_own = uses is self._own.loads or uses is self._own.stores
         return WrongWidth(
@@ -160,7 +183,7 @@ class Comparison:
             return None
         row = int(own.rows[lost].min())
         store = self._result_of(self._own.loads.elements[row])
-        return self._fault("{element} is left out of the results", self._own.loads, row, store)
+        return self._fault(Effect.LEFT_OUT, self._own.loads, row, store)
 
     def _doubled_input(self) -> WrongWidth | None:
         return self._counted_twice(self._own.shares, self._reference.shares, None)
@@ -175,9 +198,7 @@ class Comparison:
         row = int(own.rows[twice].min())
         count = int(own.counts_of(self._own.loads.elements[row : row + 1])[0])
         store = store or self._result_of(self._own.loads.elements[row])
-        return self._fault(
-            f"{{element}} is counted {'twice' if count == 2 else f'{count} times'}", self._own.loads, row, store
-        )
+        return replace(self._fault(Effect.COUNTED_TWICE, self._own.loads, row, store), number=count)
 
     def _missing_elements(self) -> WrongWidth | None:
         """They are never stored, and their inputs reach no other result."""
@@ -194,15 +215,12 @@ class Comparison:
         inputs = reference.shares_in(stores.elements[rows[:1]]).reached
         others = reference.shares_in(np.setdiff1d(reference.results.elements, stores.elements[rows])).reached
         its_own = np.setdiff1d(inputs, others)
-        if len(its_own):
-            is_lost = 2 * int(np.isin(its_own, own.shares.reached).sum()) < len(its_own)
-        else:
-            is_lost = _is_hole(own.stores, stores, first)
-        if not is_lost:
+        is_lost = 2 * int(np.isin(its_own, own.shares.reached).sum()) < len(its_own)
+        if not (is_lost or ((self._team or not len(its_own)) and _is_hole(own.stores, stores, first))):
             return None
         gaps = np.flatnonzero(np.diff(stores.offsets[rows]) != store.size)
         last = stores.element(int(rows[gaps[0] if len(gaps) else -1]))
-        return self._fault("{elements} never stored", stores, first, store, last)
+        return self._fault(Effect.NEVER_STORED, stores, first, store, last)
 
     def _surely_missing(self, rows: Array) -> Mask:
         """Of part of a launch, or where loops are cut: those that a store in no loop steps over or falls short of."""
@@ -215,49 +233,51 @@ class Comparison:
                 continue
             is_twin = own.numbers == twins[0]
             offsets, owners, wanted = own.offsets[is_twin], groups[own.work_items[is_twin]], stores.offsets[rows]
+            is_its, first = stores.numbers[rows] == number, offsets[owners == owners[0]]
+            is_first_groups = groups[stores.work_items[rows]] == owners[0]
+            found |= is_its & (wanted > first.min()) & (wanted < first.max()) & (is_first_groups | bool(self._team))
             if np.any(np.diff(offsets[np.argsort(owners, kind="stable")]) < 0):
                 continue
             later = offsets[owners == 1]
             is_stepped_over = (wanted > offsets[0]) & (wanted < later[0]) if len(later) else False
             is_last_run = owners.max() == groups.max()
-            found |= (stores.numbers[rows] == number) & (is_stepped_over | (is_last_run & (wanted > offsets.max())))
+            found |= is_its & (is_stepped_over | (is_last_run & (wanted > offsets.max())))
         return found
 
+    def _overwritten(self) -> WrongWidth | None:
+        """Sub-groups store different results in one element, which in the reference none do."""
+        own, reference = self._own.sharing, self._reference.sharing
+        if own.scope <= reference.scope or own.clashing_row is None or not self._is_exact:
+            return None
+        stores, row = self._own.stores, own.clashing_row
+        return self._fault(Effect.OVERWRITTEN, stores, row, stores.access(row))
+
     def _doubled_work(self) -> WrongWidth | None:
-        row = self._own.doubled_row
-        if row is None or self._reference.doubled_row is not None:
+        row = self._own.sharing.row
+        if self._own.sharing.scope <= self._reference.sharing.scope:
             return None
         is_extra = ~np.isin(self._own.results.elements, self._reference.results.elements)
         if not (self._is_whole and is_extra.any()):
             return None
         extra = int(self._own.results.rows[is_extra].min())
-        effect = "work is done twice, and {element} is stored, which is past the last result"
-        return self._fault(effect, self._own.stores, extra, self._own.stores.access(row))
+        return self._fault(Effect.DONE_TWICE, self._own.stores, extra, self._own.stores.access(row))
 
     def _other_inputs(self, judges_shares_of_work: bool) -> WrongWidth | None:
-        """Looks at the inputs of the first, the middle and the last element whose value differs."""
-        own, reference = self._own.results, self._reference.results
-        common, ones, others = np.intersect1d(own.elements, reference.elements, return_indices=True)
-        rows = np.sort(own.rows[ones[own.values[ones] != reference.values[others]]])
-        stores_the_same = len(common) == len(own.elements) == len(reference.elements)
-        for row in dict.fromkeys(rows[[0, len(rows) // 2, -1]].tolist()) if len(rows) else ():
-            store, element = self._own.stores.access(row), self._own.stores.elements[row : row + 1]
-            if store.atomic and not self._own.stage.geometry.is_whole:
-                continue
-            mine, theirs = self._own.shares_in(element), self._reference.shares_in(element)
+        for row, mine, theirs in self._differing():
+            store = self._own.stores.access(row)
             lost, gained = np.setdiff1d(theirs.reached, mine.reached), np.setdiff1d(mine.reached, theirs.reached)
             if not len(gained) and (twice := self._counted_twice(mine, theirs, store)):
                 return twice
-            if not stores_the_same or not (len(lost) or len(gained)):
+            if not self.stores_the_same or not (len(lost) or len(gained)):
                 continue
             is_wider = self._widths[0] > self._widths[1]
             is_unlike_a_sub_group = len(theirs.reached) >= min(self._widths) and len(lost if is_wider else gained)
             is_left_out = judges_shares_of_work and self._is_whole and len(lost) and not len(gained)
             if is_left_out and not np.isin(lost, self._own.shares.reached).all():
                 at = theirs.rows[np.isin(theirs.elements, np.setdiff1d(lost, self._own.shares.reached))].min()
-                return self._fault("{element} is left out of the results", self._reference.loads, int(at), store)
+                return self._fault(Effect.LEFT_OUT, self._reference.loads, int(at), store)
             if is_unlike_a_sub_group or self._team:
-                return self._fault("{element} is made from the wrong inputs", self._own.stores, row, store)
+                return self._fault(Effect.OTHER_INPUTS, self._own.stores, row, store)
         return None
 
     def _uneven_walk(self) -> WrongWidth | None:
@@ -271,12 +291,17 @@ class Comparison:
             distinct, firsts = np.unique(offsets, return_index=True)
             if len(distinct) < len(offsets):
                 row = int(np.delete(rows, firsts)[0])
-                fault = self._fault("this loop takes elements twice", loads, row)
+                fault = self._fault(Effect.LOOP_REPEATS, loads, row)
             else:
-                fault = self._fault("this loop skips elements", loads, int(rows[0]))
+                fault = self._fault(Effect.LOOP_SKIPS, loads, int(rows[0]))
             loop = loads.access(int(rows[0])).loop
             return replace(fault, site=site._replace(origin=loop[0] if loop else site.origin))
         return None
+
+
+def _reads_past_the_end(reference: Uninitialised, own: Uninitialised) -> bool:
+    kinds = Undefined.MISSING_LANE, Undefined.LACKING_LANE
+    return bool(reference.of_kind(*kinds) or own.of_kind(*kinds))
 
 
 def _alike(uses: Uses, number: int) -> list[int]:
@@ -310,9 +335,7 @@ def _is_hole(own: Uses, reference: Uses, row: int) -> bool:
         for uses in (own, reference)
     )
     is_between = bool(len(mine)) and mine.min() < reference.offsets[row] < mine.max()
-    return (
-        is_between and np.diff(np.unique(theirs)).min() == reference.access(row).size and not _is_dense(np.unique(mine))
-    )
+    return bool(is_between and np.diff(np.unique(theirs)).min() == reference.access(row).size)
 
 
 def _walks(loads: Uses, width: int) -> dict[Site, Array]:

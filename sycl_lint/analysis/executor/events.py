@@ -130,6 +130,8 @@ class Access:
 class Operation(Enum):
     BARRIER = auto()
     SHUFFLE = auto()
+    BALLOT = auto()
+    """It is meant for divergent code too, and waits for nobody."""
     OTHER = auto()
 
 

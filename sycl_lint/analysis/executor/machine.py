@@ -50,6 +50,8 @@ class Settings(NamedTuple):
     """It follows lane masks, teams and the flow of inputs."""
     adjustable_inputs: int = 0
     """If one of these makes a loop too long or a shift too far, the run ends with `TooLarge`."""
+    substitutes: Mapping[nodes.Constant, int] = {}
+    """Other values for some of the kernel's constants."""
 
 
 class Stop(Exception):
@@ -147,6 +149,7 @@ class Machine:
         """So an allocation that is used for the first time need not be blank."""
         self.is_group_scope = False
         """In hierarchical parallelism: all work out the same, but one work-item of each group uses the memory."""
+        self.handlers = {**_HANDLERS, nodes.Constant: _substituted} if settings.substitutes else _HANDLERS
         self._poisons = 0
         self._subscribers: dict[str, list[Callable[..., None]]] = {}
 
@@ -213,9 +216,13 @@ def runs(kind: type) -> Callable[[_Handler], _Handler]:
     return register
 
 
+def _substituted(constant: nodes.Constant, machine: Machine) -> Any:
+    return machine.settings.substitutes.get(constant) or _HANDLERS[nodes.Constant](constant, machine)
+
+
 def evaluate(expression: nodes.Expression, machine: Machine) -> Datum:
     machine.steps += 1
-    value: Datum = _HANDLERS[type(expression)](expression, machine)
+    value: Datum = machine.handlers[type(expression)](expression, machine)
     return value
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sycl_lint.analysis.executor import arithmetic, calls, lanes, memory, merging
-from sycl_lint.analysis.executor.events import Operation
+from sycl_lint.analysis.executor.events import Collective, Operation
 from sycl_lint.analysis.executor.flow import Array, Total
 from sycl_lint.analysis.executor.geometry import Partition
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
@@ -126,11 +126,12 @@ def _vote(invocation: Invocation) -> Datum | None:
 
 @models(Group.BALLOT)
 def _ballot(invocation: Invocation) -> Datum | None:
-    """It is meant for divergent code too."""
     machine = invocation.machine
     if scope_of(invocation.callee) is not Scope.SUB_GROUP:
         return None
-    tested = _tested(invocation)
+    tested, site = _tested(invocation), machine.site(invocation.origin)
+    event = Collective(site, invocation.callee.name, Operation.BALLOT, True, machine.here, machine.suppositions, None)
+    machine.emit("on_collective", event)
     bits = arithmetic.binary("*", tested, Number(np.left_shift(1, machine.stage.sub_groups.positions)), SIZE)
     mask = combined(invocation, bits, "+", Group.REDUCE)
     mask.hint = Hint.LANE_MASK if machine.stage.sub_groups.lengths[0] > lanes.WORD_BITS else None

@@ -1,0 +1,123 @@
+"""Runs one launch with a choice of inputs at a width, and keeps what the detectors saw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from sycl_lint.analysis.detectors.bounds import Bounds
+from sycl_lint.analysis.detectors.coverage import Coverage
+from sycl_lint.analysis.detectors.data_flow import DataFlow
+from sycl_lint.analysis.detectors.divergence import Divergences
+from sycl_lint.analysis.detectors.faults import Detector
+from sycl_lint.analysis.detectors.races import Races
+from sycl_lint.analysis.detectors.uninitialised import Uninitialised
+from sycl_lint.analysis.detectors.widths import Side
+from sycl_lint.analysis.executor.events import Stage
+from sycl_lint.analysis.executor.machine import Refused, Settings
+from sycl_lint.analysis.executor.run import Ending, run
+from sycl_lint.analysis.gaps import GapKind
+from sycl_lint.analysis.inputs.arguments import Arguments
+from sycl_lint.analysis.inputs.blueprint import Blueprint
+from sycl_lint.analysis.inputs.choosing import Choice, Chooser
+from sycl_lint.analysis.limits import Limits
+from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import Function, Link
+
+DETECTORS: tuple[type[Detector], ...] = (Coverage, Races, Bounds, Uninitialised, Divergences)
+_KEEP_FLOW_EXACT = (GapKind.UNKNOWN_SIZE, GapKind.DATA_TEST)
+_Detector = TypeVar("_Detector", bound=Detector)
+
+
+@dataclass(slots=True)
+class Budget:
+    """For all the runs of a kernel as it is written, in one pass over a file."""
+
+    limits: Limits
+    spent: int = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent > self.limits.steps_per_kernel
+
+    @property
+    def is_half_spent(self) -> bool:
+        return 2 * self.spent > self.limits.steps_per_kernel
+
+
+class Subject(NamedTuple):
+    """The kernel, as some targets compile it."""
+
+    functions: list[Function]
+    """Its own comes first."""
+    takes_branch: Callable[[Link], bool]
+    uses_lanes: bool
+    host_asks_width: bool
+
+
+@dataclass(eq=False)
+class Run:
+    choice: Choice
+    ending: Ending
+    detectors: list[Detector]
+
+    def __getitem__(self, kind: type[_Detector]) -> _Detector:
+        return next(each for each in self.detectors if isinstance(each, kind))
+
+    @property
+    def stage(self) -> Stage:
+        return self.ending.stage
+
+    @property
+    def width(self) -> int:
+        return self.stage.sub_groups.size
+
+    @property
+    def is_void(self) -> bool:
+        return isinstance(self.ending.stop, Refused) or any(gap.is_fatal for gap in self.stage.gaps.values())
+
+    @property
+    def side(self) -> Side:
+        is_exact = all(gap.kind in _KEEP_FLOW_EXACT for gap in self.stage.gaps.values())
+        return Side(self[DataFlow], self[Uninitialised], is_exact)
+
+
+class Runner:
+    def __init__(self, subject: Subject, blueprint: Blueprint, chooser: Chooser, budget: Budget) -> None:
+        self.subject, self.blueprint, self.chooser, self.budget = subject, blueprint, chooser, budget
+        self._runs: dict[Hashable, Run] = {}
+
+    def run(self, choice: Choice, width: int) -> Run:
+        key = width, *choice.values.values()
+        if key not in self._runs:
+            self._runs[key] = self.execute(choice, width)
+        return self._runs[key]
+
+    def keep(self, made: Run) -> None:
+        self._runs[made.width, *made.choice.values.values()] = made
+
+    def execute(
+        self,
+        choice: Choice,
+        width: int,
+        adjustable: int = 0,
+        *,
+        uses_samples: bool = True,
+        substitutes: Mapping[nodes.Constant, int] | None = None,
+    ) -> Run:
+        """Afresh. `adjustable` and `substitutes` are as in `Settings`."""
+        subject, limits, made = self.subject, self.budget.limits, list[Detector]()
+        arguments = Arguments(self.chooser.valuation(choice), self.chooser.bits, uses_samples=uses_samples)
+        most = limits.work_items_per_run // (1 if subject.uses_lanes else 2)
+        settings = Settings(
+            width, limits.steps_per_run, subject.takes_branch, subject.uses_lanes, adjustable, substitutes or {}
+        )
+
+        def listeners(stage: Stage) -> list[Detector]:
+            made.extend(kind(stage) for kind in (*DETECTORS, *([DataFlow] if subject.uses_lanes else [])))
+            return made
+
+        ending = run(arguments.call(subject.functions[0], self.blueprint, most), settings, listeners)
+        self.budget.spent += ending.steps
+        return Run(choice, ending, made)
