@@ -54,6 +54,8 @@ class Element:
     whole: Expression
     index: int
     type: Type
+    offset: int = 0
+    """In bytes."""
 
 
 @dataclass(slots=True, eq=False)

@@ -22,6 +22,8 @@ from sycl_lint.semantics.table import MeaningTable
 
 _ACCESSORS = "accessor,local_accessor,accessor_base,subscript"
 _POINTERS = "multi_ptr,annotated_ptr"
+_SPANS = "sycl,std::span"
+_MIGRATION = "dpct,syclcompat"
 _LOCAL_TARGET = 2016
 _DISCARDING_MODES = (1027, 1028)
 """The model's `target::local`, and its `access_mode::discard_write` and `discard_read_write`."""
@@ -31,7 +33,6 @@ class Library(Enum):
     SUBSCRIPT = auto()
     FIRST_ELEMENT = auto()
     """The address of an accessor's first element, as a pointer or a reference."""
-    PAST_LAST_ELEMENT = auto()
     ASSIGN_ONLY_ELEMENT = auto()
     ELEMENT_COUNT = auto()
     EXTENTS = auto()
@@ -45,6 +46,28 @@ class Library(Enum):
     SET_SPECIALIZATION_CONSTANT = auto()
     AS_POINTER = auto()
     """It gives the address that its operand stands for."""
+
+    MAKE_SPAN = auto()
+    PART_OF_SPAN = auto()
+    MAKE_VIEW = auto()
+    """The accessor of a migration library."""
+    BEGIN = auto()
+    END = auto()
+    LAST_ELEMENT = auto()
+    SIZE = auto()
+    SIZE_IN_BYTES = auto()
+    IS_EMPTY = auto()
+    ADVANCE = auto()
+    DISTANCE = auto()
+    RELATE_ITERATORS = auto()
+
+    MAKE_TUPLE = auto()
+    ASSIGN_TUPLE = auto()
+    GET = auto()
+    MAKE_OPTIONAL = auto()
+    SET_OPTIONAL = auto()
+    HAS_VALUE = auto()
+    VALUE_OR = auto()
 
     ASSEMBLE = auto()
     """A constructor or a conversion that only rearranges its operands."""
@@ -71,13 +94,30 @@ class Library(Enum):
     LIMIT = auto()
     SWAP = auto()
     ADDRESS_OF = auto()
+    """Its first operand lies where its result does."""
     COPY_BYTES = auto()
     NO_EFFECT = auto()
 
 
+class Algorithm(Enum):
+    FILL = auto()
+    IOTA = auto()
+    COPY = auto()
+    TRANSFORM = auto()
+    FOR_EACH = auto()
+    REVERSE = auto()
+    ACCUMULATE = auto()
+    INNER_PRODUCT = auto()
+    EXTREME_ELEMENT = auto()
+    COUNT = auto()
+    FIND = auto()
+
+
+DYNAMIC_EXTENT = SIZE.high
 _SYMBOLS = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
 _OTHER_SYMBOLS = ("==", "!=", "<", "<=", ">", ">=", "++", "--", "~", "!")
 _OPERATORS = ",".join(f"operator{each}" for each in (*_SYMBOLS, *(f"{each}=" for each in _SYMBOLS), *_OTHER_SYMBOLS))
+_STEPS = "operator+,operator-,operator+=,operator-=,operator++,operator--"
 _NUMBERS = "half,bfloat16"
 _VECTORS = "vec,marray,id,range"
 OPERATIONS = {
@@ -92,12 +132,11 @@ ELEMENT_NAMES = {
 }
 _ON_CONSTANTS = "ceil,ceilf,floor,floorf,sqrt,sqrtf,log2,log2f,pow,powf,abs,fabs,popcount"
 
-library_meaning = MeaningTable(
+library_meaning = MeaningTable[Library | Algorithm](
     {
-        Library.SUBSCRIPT: f"sycl::{_ACCESSORS}::operator[]",
+        Library.SUBSCRIPT: f"sycl::{_ACCESSORS}::operator[] {_SPANS}::operator[] {_MIGRATION}::accessor::operator[]",
         Library.FIRST_ELEMENT: f"""sycl::{_ACCESSORS}::get_pointer,get_multi_ptr,begin,cbegin,operator_T
-            sycl::work_group_memory::get_multi_ptr,operator_T,operator&""",
-        Library.PAST_LAST_ELEMENT: f"sycl::{_ACCESSORS}::end,cend",
+            sycl::work_group_memory::get_multi_ptr,operator_T,operator& {_MIGRATION}::accessor::get_ptr""",
         Library.ASSIGN_ONLY_ELEMENT: f"sycl::{_ACCESSORS},work_group_memory::operator=",
         Library.ELEMENT_COUNT: f"sycl::{_ACCESSORS}::size,get_count",
         Library.EXTENTS: f"sycl::{_ACCESSORS}::get_range",
@@ -105,25 +144,46 @@ library_meaning = MeaningTable(
             sycl::work_group_memory::work_group_memory sycl::buffer::get_access""",
         Library.STATIC_OBJECT: "sycl::work_group_static::operator_T,operator&",
         Library.ASSIGN_STATIC_OBJECT: "sycl::work_group_static::operator=",
-        Library.GROUP_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite",
+        Library.GROUP_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite syclcompat::local_mem",
         Library.SCRATCH_MEMORY: "sycl::get_work_group_scratch_memory",
         Library.SPECIALIZATION_CONSTANT: "sycl::kernel_handler::get_specialization_constant",
         Library.SET_SPECIALIZATION_CONSTANT: "sycl::handler,kernel_bundle::set_specialization_constant",
         Library.AS_POINTER: f"""sycl::{_POINTERS}::operator_T,operator*,operator->,get,get_raw,get_decorated
             sycl::multi_ptr::multi_ptr sycl::annotated_ptr::annotated_ptr
-            sycl::address_space_cast,make_ptr,static_address_cast,dynamic_address_cast __builtin_assume_aligned""",
+            sycl::address_space_cast,make_ptr,static_address_cast,dynamic_address_cast __builtin_assume_aligned
+            sycl::static_addrspace_cast,dynamic_addrspace_cast
+            std::__wrap_iter::__wrap_iter,operator*,operator->,base""",
+        Library.MAKE_SPAN: f"{_SPANS}::span",
+        Library.PART_OF_SPAN: f"{_SPANS}::first,last,subspan",
+        Library.MAKE_VIEW: f"{_MIGRATION}::accessor::accessor",
+        Library.BEGIN: f"{_SPANS}::data,begin,front std::begin,cbegin,data std::array::cbegin",
+        Library.END: f"""sycl::{_ACCESSORS},marray::end,cend {_SPANS}::end std::array::end,cend std::end,cend""",
+        Library.LAST_ELEMENT: f"{_SPANS}::back std::array::back",
+        Library.SIZE: f"{_SPANS}::size std::size,ssize",
+        Library.SIZE_IN_BYTES: f"{_SPANS}::size_bytes sycl::{_ACCESSORS}::byte_size",
+        Library.IS_EMPTY: f"{_SPANS}::empty sycl::{_ACCESSORS}::empty std::array::empty",
+        Library.ADVANCE: "std::next,prev std::__wrap_iter::operator[]",
+        Library.DISTANCE: "std::distance std::operator-",
+        Library.RELATE_ITERATORS: "std::operator==,operator!=,operator<,operator<=,operator>,operator>=",
+        Library.MAKE_TUPLE: "std::pair::pair std::tuple::tuple std::make_pair,make_tuple,tie,forward_as_tuple",
+        Library.ASSIGN_TUPLE: "std::pair,tuple::operator=",
+        Library.GET: "std::get",
+        Library.MAKE_OPTIONAL: "std::optional::optional std::make_optional",
+        Library.SET_OPTIONAL: "std::optional::operator=,emplace std::optional,__optional_destruct_base::reset",
+        Library.HAS_VALUE: "std::optional,__optional_storage_base::has_value,operator_T",
+        Library.VALUE_OR: "std::optional::value_or",
         Library.ASSEMBLE: f"""sycl::vec::vec,convert sycl::marray::marray sycl::id::id sycl::range::range
             sycl::half::half sycl::bfloat16::bfloat16 sycl::{_NUMBERS},{_VECTORS},item::operator_T
-            sycl::nd_range::nd_range sycl::sub_group_mask::sub_group_mask std::pair::pair std::make_pair""",
+            sycl::nd_range::nd_range sycl::sub_group_mask::sub_group_mask""",
         Library.ASSIGN: f"sycl::vec,marray,{_NUMBERS}::operator=",
-        Library.AT: f"sycl::{_VECTORS},item::operator[],get std::array::operator[],at",
+        Library.AT: f"sycl::{_VECTORS},item::operator[],get sycl::item::get_id std::array::operator[],at",
         Library.NAMED_ELEMENT: f"sycl::vec_elements::{','.join(ELEMENT_NAMES)}",
         Library.DATA: "std::array::data,begin,front sycl::marray::begin",
         Library.LENGTH: "std::array::size sycl::range,vec,marray::size",
         Library.VECTOR_LOAD: "sycl::vec::load",
         Library.VECTOR_STORE: "sycl::vec::store",
         Library.OPERATOR: f"""sycl::{_OPERATORS} sycl::{_NUMBERS},{_VECTORS},sub_group_mask::{_OPERATORS}
-            sycl::{_POINTERS}::operator+,operator-,operator+=,operator-=,operator++,operator--""",
+            sycl::{_POINTERS}::{_STEPS} std::__wrap_iter::{_STEPS}""",
         Library.FUNCTION_OBJECT: f"sycl,std::{','.join(OPERATIONS)}::operator()",
         Library.MAKE_GRID: "migration_model::dim3::dim3,operator_T migration_model::operator*",
         Library.MINIMUM: "sycl,std,migration_model::min,fmin fminf,fmin",
@@ -135,10 +195,21 @@ library_meaning = MeaningTable(
         Library.ON_CONSTANTS: f"sycl,std::{_ON_CONSTANTS} {_ON_CONSTANTS} sycl::clz,ctz",
         Library.LIMIT: "std::numeric_limits::max,lowest,infinity __builtin_inff,__builtin_inf,__builtin_huge_valf",
         Library.SWAP: "std::swap",
-        Library.ADDRESS_OF: "std::addressof",
+        Library.ADDRESS_OF: "std::addressof std::optional::value,operator*,operator-> sycl::reducer::operator[]",
         Library.COPY_BYTES: "memcpy,__builtin_memcpy std::memcpy",
         Library.NO_EFFECT: """printf,__builtin_assume,__builtin_prefetch sycl::printf,prefetch,joint_prefetch
             sycl::multi_ptr::prefetch""",
+        Algorithm.FILL: "std::fill,fill_n std::array::fill",
+        Algorithm.IOTA: "std::iota",
+        Algorithm.COPY: "std::copy,copy_n",
+        Algorithm.TRANSFORM: "std::transform",
+        Algorithm.FOR_EACH: "std::for_each,for_each_n",
+        Algorithm.REVERSE: "std::reverse",
+        Algorithm.ACCUMULATE: "std::accumulate,reduce",
+        Algorithm.INNER_PRODUCT: "std::inner_product",
+        Algorithm.EXTREME_ELEMENT: "std::min_element,max_element",
+        Algorithm.COUNT: "std::count,count_if",
+        Algorithm.FIND: "std::find,find_if,find_if_not,any_of,all_of,none_of",
     }
 )
 
@@ -167,6 +238,8 @@ def scalar_behind(record: RecordType) -> Type | None:
         return float_type(2)
     if record.sycl_name in _POINTERS.split(","):
         return PointerType(_first_type(record))
+    if record.namespace == "std" and record.name == "__wrap_iter":  # that of a `std::span`
+        return _first_type(record)
     return integer_type(64, False) if record.sycl_name == "sub_group_mask" else None
 
 
@@ -180,6 +253,17 @@ def accessed_by(declared: Type) -> tuple[Type, int] | None:
         return None
     dimensions = declared.arguments[1] if len(declared.arguments) > 1 else 0
     return _first_type(declared), dimensions if isinstance(dimensions, int) else 0
+
+
+def spanned_by(declared: Type) -> Type | None:
+    is_span = isinstance(declared, RecordType) and declared.home is Home.BUILTIN and declared.name == "span"
+    return _first_type(declared) if is_span and isinstance(declared, RecordType) else None
+
+
+def viewed_by(declared: Type) -> Type | None:
+    """The element type of a span, of an accessor, or of the base class that has an accessor's methods."""
+    is_accessor = isinstance(declared, RecordType) and declared.sycl_name in _ACCESSORS.split(",")
+    return _first_type(declared) if is_accessor and isinstance(declared, RecordType) else spanned_by(declared)
 
 
 def is_local_memory(declared: Type) -> bool:

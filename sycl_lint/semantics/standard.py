@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import ArrayType, RecordType, TemplateArgument, Type
+from sycl_lint.ir.types import BOOL, ArrayType, RecordType, TemplateArgument, Type
 from sycl_lint.semantics.table import MeaningTable
 
 NEVER_RETURN = frozenset(
@@ -20,6 +20,7 @@ _SEQUENCES = f"{_LISTS},{_SETS},array,initializer_list"
 _STRINGS = "basic_string,basic_string_view"
 _OWNERS = "unique_ptr,shared_ptr"
 _OPTIONALS = "optional,__optional_storage_base"
+_OPTIONAL_PARTS = f"{_OPTIONALS},__optional_destruct_base"
 
 
 class Standard(Enum):
@@ -188,6 +189,20 @@ def is_wrapper(declared: Type) -> bool:
 
 def is_tuple(declared: Type) -> bool:
     return is_standard(declared, "pair,tuple")
+
+
+def members_of(declared: Type) -> list[tuple[int, Type]] | None:
+    """The offset and type of each part of a pair or a tuple. An optional is its value, and whether it has one."""
+    if not isinstance(declared, RecordType):
+        return None
+    if is_standard(declared, "pair"):
+        return [(field.offset, field.type) for field in declared.fields]
+    if is_standard(declared, "tuple"):  # libc++ gives each part a base class, `__tuple_leaf<index, type>`
+        parts = (field.type for field in declared.fields if isinstance(field.type, RecordType))
+        leaves = (each for part in parts for each in zip(part.base_offsets, part.bases, strict=True))
+        return [(offset, held) for offset, leaf in leaves for held in leaf.arguments[1:2] if isinstance(held, Type)]
+    held = declared.arguments[0] if is_standard(declared, _OPTIONAL_PARTS) and declared.arguments else None
+    return [(0, held), (held.bytes or 1, BOOL)] if isinstance(held, Type) else None
 
 
 def as_array(declared: Type) -> ArrayType | None:

@@ -10,6 +10,11 @@ from sycl_lint.ir.types import Home
 Meaning = TypeVar("Meaning")
 
 
+def is_compilers_own(function: Function) -> bool:
+    """A program may declare such a function itself, but the name is reserved, and it gives no body."""
+    return function.name.startswith("__") and not function.owner and not function.summary.has_body
+
+
 class MeaningTable(Generic[Meaning]):
     """Each meaning lists its names: `sycl::queue,handler::copy,memcpy` stands for four, and `*` for any class or name.
 
@@ -26,7 +31,7 @@ class MeaningTable(Generic[Meaning]):
         self._found: dict[str, Meaning | None] = {}
 
     def __call__(self, function: Function) -> Meaning | None:
-        if function.home is not Home.BUILTIN:
+        if function.home is not Home.BUILTIN and not is_compilers_own(function):
             return None
         name = function.qualified_name
         if name not in self._found:

@@ -2,6 +2,7 @@
 
 from sycl_lint.analysis.executor import memory, merging
 from sycl_lint.analysis.executor.branches import arrive
+from sycl_lint.analysis.executor.group_scope import shared_address
 from sycl_lint.analysis.executor.layout import leaves
 from sycl_lint.analysis.executor.machine import Exit, Frame, Machine, Refused, Stop, evaluate, execute
 from sycl_lint.analysis.executor.numbers import Number, mixture, token_of
@@ -46,12 +47,20 @@ def enter(
 
 def declare(machine: Machine, variable: Variable, initial: nodes.Expression | None) -> Pointer:
     """An object of a user's class is built in place."""
+    if machine.is_group_scope and (shared := shared_address(machine, variable)):
+        if initial is not None and not _leaves_it_blank(initial):
+            memory.store(machine, shared, evaluate(initial, machine), variable.type, variable.origin)
+        return shared
     if type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
         cell = construct(machine, initial)
     else:
         cell = memory.new_cell(machine, None if initial is None else evaluate(initial, machine), variable.type)
     machine.frame.variables[variable] = cell
     return Pointer(cell)
+
+
+def _leaves_it_blank(initial: nodes.Expression) -> bool:
+    return type(initial) is nodes.Call and initial.callee.is_constructor and isinstance(initial.type, ArrayType)
 
 
 def bound(machine: Machine, value: Datum, parameter: Type) -> Datum:

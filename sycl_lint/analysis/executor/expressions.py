@@ -105,7 +105,7 @@ def _member(member: nodes.Member, machine: Machine) -> Datum:
 
 @runs(nodes.Element)
 def _element(element: nodes.Element, machine: Machine) -> Datum:
-    return memory.moved(machine, evaluate(element.whole, machine), element.index, size_of(element.type))
+    return memory.moved(machine, evaluate(element.whole, machine), element.offset)
 
 
 @runs(nodes.Offset)

@@ -10,6 +10,7 @@ from sycl_lint.analysis.limits import MOST_SCALARS_IN_A_VALUE
 from sycl_lint.ir.types import ArrayType, Home, RecordType, Type
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics.device_library import components_of, scalar_behind
+from sycl_lint.semantics.standard import members_of
 
 
 class Leaf(NamedTuple):
@@ -41,6 +42,8 @@ def held_as(declared: Type) -> Type:
 def _record_leaves(record: RecordType) -> list[Leaf] | None:
     if components := components_of(record):
         return _repeated(*components)
+    if (members := members_of(record)) is not None:
+        return sorted((leaf for at, held in members for leaf in placed(held, at)), key=lambda leaf: leaf.offset)
     if not _is_laid_out(record):
         return None
     bases = zip(record.bases, record.base_offsets, strict=True)
@@ -51,19 +54,20 @@ def _record_leaves(record: RecordType) -> list[Leaf] | None:
 
 
 def _is_laid_out(record: RecordType) -> bool:
-    return not record.is_closure and (record.home is not Home.BUILTIN or record.name in ("pair", "dim3"))
+    return not record.is_closure and (record.home is not Home.BUILTIN or record.name == "dim3")
 
 
 def offset_of(field: Variable, record: RecordType) -> int:
     """Of a field of its own or of a base's."""
-    for base, offset in zip(record.bases, record.base_offsets, strict=True) if field not in record.fields else ():
-        if _has_field(base, field):
-            return offset + offset_of(field, base)
-    return field.offset
+    return field.offset + (record.offset_of(_declarer(field, record) or record) or 0)
 
 
-def _has_field(record: RecordType, field: Variable) -> bool:
-    return field in record.fields or any(_has_field(base, field) for base in record.bases)
+def _declarer(field: Variable, record: RecordType) -> RecordType | None:
+    return (
+        record
+        if field in record.fields
+        else next(filter(None, (_declarer(field, each) for each in record.bases)), None)
+    )
 
 
 def placed(declared: Type, offset: int) -> Iterator[Leaf]:

@@ -15,7 +15,6 @@ from sycl_lint.analysis.executor.skipping import LoopStart, cut_short, forget_ro
 from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.analysis.limits import FEWEST_ROUNDS, ROUNDS_OF_A_TREE, SHARE_FOR_A_LOOP, STEPS_BEFORE_COUNTING
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import ReferenceType
 from sycl_lint.ir.walk import walk
 
 
@@ -134,7 +133,7 @@ def _for_each(loop: nodes.ForEach, machine: Machine) -> None:
     allowance = (machine.settings.steps - machine.steps) // SHARE_FOR_A_LOOP
     machine.frame.breaks.append(end)
     machine.loops.append((loop.origin, end.depth))
-    elements = elements_of(machine, evaluate(loop.items, machine), loop.items_type, loop.origin)
+    elements = elements_of(machine, loop)
     for done, (has_more, element) in enumerate(elements):
         is_endless = _is_unknown(machine, has_more)
         fork(machine, has_more, loop.origin, None, partial(jump, machine, end))
@@ -144,9 +143,7 @@ def _for_each(loop: nodes.ForEach, machine: Machine) -> None:
             cut_short(machine, loop, loop.origin, start, is_endless)
             break
         machine.check_budget(loop.origin)
-        declared, address = loop.variable.type, element()
-        value = address if type(declared) is ReferenceType else memory.load(machine, address, declared, loop.origin)
-        machine.frame.variables[loop.variable] = memory.new_cell(machine, value, declared)
+        machine.frame.variables[loop.variable] = memory.new_cell(machine, element(), loop.variable.type)
         _round(machine, loop.body)
         if not machine.active:
             break

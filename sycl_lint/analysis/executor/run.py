@@ -13,6 +13,7 @@ from sycl_lint.analysis.executor.machine import KernelCall, Machine, Settings, S
 from sycl_lint.analysis.executor.memory import new_cell
 from sycl_lint.analysis.executor.objects import Datum, Pointer
 from sycl_lint.ir.types import UNKNOWN_TYPE, without_reference
+from sycl_lint.semantics.groups import is_hierarchical
 from sycl_lint.semantics.runtime import INDEX_TYPES
 
 
@@ -27,6 +28,7 @@ def run(call: KernelCall, settings: Settings, make_listeners: Callable[[Stage], 
     """It uses up the private objects in `call`."""
     stage = Stage(call.geometry, *partitions(call.geometry, settings.width), {})
     machine, stop = Machine(call, settings, stage, make_listeners(stage)), None
+    machine.is_group_scope = is_hierarchical(call.function)
     with np.errstate(all="ignore"):  # tokens are meant to overflow
         try:
             this = None if call.callable is None else Pointer(new_cell(machine, call.callable, UNKNOWN_TYPE))

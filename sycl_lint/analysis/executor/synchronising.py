@@ -10,14 +10,20 @@ from sycl_lint.ir.variables import Origin
 _STEPS_PER_COLLECTIVE = 8
 
 
-def collective(machine: Machine, origin: Origin, name: str, operation: Operation, is_sub_group: bool) -> None:
-    """Back ends build the collectives on barriers, so each is taken to order memory as one does."""
+def attend(machine: Machine, origin: Origin, name: str, operation: Operation, is_sub_group: bool) -> None:
+    """The active work-items call what their whole group must call. That alone orders no memory."""
     machine.steps += _STEPS_PER_COLLECTIVE
     machine.tally.collectives += 1
-    active, order = machine.here, machine.ordering
+    active = machine.here
     returned = None if active is machine.everyone else _returned(machine.frame)
     event = Collective(machine.site(origin), name, operation, is_sub_group, active, machine.suppositions, returned)
     machine.emit("on_collective", event)
+
+
+def collective(machine: Machine, origin: Origin, name: str, operation: Operation, is_sub_group: bool) -> None:
+    """Back ends build the collectives on barriers, so each is taken to order memory as one does."""
+    attend(machine, origin, name, operation, is_sub_group)
+    active, order = machine.here, machine.ordering
     if not is_sub_group:
         synchronise(machine)
         return

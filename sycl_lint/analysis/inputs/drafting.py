@@ -43,8 +43,9 @@ from sycl_lint.ir.types import (
 )
 from sycl_lint.ir.variables import Variable
 from sycl_lint.ir.walk import captured_by
-from sycl_lint.semantics.device_library import accessed_by, components_of, is_local_memory
+from sycl_lint.semantics.device_library import accessed_by, components_of, is_local_memory, spanned_by
 from sycl_lint.semantics.runtime import INDEX_TYPES
+from sycl_lint.semantics.standard import members_of
 
 
 class Draft:
@@ -162,6 +163,10 @@ class Draft:
             return self._captures([*held.captured] if type(held) is Closure else [*_fields(known)], held, known)
         if accessed_by(declared):
             return self._accessor(declared, held, known, name)
+        if element := spanned_by(declared):
+            start, length = (paths.part(self._algebra, held, key) for key in library.SPAN_PARTS)
+            first, extent = self._pointer(element, start, name), self._form(SIZE, length, UNKNOWN, f"{name}.size()")
+            return Accessor(first, element, (extent,), ()) if type(first) is Reference else Data(name)  # type: ignore[arg-type]
         if leaves(declared) is not None:
             return self._fields(declared, held, known, name)
         scalar = held_as(declared)
@@ -211,8 +216,8 @@ class Draft:
         parts = {leaf.offset: (leaf.size, Data(f"{name}.{leaf.offset}")) for leaf in placed(declared, 0)}
         found: dict[int, tuple[int, Form]] = {**parts}
         for key, label, offset, member, value in _members(declared, known):
-            if class_name(declared) == "pair" and type(held) is Parts:
-                key = f"#{int(key == 'second')}"
+            if class_name(declared) == "pair" and type(held) is not Parts:
+                key = ("first", "second")[key == "#1"]
             inner = self._form(member, paths.part(self._algebra, held, key), value, (name + label).lstrip("."))
             own = inner.parts if type(inner) is Fields else ((0, size_of(member), inner),)
             found.update((offset + at, (size, part)) for at, size, part in own)
@@ -277,6 +282,8 @@ def _members(declared: Type, known: Known) -> Iterator[tuple[Key, str, int, Type
         for index in range(min(length or 0, LONGEST_SEQUENCE)):
             offset = index * size_of(element)
             yield offset, f"[{index}]", offset, element, items[index] if index < len(items) else UNKNOWN
+    elif (members := members_of(declared)) is not None:
+        yield from ((f"#{at}", f".{at}", *member, UNKNOWN) for at, member in enumerate(members))
     elif isinstance(declared, RecordType):
         for base, start in zip(declared.bases, declared.base_offsets, strict=True):
             inherited = _members(base, known) if base.home is not Home.BUILTIN else ()

@@ -30,6 +30,7 @@ from sycl_lint.semantics.standard import Standard, is_tuple
 
 _GRID_AXES = ("z", "y", "x")
 """Of a `dim3`, in the order of a range."""
+SPAN_PARTS = ("start", "length")
 
 
 class BuiltinCall:
@@ -140,6 +141,20 @@ def _assemble(call: BuiltinCall) -> Held:
     return call.give(assembled(call.walker, call.result, call.operands, call.types))
 
 
+@models(Library.MAKE_SPAN)
+def _make_span(call: BuiltinCall) -> Held | None:
+    is_counted = len(call.given) == 2 and isinstance(call.types[1], IntegerType)
+    return Parts(dict(zip(SPAN_PARTS, call.operands, strict=True)), Unknown()) if is_counted else None
+
+
+@models(Library.MAKE_OPTIONAL)
+def _make_optional(call: BuiltinCall) -> Held | None:
+    if not call.given or class_name(call.types[0]) == "nullopt_t":
+        return Parts({"#0": 0, "#1": 0}, Unknown())
+    is_from_value = len(call.given) == 1 and class_name(call.types[0]) not in ("optional", "in_place_t")
+    return Parts({"#0": call.operands[0], "#1": 1}, Unknown()) if is_from_value else None
+
+
 @models(Library.MAKE_GRID)
 def _grid(call: BuiltinCall) -> Held | None:
     if call.callee.name != "operator*":
@@ -223,7 +238,7 @@ def _swap(call: BuiltinCall) -> Held:
 
 @models(Library.ADDRESS_OF)
 def _address_of(call: BuiltinCall) -> Held:
-    return call.given[0]
+    return paths.inside(call.given[0], "#0") if call.callee.owner == "optional" else call.given[0]
 
 
 @models(Standard.WRAP, Standard.UNWRAP, Library.AS_POINTER)

@@ -75,5 +75,5 @@ def _member(lowering: Lowering, cursor: Cursor, named: Cursor) -> Lowered:
     offset = base_offset(lowering, owner, named) + next(anonymous_offsets(lowering, named), 0)
     address: Expression = nodes.Member(whole, field, offset)
     if owner and field.name in _PAIR and lowering.declarations.types.of(owner).pointee.name == "pair":
-        address = nodes.Element(whole, _PAIR.index(field.name), field.type)
+        address = nodes.Element(whole, _PAIR.index(field.name), field.type, field.offset)
     return _through_reference(address, field, cursor), True

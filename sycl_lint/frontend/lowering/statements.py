@@ -10,6 +10,7 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.nodes import Block, Constant, Expression, Statement
 from sycl_lint.ir.types import UNKNOWN_TYPE, ArrayType, Home, RecordType, ReferenceType, without_reference
 from sycl_lint.ir.variables import Storage, Variable
+from sycl_lint.semantics.standard import members_of
 
 _LABELS = (kinds.CASE_STMT, kinds.DEFAULT_STMT)
 _SIMPLE: dict[int, Statement] = {kinds.BREAK_STMT: nodes.Break(), kinds.CONTINUE_STMT: nodes.Continue()}
@@ -94,7 +95,10 @@ def _bindings(lowering: Lowering, declaration: Cursor) -> Iterator[Statement]:
         if isinstance(decomposed, ArrayType) or (
             isinstance(decomposed, RecordType) and decomposed.home is Home.BUILTIN
         ):
-            part = nodes.Element(whole, index, without_reference(name.type))
+            held, members = without_reference(name.type), members_of(decomposed) or []
+            offset, held = members[index] if index < len(members) else (index * (held.bytes or 1), held)
+            part = nodes.Element(whole, index, held, offset)
+            part = nodes.Load(part, held, declaration) if isinstance(held, ReferenceType) else part
         elif isinstance(decomposed, RecordType) and len(decomposed.fields) == len(names):
             field = decomposed.fields[index]
             part = nodes.Member(whole, field)

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from sycl_lint.analysis.executor import arithmetic, memory, merging
-from sycl_lint.analysis.executor.layout import held_as, size_of
+from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import Number, Scalar, mixture, token_of
@@ -37,7 +37,7 @@ def _subscript(invocation: Invocation) -> Datum:
         )
     for each in indices:
         view = _row(machine, view, each)
-    return view if view.extents else view.start
+    return view if view.extents and not isinstance(invocation.node.type, PointerType) else view.start
 
 
 def _row(machine: Machine, view: View, index: Scalar) -> View:
@@ -49,14 +49,6 @@ def _row(machine: Machine, view: View, index: Scalar) -> View:
 @models(Library.FIRST_ELEMENT, Library.AS_POINTER)
 def _pointer(invocation: Invocation) -> Datum:
     return address_in(invocation.operand(0)) if invocation.given else 0
-
-
-@models(Library.PAST_LAST_ELEMENT)
-def _end(invocation: Invocation) -> Datum | None:
-    view = invocation.operand(0)
-    if not isinstance(view, View):
-        return None
-    return memory.moved(invocation.machine, view.start, _count(view.extents), size_of(view.element))
 
 
 @models(Library.ASSIGN_ONLY_ELEMENT)
@@ -96,9 +88,9 @@ def _assign_static_object(invocation: Invocation) -> Datum:
 @models(Library.GROUP_LOCAL_MEMORY)
 def _group_local_memory(invocation: Invocation) -> Datum:
     """Each call in the inlined code has its own. The form that initialises ends in a barrier."""
-    machine, pointer = invocation.machine, held_as(invocation.result_type)
-    held: Type = pointer.target if isinstance(pointer, PointerType) else UNKNOWN_TYPE
-    key, is_initialised = (invocation.node, machine.frame.calls), not invocation.callee.name.endswith("overwrite")
+    machine, first = invocation.machine, next(iter(invocation.callee.template_arguments), None)
+    held = first if isinstance(first, Type) else UNKNOWN_TYPE
+    key, is_initialised = (invocation.node, machine.frame.calls), invocation.callee.name == "group_local_memory"
     if key not in machine.statics:
         machine.statics[key] = Pointer(Allocation("", invocation.origin, held, held.bytes, True, is_initialised))
     if is_initialised:

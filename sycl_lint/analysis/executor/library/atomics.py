@@ -8,10 +8,11 @@ from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.library.accessors import address_in
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
-from sycl_lint.analysis.executor.numbers import Number, Scalar, any_poison, as_number, mix
-from sycl_lint.analysis.executor.objects import Alternative, Cell, Datum
-from sycl_lint.ir.types import DIFFERENCE, VOID, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.analysis.executor.numbers import Number, Scalar, any_poison, as_number, mix, token_of
+from sycl_lint.analysis.executor.objects import Allocation, Alternative, Cell, Datum, numbers_in
+from sycl_lint.ir.types import DIFFERENCE, VOID, PointerType, RecordType, ReferenceType, Type, class_name
 from sycl_lint.ir.variables import Origin
+from sycl_lint.semantics.device_library import OPERATIONS
 from sycl_lint.semantics.groups import Group, group_meaning
 
 _OPERATORS = {
@@ -53,6 +54,19 @@ def _update(invocation: Invocation) -> Datum:
     if is_swap and type(invocation.declared[1]) is ReferenceType:
         memory.store(machine, invocation.given[1], old, invocation.type(1), invocation.origin)
     return old
+
+
+@models(Group.COMBINE)
+def _combine(invocation: Invocation) -> Datum:
+    """It is an atomic update of a result that nothing in the kernel can read."""
+    machine, reducer = invocation.machine, invocation.type(0)
+    operation = reducer.arguments[1] if isinstance(reducer, RecordType) else None
+    name = OPERATIONS.get(class_name(operation), "?") if isinstance(operation, Type) else "?"
+    result = Allocation("", None, VOID, None, is_local=False, is_initialised=True, token=token_of("reduction"))
+    result = machine.statics.setdefault((Group.COMBINE, reducer), result)
+    for part in numbers_in(1 if invocation.callee.name == "operator++" else invocation.operand(1)):
+        accesses.store(machine, result, 0, 1, as_number(part), invocation.origin, atomic=name)
+    return invocation.given[0]
 
 
 def _apply(machine: Machine, address: Datum, size: int, name: str, operand: Scalar, origin: Origin) -> Datum:

@@ -4,12 +4,14 @@ from math import prod
 
 import numpy as np
 
+from sycl_lint.analysis.executor import memory
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Bits, Number, Scalar, sample, wrapped
 from sycl_lint.analysis.executor.objects import Datum, bundle_of
+from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.ir.types import SIZE, RecordType, Type, class_name
-from sycl_lint.semantics.groups import Group, Scope, group_meaning, scope_of
+from sycl_lint.semantics.groups import AXES, Group, Scope, group_meaning, is_hierarchical, scope_of
 
 _LINEAR = {
     Group.GLOBAL_LINEAR_ID: (Group.GLOBAL_ID, Group.GLOBAL_RANGE),
@@ -96,11 +98,29 @@ def _place(invocation: Invocation) -> Datum | None:
         return 0
     if meaning is None or (scope is Scope.OTHER and callee.owner not in ("item", "")):
         return None
+    if callee.owner == "item" and is_hierarchical(machine.call.function):
+        machine.gap(GapKind.UNSUPPORTED, invocation.origin, "the range of this part of an 'h_item' is not followed")
+        return memory.filled(invocation.result_type, machine.noise())
     answers = place(machine, Group.GROUP_ID if meaning is Group.GET_WORK_GROUP else meaning, scope is Scope.SUB_GROUP)
+    return by_dimension(invocation, answers)
+
+
+def by_dimension(invocation: Invocation, answers: list[Scalar]) -> Datum | None:
+    """All of them, or the one that the call asks for."""
     if isinstance(invocation.result_type, RecordType):
         return bundle_of([*answers], SIZE.bytes)
     dimension = invocation.number(1) if len(invocation.given) > 1 else 0
     return answers[dimension] if isinstance(dimension, int) and 0 <= dimension < len(answers) else None
+
+
+@models(Group.AXIS)
+def _axis(invocation: Invocation) -> Datum | None:
+    """`x` is the last dimension."""
+    meaning, axis = AXES.get(invocation.callee.inner_namespace), "xyz".index(invocation.callee.name)
+    if meaning is None:
+        return None
+    answers = place(invocation.machine, meaning)[::-1]
+    return answers[axis] if axis < len(answers) else int(invocation.callee.inner_namespace.endswith("range"))
 
 
 @models(Group.GET_SUB_GROUP, Group.GET_ND_ITEM)

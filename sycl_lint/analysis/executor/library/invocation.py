@@ -53,6 +53,10 @@ class Invocation:
         value = self.operand(position)
         return merging.as_scalar(self.machine, value.values[-1] if isinstance(value, Bundle) and value.parts else value)
 
+    def callback_of(self, declared: Type) -> Function | None:
+        """The call operator that it uses of an operand's class."""
+        return next((each for each in self.callee.callbacks if each.record is declared), None)
+
     def give(self, value: Datum) -> Datum:
         """As the result, which is an address if the function returns a reference."""
         if type(self.node.type) is not ReferenceType:

@@ -10,12 +10,12 @@ from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.library.vectors import element_type, zipped
 from sycl_lint.analysis.executor.numbers import Number, spread_over
-from sycl_lint.analysis.executor.objects import Datum
+from sycl_lint.analysis.executor.objects import Bundle, Datum
 from sycl_lint.analysis.limits import LONGEST_COPY
-from sycl_lint.ir.types import ArrayType, FloatType, IntegerType, integer_type
+from sycl_lint.ir.types import ArrayType, FloatType, IntegerType, class_name, integer_type
 from sycl_lint.semantics.device_library import Library, library_meaning
 
-_STEPS = {
+_STEPS: dict[Library, tuple[str, ...]] = {
     Library.MINIMUM: ("min",),
     Library.MAXIMUM: ("max",),
     Library.CLAMP: ("max", "min"),
@@ -36,13 +36,18 @@ _ON_BITS: dict[str, Callable[[int, int], int]] = {
 @models(*_STEPS)
 def _in_steps(invocation: Invocation) -> Datum | None:
     meaning, element = library_meaning(invocation.callee), element_type(invocation.result_type)
-    if meaning is None or len(invocation.given) != len(_STEPS[meaning]) + 1:
+    if not isinstance(meaning, Library) or not isinstance(element, IntegerType | FloatType):
         return None
-    if not isinstance(element, IntegerType | FloatType):
+    steps, listed = _STEPS[meaning], invocation.given[0] if len(invocation.given) == 1 else None
+    if isinstance(listed, Bundle) and class_name(invocation.type(0)) == "initializer_list":
+        operands, steps = listed.values, steps * (len(listed.parts) - 1)
+    elif len(invocation.given) == len(steps) + 1:
+        operands = [invocation.operand(at) for at in range(len(invocation.given))]
+    else:
         return None
-    value = invocation.operand(0)
-    for position, name in enumerate(_STEPS[meaning], 1):
-        value = zipped(invocation.machine, name, value, invocation.operand(position), element)
+    value = operands[0]
+    for name, operand in zip(steps, operands[1:], strict=True):
+        value = zipped(invocation.machine, name, value, operand, element)
     return invocation.give(value)
 
 

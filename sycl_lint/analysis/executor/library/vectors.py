@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from sycl_lint.analysis.executor import arithmetic, memory, merging
+from sycl_lint.analysis.executor import addresses, arithmetic, memory, merging
 from sycl_lint.analysis.executor.layout import held_as, leaves, size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import mixture, token_of
-from sycl_lint.analysis.executor.objects import NUMBERS, Bundle, Datum, View, bundle_of, numbers_in
+from sycl_lint.analysis.executor.objects import NUMBERS, Bundle, Datum, Pointer, View, bundle_of, numbers_in
 from sycl_lint.ir.arithmetic import COMPARISONS
 from sycl_lint.ir.types import (
     BOOL,
     DIFFERENCE,
     SIZE,
+    UNKNOWN_TYPE,
     VOID,
     FloatType,
+    Home,
     IntegerType,
     PointerType,
     RecordType,
@@ -24,6 +26,7 @@ from sycl_lint.ir.types import (
     class_name,
 )
 from sycl_lint.semantics.device_library import ELEMENT_NAMES, OPERATIONS, Library, components_of
+from sycl_lint.semantics.standard import members_of
 
 
 def element_type(declared: Type) -> Type:
@@ -53,6 +56,8 @@ def zipped(machine: Machine, name: str, left: Datum, right: Datum, element: Type
 
 def assembled(machine: Machine, built: Type, items: Sequence[Datum], types: list[Type]) -> Datum:
     """A builtin object, or a number, from its parts."""
+    if (members := members_of(built)) is not None:
+        return _by_member(machine, built, members, items, types)
     parts, held = leaves(built), held_as(built)
     flat = [
         (part, element_type(declared))
@@ -73,6 +78,38 @@ def assembled(machine: Machine, built: Type, items: Sequence[Datum], types: list
     flat = flat * len(parts) if len(flat) == 1 else flat
     pairs = zip(parts, flat, strict=False)
     return Bundle({leaf.offset: (leaf.size, _converted(machine, *part, leaf.type)) for leaf, part in pairs})
+
+
+def _by_member(
+    machine: Machine, built: Type, members: list[tuple[int, Type]], items: Sequence[Datum], types: list[Type]
+) -> Datum:
+    """As a braced list hides it: an optional from a value, or a pair or a tuple from its parts."""
+    given = [each for each in zip(items, types, strict=True) if class_name(each[1]) != "nullopt_t"]
+    given += [(1, BOOL)] if given and class_name(built) == "optional" else []
+    if given and len(given) != len(members):
+        for item in items:
+            merging.lose(machine, item)
+        return memory.filled(built, machine.noise())
+    whole = Pointer(memory.new_cell(machine, memory.zero(built), built))
+    for (offset, held), (item, declared) in zip(members, given, strict=False):
+        memory.store(machine, memory.moved(machine, whole, offset), cast(machine, item, declared, held), held, None)
+    return memory.load(machine, whole, built, None)
+
+
+def cast(machine: Machine, value: Datum, source: Type, to: Type) -> Datum:
+    """An implicit conversion that a library function makes. Between the user's classes, the result is unknown."""
+    if source is to or source is UNKNOWN_TYPE or isinstance(to, PointerType | ReferenceType):
+        return value
+    if isinstance(to, RecordType) and isinstance(source, RecordType) and source.offset_of(to) == 0:
+        return value
+    if to is BOOL and isinstance(source, PointerType):
+        return addresses.is_not_null(machine, value)
+    if any(isinstance(each, RecordType) and each.home is not Home.BUILTIN for each in (source, to)) and not members_of(
+        to
+    ):
+        merging.lose(machine, value)
+        return memory.filled(to, mixture(token_of(class_name(to)), numbers_in(value)))
+    return assembled(machine, to, [value], [source])
 
 
 def _converted(machine: Machine, value: Datum, source: Type, to: Type) -> Datum:
