@@ -25,7 +25,8 @@ def shared_address(machine: Machine, variable: Variable) -> Pointer | None:
         return None
     element, extents = variable.type, list[int]()
     while isinstance(element, ArrayType):
-        element, extents = element.element, [*extents, element.length or 1]
+        extents.append(element.length or 1)
+        element = element.element
     made = Allocation(variable.name, variable.origin, element, variable.type.bytes, extents=(*extents,))
     address: Pointer = machine.statics.setdefault(variable, Pointer(made))
     return address

@@ -77,7 +77,7 @@ def elements_in(machine: Machine, container: Place) -> Stretch | None:
             end = max((at + size for at, size in cell.sizes.items()), default=0)
             return Stretch(Place(address, element), -(-end // size_of(element)))
     viewed = viewed_by(declared)
-    return viewed and _in_view(machine, memory.load(machine, address, declared, None), viewed)
+    return _in_view(machine, memory.load(machine, address, declared, None), viewed) if viewed else None
 
 
 def _in_view(machine: Machine, view: Datum, element: Type) -> Stretch | None:
