@@ -9,10 +9,11 @@ from math import prod
 from typing import Any, NamedTuple
 
 from sycl_lint.analysis.detectors.coverage import Coverage
+from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
 from sycl_lint.analysis.detectors.faults import Fault
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
-from sycl_lint.analysis.detectors.widths import WrongWidth
+from sycl_lint.analysis.detectors.widths import WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Stage, Undefined
 from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, TooLarge
 from sycl_lint.analysis.gaps import Gap, GapKind
@@ -45,6 +46,8 @@ class Evidence:
     coverage: list[Coverage] = field(default_factory=list)
     absent_lanes: set[Origin] = field(default_factory=set)
     """The shuffles that read a lane which has not come to them, for a result."""
+    has_other_results: bool = False
+    """Than at the size that it requires."""
 
 
 class LaunchRuns:
@@ -54,12 +57,18 @@ class LaunchRuns:
         self._chooser, self._first_width = Chooser(algebra, blueprint), width if subject.uses_lanes else WARP
         self._runner = Runner(subject, blueprint, self._chooser, budget)
         self._verdicts: dict[Hashable, tuple[Verdict, Fault]] = {}
-        self._evidence: dict[tuple[int, bool], Evidence] = {}
+        self._evidence: dict[tuple[int, int | None], Evidence] = {}
         self._gaps: list[Gap] = []
 
     def at(self, width: int, is_required: bool) -> Evidence:
+        return self._evidence_for(width, width if is_required else None)
+
+    def without_requirement(self, required: int, width: int) -> Evidence:
+        return self._evidence_for(width, required)
+
+    def _evidence_for(self, width: int, required: int | None) -> Evidence:
         """A kernel that never asks about its sub-group does the same at every width."""
-        key = (width, is_required) if self._subject.uses_lanes else (WARP, False)
+        key = (width, required) if self._subject.uses_lanes else (WARP, None)
         if key not in self._evidence:
             evidence = self._evidence[key] = Evidence()
             for position, choice in enumerate(self._choices):
@@ -155,7 +164,7 @@ class LaunchRuns:
         operands = self._term(left), self._term(right)
         return None if None in operands else self._algebra.apply(operator, operands, declared)  # type: ignore[arg-type]
 
-    def _gather(self, evidence: Evidence, choice: Choice, width: int, is_required: bool) -> None:
+    def _gather(self, evidence: Evidence, choice: Choice, width: int, required: int | None) -> None:
         own = self._runner.run(choice, width)
         if isinstance(own.ending.stop, Refused):
             return
@@ -163,12 +172,15 @@ class LaunchRuns:
         evidence.gaps += own.stage.gaps.values()
         evidence.coverage.append(own[Coverage])
         evidence.absent_lanes.update(each.site.origin for each in own[Uninitialised].of_kind(Undefined.ABSENT_LANE))
+        if required not in (None, width):
+            reference = self._runner.run(choice, required or width)
+            evidence.has_other_results |= not have_same_results(own[DataFlow], reference[DataFlow])
         if self._chooser.objections(choice):
             return
-        for key, fault in self._faults(own, is_required).items():
-            judged = (*choice.values.values(), key, fault.needs, type(fault) is WrongWidth and width)
+        for key, fault in self._faults(own, required).items():
+            judged = (*choice.values.values(), key, fault.needs, type(fault) is WrongWidth and (width, required))
             if judged not in self._verdicts:
-                self._verdicts[judged] = verdict(fault, self._other_runs(own, fault, is_required))
+                self._verdicts[judged] = verdict(fault, self._other_runs(own, fault, required))
             outcome, held = self._verdicts[judged]
             if outcome is Verdict.REPORTED:
                 self._report(evidence, own, fault.beside(held))
@@ -183,18 +195,18 @@ class LaunchRuns:
             fault = with_assumptions(self._runner, own, fault)
         evidence.sightings.append(Sighting(fault, own.stage, self._chooser.named(own.choice)))
 
-    def _other_runs(self, own: Run, fault: Fault, is_required: bool) -> Iterator[OtherRun]:
+    def _other_runs(self, own: Run, fault: Fault, required: int | None) -> Iterator[OtherRun]:
         thresholds, width = [*self._thresholds(own).values()], own.stage.sub_groups.size
         for kind in fault.variations:
             for choice in self._chooser.variations(own.choice, kind, thresholds, fault.inputs):
                 other = self._runner.run(choice, width)
-                found = self._faults(other, is_required, type(fault)).get(fault.key)
+                found = self._faults(other, required, type(fault)).get(fault.key)
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
 
-    def _faults(self, own: Run, is_required: bool, only: type[Fault] | None = None) -> dict[Hashable, Fault]:
+    def _faults(self, own: Run, required: int | None, only: type[Fault] | None = None) -> dict[Hashable, Fault]:
         found = {key: fault for detector in own.detectors for key, fault in detector.faults.items()}
         if self._subject.uses_lanes and not own.is_void and only in (None, WrongWidth):
-            for fault in width_faults(self._runner, own, is_required):
+            for fault in width_faults(self._runner, own, required):
                 found.setdefault(fault.key, fault)
         return found

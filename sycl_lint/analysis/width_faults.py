@@ -18,7 +18,8 @@ _OTHER_HABITS = (64, 16)
 """The widths besides a warp's that code is written for: AMD's and Intel's."""
 
 
-def width_faults(runner: Runner, own: Run, is_required: bool) -> Iterator[Fault]:
+def width_faults(runner: Runner, own: Run, required: int | None) -> Iterator[Fault]:
+    """`required` is the size that the kernel requires. A run at another tells what it would do without."""
     undefined = own[Uninitialised]
     if own.width > WARP and undefined.of_kind(Undefined.SHIFT, Undefined.LOST_BITS):
         yield from lane_faults.narrow_masks(undefined, runner.run(own.choice, WARP)[Uninitialised])
@@ -26,7 +27,7 @@ def width_faults(runner: Runner, own: Run, is_required: bool) -> Iterator[Fault]
         yield from lacking
     elif undefined.of_kind(Undefined.MISSING_LANE) and (missing := [*_missing_lanes(runner, own)]):
         yield from missing
-    elif not own.ending.stop and (found := _wrong_results(runner, own, is_required)):
+    elif not own.ending.stop and (found := _judged(runner, own, required)):
         yield found
 
 
@@ -42,6 +43,15 @@ def compared(own: Run, reference: Run, judges_shares: bool) -> WrongWidth | None
     """`judges_shares`: the launch was not sized for the width of `own`."""
     is_sound = not reference.ending.stop and not reference[Bounds].faults
     return Comparison(own.side, reference.side).fault(judges_shares) if is_sound else None
+
+
+def _judged(runner: Runner, own: Run, required: int | None) -> WrongWidth | None:
+    if required is None or required == own.width:
+        return _wrong_results(runner, own, required is not None)
+    reference, judges_shares = runner.run(own.choice, required), not runner.subject.host_asks_width
+    if (found := compared(own, reference, judges_shares)) or reference.ending.stop or not judges_shares:
+        return found
+    return Comparison(own.side, reference.side).difference()
 
 
 def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | None:
@@ -119,7 +129,7 @@ def _differs(own: Run, reference: Run) -> bool:
 
 
 def with_assumptions(runner: Runner, own: Run, fault: WrongWidth) -> WrongWidth:
-    if fault.effect is Effect.LACKING_LANE:
+    if fault.effect is Effect.LACKING_LANE or runner.budget.is_spent:
         return fault
     found = _assumed_in_kernel(runner, own, runner.run(own.choice, fault.width))
     if not found and fault.effect in (Effect.NEVER_STORED, Effect.DONE_TWICE):

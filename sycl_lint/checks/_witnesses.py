@@ -32,17 +32,11 @@ class Seen(NamedTuple, Generic[_Fault]):
     sighting: Sighting
     widths: list[int]
     """All that show it."""
+    may_choose: bool
+    """The compiler picks among several widths."""
 
     def name(self, participant: Participant) -> str:
-        stage = self.sighting.stage
-        groups, geometry = stage.work_groups, stage.geometry
-        group = geometry.groups[groups.owners[participant.work_item]]
-        if groups.size == 1:
-            return f"work-item {_point(group)}"
-        own = f"work-item {groups.positions[participant.work_item]}"
-        return (
-            f"{own} of work-group {_point(group)}" if any(group) and participant is self.fault.participants[0] else own
-        )
+        return work_item_name(self.fault, self.sighting, participant)
 
     @property
     def with_lanes(self) -> str:
@@ -50,8 +44,16 @@ class Seen(NamedTuple, Generic[_Fault]):
 
     @property
     def widths_detail(self) -> str:
-        may_choose = len(possible_widths(self.run.kernel, self.run.target)) > 1
-        return f"{'may choose' if may_choose else 'runs with'} {listed(self.widths)}"
+        return f"{'may choose' if self.may_choose else 'runs with'} {listed(self.widths)}"
+
+
+def work_item_name(fault: Fault, sighting: Sighting, participant: Participant) -> str:
+    groups, geometry = sighting.stage.work_groups, sighting.stage.geometry
+    group = geometry.groups[groups.owners[participant.work_item]]
+    if groups.size == 1:
+        return f"work-item {_point(group)}"
+    own = f"work-item {groups.positions[participant.work_item]}"
+    return f"{own} of work-group {_point(group)}" if any(group) and participant is fault.participants[0] else own
 
 
 def _point(coordinates: tuple[int, ...]) -> str:
@@ -70,7 +72,8 @@ def seen_once(scene: Scene, chosen: Callable[[KernelRun], Iterable[tuple[_Fault,
             found.setdefault((run.kernel, run.target, fault.site.origin), {}).setdefault(
                 run.width, (run, fault, sighting)
             )
-    return (Seen(*by_width[max(by_width)], sorted(by_width)) for by_width in found.values())
+    for (kernel, target, _), by_width in found.items():
+        yield Seen(*by_width[max(by_width)], sorted(by_width), len(possible_widths(scene, kernel, target)) > 1)
 
 
 def first_for_each_allocation(found: Iterable[tuple[_Fault, Sighting]]) -> Iterable[tuple[_Fault, Sighting]]:
@@ -87,13 +90,19 @@ def witnessed(scene: Scene, seen: Seen[Any], rule: str, message: str, **fields: 
     function = fault.site.function
     anchor = InKernel(run.kernel, function if function in run.kernel.functions else run.kernel.function)
     return finding(
-        scene, rule, fault.site.origin, message, [run.target], anchor=anchor, witness=_witness(scene, seen), **fields
+        scene,
+        rule,
+        fault.site.origin,
+        message,
+        [run.target],
+        anchor=anchor,
+        witness=witness_of(scene, fault, seen.sighting, run.width),
+        **fields,
     )
 
 
-def _witness(scene: Scene, seen: Seen[Any]) -> Witness:
-    fault: Fault = seen.fault
-    groups, geometry = seen.sighting.stage.work_groups, seen.sighting.stage.geometry
+def witness_of(scene: Scene, fault: Fault, sighting: Sighting, width: int) -> Witness:
+    groups, geometry = sighting.stage.work_groups, sighting.stage.geometry
     work_items = (
         WorkItem(
             geometry.groups[groups.owners[number]],
@@ -104,8 +113,8 @@ def _witness(scene: Scene, seen: Seen[Any]) -> Witness:
         for number, verb, site in fault.participants
     )
     element = element_name(fault.element).strip("'") if fault.element else None
-    inputs = tuple(dict(seen.sighting.inputs).items())
-    return Witness(inputs, seen.run.width, geometry.global_range, geometry.local_range, tuple(work_items), element)
+    inputs = tuple(dict(sighting.inputs).items())
+    return Witness(inputs, width, geometry.global_range, geometry.local_range, tuple(work_items), element)
 
 
 def element_name(element: Element) -> str:

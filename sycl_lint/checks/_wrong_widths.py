@@ -2,7 +2,8 @@
 
 from sycl_lint.analysis.detectors.faults import Element
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth
-from sycl_lint.checks._witnesses import Seen, element_name
+from sycl_lint.analysis.launch_runs import Sighting
+from sycl_lint.checks._witnesses import element_name, work_item_name
 from sycl_lint.diagnostics import Note
 from sycl_lint.program.scene import Scene
 from sycl_lint.wording import count_of
@@ -15,6 +16,8 @@ _WORDS = {
     Effect.COUNTED_TWICE: "{elements} counted {times}",
     Effect.NEVER_STORED: "{elements} never stored",
     Effect.DONE_TWICE: "work is done twice, and {elements} stored past the last result",
+    Effect.STORED_TOO: "{elements} stored too",
+    Effect.OTHER_VALUE: "{elements} given another value",
     Effect.OVERWRITTEN: "{elements} stored by two sub-groups with different values",
     Effect.OTHER_INPUTS: "{elements} made from the wrong inputs",
     Effect.LOOP_REPEATS: "a loop takes elements twice",
@@ -22,16 +25,15 @@ _WORDS = {
 }
 
 
-def effect_of(seen: Seen[WrongWidth]) -> str:
-    fault = seen.fault
+def effect_of(fault: WrongWidth, sighting: Sighting) -> str:
     effect = _WORDS[fault.effect].format(
-        work_item=seen.name(fault.participants[0]) if fault.participants else "",
+        work_item=work_item_name(fault, sighting, fault.participants[0]) if fault.participants else "",
         number=fault.number,
         times="twice" if fault.number == 2 else f"{fault.number} times",
         shuffle=fault.shuffle,
         elements=_stretch(fault.element, fault.last or fault.element) if fault.element else "",
     )
-    return f"with {count_of(seen.sighting.stage.sub_groups.size, 'lane')}, {effect}"
+    return f"with {count_of(sighting.stage.sub_groups.size, 'lane')}, {effect}"
 
 
 def _stretch(first: Element, last: Element) -> str:

@@ -21,7 +21,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
             scene,
             seen,
             "assumed-sub-group-size",
-            f"{effect_of(seen)}{_cause(scene, seen)}, so results are wrong on {{targets}}",
+            f"{effect_of(fault, seen.sighting)}{_cause(scene, seen)}, so results are wrong on {{targets}}",
             value=fault.width,
             detail=seen.widths_detail,
             concern=properties.SUB_GROUP_SIZE,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.checks._build_failures import UNFILTERED_FAILURE, built_sites, is_built, is_unfiltered
 from sycl_lint.checks._findings import finding, listed
+from sycl_lint.checks._porting import porting_verdict
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.program.anchors import NOWHERE, Anchored, InKernel
 from sycl_lint.program.kernels import Kernel
@@ -49,6 +50,7 @@ def _finding(scene: Scene, size: RequiredSize, target: Target) -> Anchored:
         unreached_rule="guarded-sub-group-size",
         unreached_message=f"sub-group size {size.value} is not available on {{targets}}, "
         "but no launch with it was seen to get there",
+        porting=porting_verdict(scene, size, target),
         muted_by_pragma=size.is_muted,
         notes=[Note(span, "instantiated here") for span in requests[:1]],
     )

@@ -1,5 +1,6 @@
 """From the parsed passes over a unit to its findings."""
 
+from sycl_lint.analysis.executor.run import forget_unit
 from sycl_lint.checks import checks_within
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
@@ -42,6 +43,7 @@ class Examination:
         found = (_linked(each, linker, kernel_names) for check in checks for each in check(scene))
         findings = tuple(dict.fromkeys(finding for finding in found if finding.targets))
         kernels = kernel_records(linker) if scene.targets else []
+        forget_unit()
         anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
         skipped: list[Span] = [
             text.span(branch.start, branch.stop)

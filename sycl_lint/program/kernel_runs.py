@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from sycl_lint.analysis.detectors.coverage import unreached_code
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.executor.machine import MORE_EFFORT
-from sycl_lint.analysis.executor.run import forget_unit
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.host.values import parts
 from sycl_lint.analysis.inputs.blueprint import Blueprint
@@ -24,10 +22,11 @@ from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.launches import Launch
+from sycl_lint.program.ports import Port, port
 from sycl_lint.program.widths import possible_widths
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import is_taken
-from sycl_lint.semantics.groups import WARP, uses_sub_group
+from sycl_lint.semantics.groups import WARP
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
@@ -47,40 +46,35 @@ class KernelRun(NamedTuple):
     launch_runs: LaunchRuns
 
 
-@dataclass
 class KernelRuns:
-    runs: list[KernelRun] = field(default_factory=list)
-    coverage: dict[tuple[Kernel, Target], Coverage] = field(default_factory=dict)
-
-
-def run_kernels(scene: Scene) -> KernelRuns:
-    found = KernelRuns()
-    if not _ANALYSES.isdisjoint(scene.unit.needs):
-        runner = _Runner(scene)
-        for kernel in (each for each in scene.kernels.values() if not each.function.is_pattern):
-            runner.run(kernel, found)
-        forget_unit()
-    return found
-
-
-class _Runner:
     def __init__(self, scene: Scene) -> None:
-        self._scene, self._terms = scene, scene.host_side.terms
+        self.runs: list[KernelRun] = []
+        self.coverage: dict[tuple[Kernel, Target], Coverage] = {}
+        self._scene, self._is_on = scene, not _ANALYSES.isdisjoint(scene.unit.needs)
         self._budgets: dict[Span, Budget] = defaultdict(partial(Budget, scene.host_side.limits))
         self._started: dict[Hashable, LaunchRuns] = {}
         self._models: dict[Hashable, Kernel] = {}
         self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
+        for kernel in (each for each in scene.kernels.values() if self._is_on and not each.function.is_pattern):
+            self._run(kernel)
 
-    def run(self, kernel: Kernel, found: KernelRuns) -> None:
+    def port(self, kernel: Kernel, targets: Iterable[Target], required: int, width: int) -> Port:
+        """For the launches that get to any of the targets."""
+        gaps = list[Gap]()
+        found = (
+            each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)
+        )
+        return port([*dict.fromkeys(found)], gaps, required, width)
+
+    def _run(self, kernel: Kernel) -> None:
         scene = self._scene
         if not any(self._launches(kernel, target) for target in scene.targets):
             return
-        uses_lanes = any(uses_sub_group(site.callee) for _, site in kernel.calls)
-        shares = shares_something(kernel, scene.launches_of[kernel])
+        uses_lanes, shares = kernel.uses_lanes, shares_something(kernel, scene.launches_of[kernel])
         for target in scene.targets:
-            widths = possible_widths(kernel, target) if target.sub_group_sizes or uses_lanes else [WARP]
+            widths = possible_widths(scene, kernel, target) if target.sub_group_sizes or uses_lanes else [WARP]
             runs, gaps = list[KernelRun](), list[Gap]()
-            for launch_runs in self._launch_runs(kernel, target, uses_lanes, gaps, widths[0]) if widths else ():
+            for launch_runs in self._launch_runs(kernel, target, gaps, widths[0]) if widths else ():
                 for width in widths:
                     evidence = launch_runs.at(width, bool(kernel.required_widths))
                     runs.append(KernelRun(kernel, target, width, uses_lanes, evidence, launch_runs))
@@ -88,9 +82,9 @@ class _Runner:
             gaps += unreached_code(each for run in runs for each in run.evidence.coverage)
             if uses_lanes and not target.sub_group_sizes and self._launches(kernel, target):
                 gaps.append(Gap(GapKind.NO_VALID_INPUT, None, "the target's sub-group sizes are not known"))
-            found.runs += runs
+            self.runs += runs
             is_run = any(run.evidence.is_run for run in runs)
-            found.coverage[kernel, target] = Coverage(is_run, tuple(dict.fromkeys(gaps)), shares and bool(widths))
+            self.coverage[kernel, target] = Coverage(is_run, tuple(dict.fromkeys(gaps)), shares and bool(widths))
 
     def _launches(self, kernel: Kernel, target: Target) -> list[Launch | None]:
         """A kernel whose launch is out of sight is run with guesses."""
@@ -99,9 +93,7 @@ class _Runner:
         launches = [each for each in self._scene.launches_of[kernel] if _is_worth_running(self._scene, each, target)]
         return [*launches] if kernel.sites else [None]
 
-    def _launch_runs(
-        self, kernel: Kernel, target: Target, uses_lanes: bool, gaps: list[Gap], width: int
-    ) -> Iterator[LaunchRuns]:
+    def _launch_runs(self, kernel: Kernel, target: Target, gaps: list[Gap], width: int) -> Iterator[LaunchRuns]:
         budget = self._budgets[self._scene.program.span(kernel.callable.origin)]
         branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
         model, seen = self._model_of(kernel), set()
@@ -117,8 +109,10 @@ class _Runner:
                     )
                     continue
                 if key not in self._started:
-                    subject = Subject(kernel.functions, partial(is_taken, target=target), uses_lanes, asks_width)
-                    self._started[key] = LaunchRuns(self._terms.world.algebra, subject, blueprint, budget, width)
+                    subject = Subject(kernel.functions, partial(is_taken, target=target), kernel.uses_lanes, asks_width)
+                    self._started[key] = LaunchRuns(
+                        self._scene.host_side.terms.world.algebra, subject, blueprint, budget, width
+                    )
                 if key not in seen:
                     seen.add(key)
                     yield self._started[key]
@@ -132,7 +126,11 @@ class _Runner:
     def _blueprints(self, kernel: Kernel, launch: Launch | None) -> tuple[dict[Hashable, Blueprint], list[Gap]]:
         """By signature, with the gaps on the host's side."""
         if (kernel, launch) not in self._drafts:
-            world, caller, site = self._terms.world, launch and launch.caller, launch and launch.host_site
+            world, caller, site = (
+                self._scene.host_side.terms.world,
+                launch and launch.caller,
+                launch and launch.host_site,
+            )
             required = kernel.required("work_group_size", launch.site if launch else None)
             draft = partial(
                 Draft,
@@ -141,7 +139,7 @@ class _Runner:
                 known=launch.arguments if launch else [],
                 required=required.values if required else (),
             )
-            seen = self._terms.launches(caller, site.runs_with or site) if caller and site else []
+            seen = self._scene.host_side.terms.launches(caller, site.runs_with or site) if caller and site else []
             drafts = [(draft(each), is_cut) for each, is_cut in seen]
             drafts = [each for each in drafts if each[0].is_consistent] or drafts[:1] or [(draft(None), False)]
             blueprints = {
@@ -151,7 +149,7 @@ class _Runner:
             gaps = []
             if len(blueprints) > 1 and any(is_cut for _, is_cut in drafts):
                 gaps.append(Gap(GapKind.LOOP_CUT, None, "it was run for only the first rounds of a loop on the host"))
-            if len(blueprints) > 1 and caller and self._terms.leaves_calls_out(caller):
+            if len(blueprints) > 1 and caller and self._scene.host_side.terms.leaves_calls_out(caller):
                 gaps.append(Gap(GapKind.BUDGET, None, "it was not run for all the calls that lead to it", MORE_EFFORT))
             self._drafts[kernel, launch] = blueprints, gaps
         return self._drafts[kernel, launch]

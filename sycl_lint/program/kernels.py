@@ -10,6 +10,7 @@ from sycl_lint.ir.functions import CallSite, Function, LaunchSite, Requirement
 from sycl_lint.ir.types import Home
 from sycl_lint.program.layers import wrapped_callables
 from sycl_lint.semantics.architectures import is_taken
+from sycl_lint.semantics.groups import uses_sub_group
 from sycl_lint.semantics.runtime import does_no_work, takes_index
 from sycl_lint.targets.targets import Target
 
@@ -67,6 +68,10 @@ class Kernel:
     def functions(self) -> list[Function]:
         called = (site.callee for _, site in self.calls if site.callee.home is not Home.BUILTIN)
         return list(dict.fromkeys((self.function, *called)))
+
+    @cached_property
+    def uses_lanes(self) -> bool:
+        return any(uses_sub_group(site.callee) for _, site in self.calls)
 
     @cached_property
     def has_architecture_branches(self) -> bool:

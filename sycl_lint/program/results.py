@@ -15,6 +15,16 @@ class Alias(NamedTuple):
     span: Span
 
 
+class PortingVerdict(NamedTuple):
+    """What a kernel would do on a target without its required size. With no field set, that is undecided."""
+
+    same_at: tuple[int, ...] = ()
+    """The widths that it would get, if it gives the same results at each."""
+    deletion: FixIt | None = None
+    dependence: tuple[Note, ...] = ()
+    witness: Witness | None = None
+
+
 class Finding(NamedTuple):
     """A fault on some targets, before reach, -W flags and suppressions decide whether the user sees it."""
 
@@ -50,6 +60,7 @@ class Finding(NamedTuple):
     kernel: str = ""
     """An encoded `KernelLabel`. Empty if the fault is in no kernel."""
     witness: Witness | None = None
+    porting: PortingVerdict | None = None
     gap_kind: str = ""
     """Set if it reports a gap and no fault. Gaps of different kinds at one place stay apart."""
 

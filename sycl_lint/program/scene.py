@@ -13,7 +13,7 @@ from sycl_lint.ir.unit import Gaps, ParsedUnit, SizeProbe
 from sycl_lint.program import twins
 from sycl_lint.program.coverage import Coverage
 from sycl_lint.program.host import Host
-from sycl_lint.program.kernel_runs import KernelRuns, run_kernels
+from sycl_lint.program.kernel_runs import KernelRuns
 from sycl_lint.program.kernels import Kernel, find_kernels
 from sycl_lint.program.launches import Launch
 from sycl_lint.program.layers import Layer
@@ -154,7 +154,7 @@ class Scene:
 
     @cached_property
     def kernel_runs(self) -> KernelRuns:
-        return run_kernels(self)
+        return KernelRuns(self)
 
     def coverage(self, kernel: Kernel, target: Target) -> Coverage:
         return self.kernel_runs.coverage.get((kernel, target), Coverage())

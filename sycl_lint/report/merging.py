@@ -7,6 +7,7 @@ from sycl_lint.discovery.provided import is_in_model
 from sycl_lint.program.kernel_labels import decode_label
 from sycl_lint.program.shared_causes import as_plain_note, shared_cause
 from sycl_lint.report.consequences import TARGETS, join_messages
+from sycl_lint.report.porting import with_porting_verdict
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.verdicts import Fault, Verdict
 from sycl_lint.wording import count_of, join_with_and
@@ -100,7 +101,7 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     notes = _notes_at_kernels(places) if first.rule == _NOT_RUN else _notes(places, scope)
     notes = [note for note in notes if not (note.span and is_in_model(note.span.path))]
     message, witness = _message([*here, *elsewhere], scope)
-    return Diagnostic(
+    diagnostic = Diagnostic(
         rule=first.rule,
         severity=_severity(everywhere, scope),
         message=message,
@@ -111,6 +112,7 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
         fixits=tuple(dict.fromkeys(fixit for verdict in here for fixit in verdict.finding.fixits)),
         witness=witness,
     )
+    return with_porting_verdict(diagnostic, [each.finding.porting for each in here if each.finding.porting])
 
 
 def _notes(places: Sequence[Sequence[Verdict]], scope: Scope) -> list[Note]:

@@ -27,6 +27,10 @@ class Target(NamedTuple):
     order_id: int | None
     """The value of the enumerator that `if_architecture_is` takes it for."""
     sub_group_sizes: tuple[int, ...] | None
+    sizes_when_inlined: tuple[int, ...]
+    """Those that its compiler chooses among for an optimised kernel with no calls left. Empty: any."""
+    sizes_with_shuffles: tuple[int, ...]
+    """Likewise for a kernel with a shuffle or a broadcast."""
     keeps_step: bool | None
     """The work-items of a sub-group run in lock step."""
     barrier_waits_for_ended: bool | None
@@ -99,6 +103,8 @@ def make_target(name: str, row: Table) -> Target:
         is_generic=row.get("family") == "generic",
         order_id=row.get("order_id"),
         sub_group_sizes=sizes,
+        sizes_when_inlined=tuple(row.get("sizes_when_inlined", ())),
+        sizes_with_shuffles=tuple(row.get("sizes_with_shuffles", ())),
         keeps_step=row.get("keeps_step"),
         barrier_waits_for_ended=row.get("barrier_waits_for_ended"),
         sub_group_barrier_is_work_groups=row.get("sub_group_barrier_is_work_groups"),

@@ -35,6 +35,8 @@ class Effect(Enum):
     NEVER_STORED = auto()
     DONE_TWICE = auto()
     """And so the element is stored, which is past the last result."""
+    STORED_TOO = auto()
+    OTHER_VALUE = auto()
     OVERWRITTEN = auto()
     OTHER_INPUTS = auto()
     LOOP_REPEATS = auto()
@@ -119,9 +121,14 @@ class Comparison:
         return found or (self._other_inputs(judges_shares_of_work) if self._is_exact else None)
 
     def difference(self) -> WrongWidth | None:
-        """An element that is made from other inputs, which may be what the kernel is for."""
+        """Any sure difference in the results, which may be what the kernel is for."""
         if not (self._is_worth_it and self._is_exact):
             return None
+        sides = (self._reference, self._own, Effect.NEVER_STORED), (self._own, self._reference, Effect.STORED_TOO)
+        for one, other, effect in sides if self._is_whole else ():
+            rows = one.results.rows[~np.isin(one.results.elements, other.results.elements)]
+            if len(rows) and not one.stores.access(row := int(rows.min())).is_picked_by_data:
+                return self._fault(effect, one.stores, row, one.stores.access(row))
         for row, mine, theirs in self._differing():
             reached = np.union1d(mine.reached, theirs.reached)
             if (
@@ -129,6 +136,8 @@ class Comparison:
                 or (mine.counts_of(reached) != theirs.counts_of(reached)).any()
             ):
                 return self._fault(Effect.OTHER_INPUTS, self._own.stores, row, self._own.stores.access(row))
+            if (value := self._own.stores.access(row).value) and value.unknown is False:
+                return self._fault(Effect.OTHER_VALUE, self._own.stores, row, self._own.stores.access(row))
         return None
 
     @property
