@@ -47,6 +47,8 @@ LARGEST_WORK_GROUP = 8192
 """A larger one is not run; gap `no-valid-input`."""
 MOST_REPAIRS = 12
 """The changes to inputs that are tried to get to a launch; gap `no-valid-input`."""
+MOST_EVALUATIONS = 40_000
+"""Of long terms, to try out changes for one launch. Gap `no-valid-input` or `unreached-code`."""
 MOST_SHRINKINGS = 4
 """How often inputs are made smaller for a loop to end. The loop is then cut."""
 MOST_TOWERING_INPUTS = 3
@@ -86,6 +88,8 @@ MOST_JOINT_ROUNDS = 8
 
 MOST_RACE_PAIRS = 200
 """The pairs of accesses that are compared in full, for one allocation and barrier; gap `budget`."""
+MOST_OWN_STORES = 8
+"""The last stores to a stretch in which a reader's own store of the same value is looked for."""
 MOST_SUBSTITUTIONS = 24
 """The runs with other constants, to find the one that assumes a width. The finding then has no note on it."""
 
@@ -133,8 +137,10 @@ class Limits:
     # Running kernels. A step is about one operator or statement, for all work-items at once. Each gives a gap `budget`.
 
     steps_per_run: int = 30_000
-    steps_per_kernel: int = 200_000
+    steps_per_kernel: int = 100_000
     """For a kernel as it is written, in one pass over a file. Runs that test a fault's inputs come on top."""
+    steps_per_plain_kernel: int = 16_000
+    """Likewise for one with no local memory, sub-group or collective."""
     chains_per_launch: int = 8
     """The chains of calls that lead to a launch with different terms."""
     choices_per_launch: int = 4

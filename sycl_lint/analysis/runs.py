@@ -35,15 +35,16 @@ class Budget:
     """For all the runs of a kernel as it is written, in one pass over a file."""
 
     limits: Limits
+    steps: int
     spent: int = 0
 
     @property
     def is_spent(self) -> bool:
-        return self.spent > self.limits.steps_per_kernel
+        return self.spent > self.steps
 
     @property
     def is_half_spent(self) -> bool:
-        return 2 * self.spent > self.limits.steps_per_kernel
+        return 2 * self.spent > self.steps
 
 
 class Subject(NamedTuple):

@@ -129,7 +129,7 @@ def _differs(own: Run, reference: Run) -> bool:
 
 
 def with_assumptions(runner: Runner, own: Run, fault: WrongWidth) -> WrongWidth:
-    if fault.effect is Effect.LACKING_LANE or runner.budget.is_spent:
+    if fault.effect is Effect.LACKING_LANE:
         return fault
     found = _assumed_in_kernel(runner, own, runner.run(own.choice, fault.width))
     if not found and fault.effect in (Effect.NEVER_STORED, Effect.DONE_TWICE):

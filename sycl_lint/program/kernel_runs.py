@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from math import prod
@@ -51,7 +50,9 @@ class KernelRuns:
         self.runs: list[KernelRun] = []
         self.coverage: dict[tuple[Kernel, Target], Coverage] = {}
         self._scene, self._is_on = scene, not _ANALYSES.isdisjoint(scene.unit.needs)
-        self._budgets: dict[Span, Budget] = defaultdict(partial(Budget, scene.host_side.limits))
+        self._budgets: dict[Span, Budget] = {}
+        self._served: set[tuple[Span, Target]] = set()
+        """Whatever the budget, each kernel as it is written gets one launch for each target."""
         self._started: dict[Hashable, LaunchRuns] = {}
         self._models: dict[Hashable, Kernel] = {}
         self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
@@ -94,7 +95,8 @@ class KernelRuns:
         return [*launches] if kernel.sites else [None]
 
     def _launch_runs(self, kernel: Kernel, target: Target, gaps: list[Gap], width: int) -> Iterator[LaunchRuns]:
-        budget = self._budgets[self._scene.program.span(kernel.callable.origin)]
+        place = self._scene.program.span(kernel.callable.origin)
+        budget = self._budgets.get(place) or self._budgets.setdefault(place, self._new_budget(kernel))
         branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
         model, seen = self._model_of(kernel), set()
         for launch in self._launches(kernel, target):
@@ -103,7 +105,7 @@ class KernelRuns:
             gaps += left_out
             for signature, blueprint in blueprints.items():
                 key = model, branches, asks_width, signature
-                if key not in self._started and budget.is_spent:
+                if key not in self._started and budget.is_spent and (place, target) in self._served:
                     gaps.append(
                         Gap(GapKind.BUDGET, None, "some of its launches or instantiations were not run", MORE_EFFORT)
                     )
@@ -115,7 +117,12 @@ class KernelRuns:
                     )
                 if key not in seen:
                     seen.add(key)
+                    self._served.add((place, target))
                     yield self._started[key]
+
+    def _new_budget(self, kernel: Kernel) -> Budget:
+        limits, shares = self._scene.host_side.limits, shares_something(kernel, self._scene.launches_of[kernel])
+        return Budget(limits, limits.steps_per_kernel if shares else limits.steps_per_plain_kernel)
 
     def _model_of(self, kernel: Kernel) -> Kernel:
         """The first instantiation that differs only in element types of one size, and has the same code left."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from sycl_lint.analysis.detectors.faults import Detector, Element
 from sycl_lint.analysis.executor.events import Access, Action, Collective, Operation, Site, Stage
-from sycl_lint.analysis.executor.flow import Array, Flow, Mask, inputs_behind, steered
+from sycl_lint.analysis.executor.flow import Array, Flow, Mask, distinct, inputs_behind, steered
 from sycl_lint.analysis.executor.numbers import Team, mix, spread_over
 
 _EXTREMES = {"min": np.minimum, "max": np.maximum, "|": np.bitwise_or, "&": np.bitwise_and}
@@ -135,7 +135,7 @@ class DataFlow(Detector):
                 self.teams_at_work.setdefault(team.size, team)
         if not is_read and self._latest.exchange and access.value and access.value.flow:
             offsets = access.offsets[access.work_items < self.stage.work_groups.size]
-            is_shared = isinstance(team, Team) and len(np.unique(offsets)) < len(offsets)
+            is_shared = isinstance(team, Team) and len(distinct(offsets)) < len(offsets)
             is_per_team = isinstance(team, Team) and team.is_quotient and access.active.count < self._count
             picking = access.active.team or (team if is_shared or is_per_team else None)
             if isinstance(picking, Team):
@@ -184,12 +184,45 @@ class DataFlow(Detector):
     def shares(self) -> Shares:
         return self._shares(self.results.is_final)
 
+    @cached_property
+    def _inputs(self) -> tuple[Array, Array, Array]:
+        """The elements that are loaded, the first load of each, and the element of each load."""
+        return np.unique(self.loads.elements, return_index=True, return_inverse=True)
+
+    @cached_property
+    def fully_used(self) -> Array:
+        """The inputs that are loaded only at places whose every load reaches a result."""
+        return self._from_places(self.shares.weights > 0, np.zeros(0, np.int64))
+
+    def counted_once_in(self, shares: Shares) -> Array:
+        """Likewise where each lane loads another, and none is counted more than once."""
+        loads, weights, places = self.loads, shares.weights, self._load_places
+        is_same_load = np.diff(loads.numbers) == 0
+        repeating = places[1:][is_same_load & (np.diff(loads.elements) == 0)]
+        with_neighbours = np.bincount(places[1:], is_same_load & (np.diff(loads.work_items) == 1), len(self._loads))
+        unsound = np.concatenate((repeating, np.flatnonzero(with_neighbours == 0)))
+        found = self._from_places((np.rint(weights) == 1) | (weights == 0), unsound)
+        return np.intersect1d(found, shares.reached, assume_unique=True)
+
+    @cached_property
+    def _load_places(self) -> Array:
+        origins = {each.site.origin: at for at, each in enumerate(self._loads)}
+        places: Array = np.array([origins[each.site.origin] for each in self._loads], np.int64)[self.loads.numbers]
+        return places
+
+    def _from_places(self, is_sound: Mask, unsound_places: Array) -> Array:
+        (elements, _, owners), places = self._inputs, self._load_places
+        is_unsound = np.zeros(len(self._loads), bool)
+        is_unsound[places[~is_sound[owners]]] = is_unsound[unsound_places] = True
+        found: Array = elements[np.bincount(owners, is_unsound[places], len(elements)) == 0]
+        return found
+
     def shares_in(self, elements: Array) -> Shares:
         return self._shares(self.results.is_final & np.isin(self.stores.elements, elements))
 
     def _shares(self, rows: Mask) -> Shares:
-        stores, loads, seeds = self.stores, self.loads, list[tuple[Flow | None, Array]]()
-        for number in np.unique(stores.numbers[rows]).tolist():
+        stores, seeds = self.stores, list[tuple[Flow | None, Array]]()
+        for number in distinct(stores.numbers[rows]).tolist():
             store, weights = self._stores[number], np.zeros(self._count)
             weights[stores.work_items[rows & (stores.numbers == number)]] = 1
             flow = store.value.flow if store.value else None
@@ -197,7 +230,7 @@ class DataFlow(Detector):
             seeds += ((steered(each.flow), weights) for each in (store.offset, *store.suppositions.conditions))
         found, none = inputs_behind(seeds), np.zeros(self._count)
         loaded = [found.get(each.source, none)[each.active.indices] for each in self._loads if each.source]
-        elements, firsts, owners = np.unique(loads.elements, return_index=True, return_inverse=True)
+        elements, firsts, owners = self._inputs
         return Shares(elements, np.bincount(owners, np.concatenate([none[:0], *loaded]), len(elements)), firsts)
 
     @cached_property

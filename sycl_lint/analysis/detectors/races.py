@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from math import prod
 from typing import NamedTuple, Self
 
@@ -19,12 +19,12 @@ import numpy as np
 
 from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
 from sycl_lint.analysis.executor.events import Access, Action, Stage
-from sycl_lint.analysis.executor.flow import Array, Mask
+from sycl_lint.analysis.executor.flow import Array, Mask, distinct
 from sycl_lint.analysis.executor.numbers import spread_over
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
-from sycl_lint.analysis.limits import LARGEST_LOCAL_MEMORY, MOST_RACE_PAIRS
+from sycl_lint.analysis.limits import LARGEST_LOCAL_MEMORY, MOST_OWN_STORES, MOST_RACE_PAIRS
 from sycl_lint.ir.variables import Origin
 from sycl_lint.semantics.groups import WIDTHS
 
@@ -169,9 +169,9 @@ class Races(Detector):
         if old is not None and new is not None:
             is_race &= old[ones] != new[others]
         elif old is not None:
-            is_race &= ~_stored_it_too(touches[:second], other, earlier.granules[ones], old[ones])
+            is_race &= ~_stored_it_too(_rivals(touches[:second], earlier), other, earlier.granules[ones], old[ones])
         elif new is not None:
-            is_race &= ~_stored_it_too(touches[:first], one, later.granules[others], new[others])
+            is_race &= ~_stored_it_too(_rivals(touches[:first], later), one, later.granules[others], new[others])
         if not is_race.any():
             return
         tests = np.zeros(len(ones), np.int64)
@@ -218,24 +218,26 @@ class Races(Detector):
         picked = {
             each.site.origin: each for each in accesses if len(each.work_items) < each.active.count - self._copies
         }
-        sweeps: dict[tuple[Origin, bool], list[_Touch]] = defaultdict(list)
-        for scatter in picked.values() if size else ():
-            sweeps.clear()
-            position = accesses.index(scatter)
-            for touch in touches:
-                access = touch.access
-                is_conflict = access.action is not Action.READ or scatter.action is not Action.READ
-                if is_conflict and not access.atomic and touch.tests is None and _agree(access, scatter):
-                    sweeps[access.site.origin, access in accesses[:position]].append(touch)
-            for (_, is_earlier), sweep in sweeps.items():
-                self._compare_sweep(scatter, sweep, is_earlier, size)
+        by_place: dict[Origin, list[_Touch]] = defaultdict(list)
+        for touch in touches if picked and size else ():
+            if not touch.access.atomic and touch.tests is None:
+                by_place[touch.access.site.origin].append(touch)
+        positions = {access: position for position, access in enumerate(accesses)} if by_place else {}
+        for place in (each for each in by_place.values() if self._bytes_in(each) >= size):
+            for scatter, is_earlier in product(picked.values(), (True, False)):
+                sweep = [each for each in place if (positions[each.access] < positions[scatter]) == is_earlier]
+                sweep = [each for each in sweep if _agree(each.access, scatter)]
+                if sweep and not sweep[0].access.action is scatter.action is Action.READ:
+                    self._compare_sweep(scatter, sweep, is_earlier, size)
+
+    def _bytes_in(self, sweep: list[_Touch]) -> int:
+        return len(distinct(np.concatenate([each.granules for each in sweep]) // self._copies)) * self._granule
 
     def _compare_sweep(self, scatter: Access, sweep: list[_Touch], is_earlier: bool, size: int) -> None:
         groups, first = self.stage.work_groups, sweep[0]
-        covered = len(np.unique(np.concatenate([each.granules // self._copies for each in sweep]))) * self._granule
         work_item = int(first.work_items[0])
         rivals = scatter.active.indices[groups.owners[scatter.active.indices] == groups.owners[work_item]]
-        if covered < size or len(first.work_items) < 2 * self._copies or not len(rivals):
+        if self._bytes_in(sweep) < size or len(first.work_items) < 2 * self._copies or not len(rivals):
             return
         rival, sub_groups = int(rivals[-1]), self.stage.sub_groups.owners
         if sub_groups[rival] == sub_groups[work_item] or not (scatter.atomic or _is_shared(scatter, rivals)):
@@ -280,7 +282,7 @@ def _nearest_stores(touches: list[_Touch], order: Iterable[int], length: int) ->
         if has_store:
             last = storers[touch.granules]
             if (is_others := (last >= 0) & (last != touch.work_items)).any():
-                yield from ((each, number) for each in np.unique(stores[touch.granules[is_others]]).tolist())
+                yield from ((each, number) for each in distinct(stores[touch.granules[is_others]]).tolist())
         if touch.access.action is not Action.READ:
             granules, work_items = touch.granules[touch.is_change], touch.work_items[touch.is_change]
             storers[granules], stores[granules], has_store = work_items, number, True
@@ -306,7 +308,16 @@ def _pairs(earlier: _Touch, later: _Touch, length: int) -> tuple[Array, Array]:
     return np.concatenate(ones), np.concatenate(others)
 
 
-def _stored_it_too(before: list[_Touch], readers: Array, granules: Array, bits: Array) -> Mask:
+def _rivals(touches: list[_Touch], store: _Touch) -> Iterator[_Touch]:
+    """The last stores to the same stretch of memory."""
+    low, high = store.access.extent
+    stores = (each for each in reversed(touches) if each.access.action is Action.STORE)
+    return islice(
+        (each for each in stores if each.access.extent[0] < high and low < each.access.extent[1]), MOST_OWN_STORES
+    )
+
+
+def _stored_it_too(before: Iterable[_Touch], readers: Array, granules: Array, bits: Array) -> Mask:
     """A work-item that has itself stored a value reads the same, whoever else stores it."""
     found = np.zeros(len(readers), bool)
     for touch in before:

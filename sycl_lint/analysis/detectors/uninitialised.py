@@ -7,11 +7,9 @@ or through a loop that is cut, and it takes a product with zero for a way to ign
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
 from sycl_lint.analysis.executor.events import Access, Action, Poison, Site, Stage, Undefined
-from sycl_lint.analysis.executor.flow import Array
+from sycl_lint.analysis.executor.flow import Array, distinct
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +50,7 @@ class Uninitialised(Detector):
                 self._reach(access, condition.poison, False)
 
     def _reach(self, access: Access, marks: Array, may_be_bounded: bool) -> None:
-        starts, numbers = self.stage.sub_groups.starts, np.unique(marks[access.active.indices]) // 2
+        starts, numbers = self.stage.sub_groups.starts, distinct(marks[access.active.indices]) // 2
         in_first_lanes = marks[starts[access.active.mask[starts]]] // 2
         for number in numbers[numbers > 0].tolist():
             poison = self._poisons[number - 1]

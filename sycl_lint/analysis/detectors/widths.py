@@ -19,7 +19,7 @@ from sycl_lint.analysis.detectors.data_flow import DataFlow, Shares, Uses
 from sycl_lint.analysis.detectors.faults import Element, Fault, Participant
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.executor.events import Access, Site, Stage, Undefined
-from sycl_lint.analysis.executor.flow import Array, Mask
+from sycl_lint.analysis.executor.flow import Array, Mask, distinct
 from sycl_lint.analysis.executor.numbers import Team
 from sycl_lint.analysis.inputs.choosing import Variation
 from sycl_lint.ir.variables import Origin
@@ -185,9 +185,9 @@ class Comparison:
 
     def _dropped_input(self) -> WrongWidth | None:
         """It is loaded and goes nowhere, from a place whose every load is used in the reference."""
-        own, reference = self._own.shares, self._reference.shares
-        sound = _from_places(self._reference.loads, reference, reference.weights > 0)
-        lost = (own.weights == 0) & np.isin(own.elements, sound)
+        own = self._own.shares
+        lost = own.weights == 0
+        lost[lost] = np.isin(own.elements[lost], self._reference.fully_used) if lost.any() else False
         if not lost.any():
             return None
         row = int(own.rows[lost].min())
@@ -199,9 +199,9 @@ class Comparison:
 
     def _counted_twice(self, own: Shares, reference: Shares, store: Access | None) -> WrongWidth | None:
         """The lanes share out some inputs, and in the reference each counts once."""
-        counts = np.rint(reference.weights)
-        sound = _from_places(self._reference.loads, reference, (counts == 1) | (reference.weights == 0), varying=True)
-        twice = (np.rint(own.weights) > 1) & np.isin(own.elements, np.intersect1d(sound, reference.reached))
+        twice = np.rint(own.weights) > 1
+        if twice.any():
+            twice[twice] = np.isin(own.elements[twice], self._reference.counted_once_in(reference))
         if not twice.any():
             return None
         row = int(own.rows[twice].min())
@@ -223,7 +223,7 @@ class Comparison:
         store, first = stores.access(int(rows[0])), int(rows[0])
         inputs = reference.shares_in(stores.elements[rows[:1]]).reached
         others = reference.shares_in(np.setdiff1d(reference.results.elements, stores.elements[rows])).reached
-        its_own = np.setdiff1d(inputs, others)
+        its_own = np.setdiff1d(inputs, others, True)
         is_lost = 2 * int(np.isin(its_own, own.shares.reached).sum()) < len(its_own)
         if not (is_lost or ((self._team or not len(its_own)) and _is_hole(own.stores, stores, first))):
             return None
@@ -235,7 +235,7 @@ class Comparison:
         """Of part of a launch, or where loops are cut: those that a store in no loop steps over or falls short of."""
         own, stores, groups = self._own.stores, self._reference.stores, self._own.stage.work_groups.owners
         found = np.zeros(len(rows), bool)
-        for number in np.unique(stores.numbers[rows]).tolist():
+        for number in distinct(stores.numbers[rows]).tolist():
             store = stores.accesses[number]
             twins = [at for at, each in enumerate(own.accesses) if each.site == store.site]
             if store.loop or len(twins) != 1 or len(_alike(stores, number)) > 1 or store.is_picked_by_data:
@@ -274,7 +274,10 @@ class Comparison:
     def _other_inputs(self, judges_shares_of_work: bool) -> WrongWidth | None:
         for row, mine, theirs in self._differing():
             store = self._own.stores.access(row)
-            lost, gained = np.setdiff1d(theirs.reached, mine.reached), np.setdiff1d(mine.reached, theirs.reached)
+            lost, gained = (
+                np.setdiff1d(theirs.reached, mine.reached, True),
+                np.setdiff1d(mine.reached, theirs.reached, True),
+            )
             if not len(gained) and (twice := self._counted_twice(mine, theirs, store)):
                 return twice
             if not self.stores_the_same or not (len(lost) or len(gained)):
@@ -283,7 +286,7 @@ class Comparison:
             is_unlike_a_sub_group = len(theirs.reached) >= min(self._widths) and len(lost if is_wider else gained)
             is_left_out = judges_shares_of_work and self._is_whole and len(lost) and not len(gained)
             if is_left_out and not np.isin(lost, self._own.shares.reached).all():
-                at = theirs.rows[np.isin(theirs.elements, np.setdiff1d(lost, self._own.shares.reached))].min()
+                at = theirs.rows[np.isin(theirs.elements, np.setdiff1d(lost, self._own.shares.reached, True))].min()
                 return self._fault(Effect.LEFT_OUT, self._reference.loads, int(at), store)
             if is_unlike_a_sub_group or self._team:
                 return self._fault(Effect.OTHER_INPUTS, self._own.stores, row, store)
@@ -297,8 +300,8 @@ class Comparison:
             offsets = loads.offsets[rows]
             if len(expected) <= self._widths[1] or not _is_dense(expected) or _is_dense(offsets):
                 continue
-            distinct, firsts = np.unique(offsets, return_index=True)
-            if len(distinct) < len(offsets):
+            _, firsts = np.unique(offsets, return_index=True)
+            if len(firsts) < len(offsets):
                 row = int(np.delete(rows, firsts)[0])
                 fault = self._fault(Effect.LOOP_REPEATS, loads, row)
             else:
@@ -319,19 +322,6 @@ def _alike(uses: Uses, number: int) -> list[int]:
     return [at for at, each in enumerate(uses.accesses) if each.allocation is allocation]
 
 
-def _from_places(loads: Uses, shares: Shares, is_sound: Mask, *, varying: bool = False) -> Array:
-    """The inputs that are loaded at a place whose every input is sound. `varying`: each lane loads another."""
-    origins = {each.site.origin: at for at, each in enumerate(loads.accesses)}
-    places = np.array([origins[each.site.origin] for each in loads.accesses], np.int64)[loads.numbers]
-    unsound = places[~is_sound[np.searchsorted(shares.elements, loads.elements)]]
-    if varying:
-        is_repeat = (np.diff(loads.elements) == 0) & (np.diff(loads.numbers) == 0)
-        has_neighbour = (np.diff(loads.work_items) == 1) & (np.diff(loads.numbers) == 0)
-        lonely = np.setdiff1d(places, places[1:][has_neighbour])
-        unsound = np.concatenate((unsound, places[1:][is_repeat], lonely))
-    return np.setdiff1d(loads.elements[~np.isin(places, unsound)], loads.elements[np.isin(places, unsound)])
-
-
 def _is_hole(own: Uses, reference: Uses, row: int) -> bool:
     """The reference fills a stretch of which this run stores both ends."""
     allocation = reference.access(row).allocation
@@ -344,7 +334,7 @@ def _is_hole(own: Uses, reference: Uses, row: int) -> bool:
         for uses in (own, reference)
     )
     is_between = bool(len(mine)) and mine.min() < reference.offsets[row] < mine.max()
-    return bool(is_between and np.diff(np.unique(theirs)).min() == reference.access(row).size)
+    return bool(is_between and np.diff(distinct(theirs)).min() == reference.access(row).size)
 
 
 def _walks(loads: Uses, width: int) -> dict[Site, Array]:

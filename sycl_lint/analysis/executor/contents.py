@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sycl_lint.analysis.executor.events import Access
-from sycl_lint.analysis.executor.flow import Array, Flow, Mask, Move, Total, joined, steered
+from sycl_lint.analysis.executor.flow import Array, Flow, Mask, Move, Total, distinct, joined, steered
 from sycl_lint.analysis.executor.geometry import Partition
 from sycl_lint.analysis.executor.numbers import Number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
@@ -28,7 +28,7 @@ class Loaded(NamedTuple):
 def _moved(flows: list[Flow | None], writers: Array, takers: Array, count: int) -> Flow | None:
     """A writer is the number of a flow, times the count of work-items, plus the one that stored."""
     numbers, givers = np.divmod(writers, count)
-    found = ((flows[each], numbers == each) for each in np.unique(numbers).tolist() if flows[each])
+    found = ((flows[each], numbers == each) for each in distinct(numbers).tolist() if flows[each])
     parts = [(flow, takers[is_its], givers[is_its]) for flow, is_its in found]
     return Move(parts) if parts else None
 
@@ -219,7 +219,7 @@ class GlobalContents:
         others = np.setdiff1d(np.arange(count), takers, assume_unique=True) if value.flow else takers[:0]
         parts = [(value.flow, others, others)]
         numbers, all_givers = np.divmod(writers, count)
-        for number in np.unique(numbers).tolist():
+        for number in distinct(numbers).tolist():
             (store, stored), is_its = self._stored[number], numbers == number
             own, givers = takers[is_its], all_givers[is_its]
             found = spread_over(stored.bits, count)[givers]

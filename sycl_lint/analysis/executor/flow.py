@@ -22,6 +22,15 @@ _UNCOUNTED = 1e-9
 _serials = count()
 
 
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which hashes and takes several times as long."""
+    ordered = np.sort(values)
+    if not len(ordered) or ordered[0] == ordered[-1]:
+        return ordered[:1]
+    found: Array = ordered[np.concatenate(([True], ordered[1:] != ordered[:-1]))]
+    return found
+
+
 @dataclass(eq=False, slots=True)
 class Flow:
     """One value for each work-item. With no operands, it was loaded from the kernel's input."""

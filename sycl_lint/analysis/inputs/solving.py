@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from math import log2
 
-from sycl_lint.analysis.limits import MOST_REPAIRS
+from sycl_lint.analysis.limits import MOST_EVALUATIONS, MOST_REPAIRS
 from sycl_lint.analysis.terms.algebra import (
     TERMS,
     Algebra,
@@ -21,6 +21,8 @@ from sycl_lint.ir.arithmetic import COMPARISONS
 from sycl_lint.ir.types import BOOL
 
 _POWERS = tuple(1 << each for each in (*range(15), 20))
+_CHEAP_TEST = 12
+"""In operations. It is always solved."""
 _LARGEST = 1 << 31
 
 
@@ -56,6 +58,7 @@ class Solver:
         """The inputs that a test for equality ties to a term. They are not free."""
         self.tests = [test for test in tests if not self._defines(test)]
         self._terms = [each for each in must_be_defined if type(each) is Operation]
+        self._evaluations = 0
         self._free: dict[Value, tuple[Input, ...]] = {}
 
     def _defines(self, test: Term) -> bool:
@@ -115,7 +118,11 @@ class Solver:
     ) -> tuple[Input, int] | None:
         best, lowest, numbers = None, 1, self._numbers_in(test, values)
         free = [each for each in self.free_inputs(test) if each not in kept]
+        cost = 1 + sum(1 for _ in operations_in([test]))
         for chosen in sorted(free, key=lambda each: not each.is_from_device):
+            self._evaluations += cost * (cost > _CHEAP_TEST) * len(_POWERS)
+            if cost > _CHEAP_TEST and self._evaluations > MOST_EVALUATIONS:
+                break
             before = len(self.failing(values, more, chosen))
             for number in _candidates(chosen, values[chosen], numbers):
                 changed = {**values, chosen: number}
