@@ -1,5 +1,6 @@
 """SYCL and the standard library as kernels use them, besides groups: accessors, pointers, vectors and mathematics."""
 
+import re
 from enum import Enum, auto
 
 from sycl_lint.ir import nodes
@@ -38,8 +39,10 @@ class Library(Enum):
     EXTENTS = auto()
     MAKE_ACCESSOR = auto()
     STATIC_OBJECT = auto()
-    """The object that a `work_group_static` holds."""
+    """The object that a `work_group_static` or a `device_global` holds."""
+    STATIC_ELEMENT = auto()
     ASSIGN_STATIC_OBJECT = auto()
+    READ_IMAGE = auto()
     GROUP_LOCAL_MEMORY = auto()
     SCRATCH_MEMORY = auto()
     SPECIALIZATION_CONSTANT = auto()
@@ -76,10 +79,13 @@ class Library(Enum):
     NAMED_ELEMENT = auto()
     DATA = auto()
     LENGTH = auto()
+    SWIZZLE = auto()
+    BIT_CAST = auto()
     VECTOR_LOAD = auto()
     VECTOR_STORE = auto()
     OPERATOR = auto()
     FUNCTION_OBJECT = auto()
+    MAKE_LAUNCH_POLICY = auto()
     MAKE_GRID = auto()
     """A `dim3`, whose order is the reverse of a range's."""
 
@@ -95,7 +101,13 @@ class Library(Enum):
     SWAP = auto()
     ADDRESS_OF = auto()
     """Its first operand lies where its result does."""
+    EXCHANGE = auto()
+    LOAD_THROUGH = auto()
+    WITH_SECOND_RESULT = auto()
+    UPDATE_NUMBER = auto()
+    INVOKE = auto()
     COPY_BYTES = auto()
+    SET_BYTES = auto()
     NO_EFFECT = auto()
 
 
@@ -142,8 +154,11 @@ library_meaning = MeaningTable[Library | Algorithm](
         Library.EXTENTS: f"sycl::{_ACCESSORS}::get_range",
         Library.MAKE_ACCESSOR: """sycl::accessor::accessor sycl::local_accessor::local_accessor
             sycl::work_group_memory::work_group_memory sycl::buffer::get_access""",
-        Library.STATIC_OBJECT: "sycl::work_group_static::operator_T,operator&",
-        Library.ASSIGN_STATIC_OBJECT: "sycl::work_group_static::operator=",
+        Library.STATIC_OBJECT: """sycl::work_group_static::operator_T,operator&
+            sycl::device_global::get,get_multi_ptr,operator_T,operator->""",
+        Library.STATIC_ELEMENT: "sycl::device_global::operator[]",
+        Library.READ_IMAGE: "sycl::*::read",
+        Library.ASSIGN_STATIC_OBJECT: "sycl::work_group_static,device_global::operator=",
         Library.GROUP_LOCAL_MEMORY: "sycl::group_local_memory,group_local_memory_for_overwrite syclcompat::local_mem",
         Library.SCRATCH_MEMORY: "sycl::get_work_group_scratch_memory",
         Library.SPECIALIZATION_CONSTANT: "sycl::kernel_handler::get_specialization_constant",
@@ -180,6 +195,10 @@ library_meaning = MeaningTable[Library | Algorithm](
         Library.NAMED_ELEMENT: f"sycl::vec_elements::{','.join(ELEMENT_NAMES)}",
         Library.DATA: "std::array::data,begin,front sycl::marray::begin",
         Library.LENGTH: "std::array::size sycl::range,vec,marray::size",
+        Library.SWIZZLE: "sycl::vec::swizzle,lo,hi,odd,even sycl::vec_elements::*",
+        Library.BIT_CAST: "sycl,std::bit_cast",
+        Library.MAKE_LAUNCH_POLICY: """syclcompat::launch_policy::launch_policy
+            syclcompat::local_mem_size::local_mem_size""",
         Library.VECTOR_LOAD: "sycl::vec::load",
         Library.VECTOR_STORE: "sycl::vec::store",
         Library.OPERATOR: f"""sycl::{_OPERATORS} sycl::{_NUMBERS},{_VECTORS},sub_group_mask::{_OPERATORS}
@@ -196,7 +215,14 @@ library_meaning = MeaningTable[Library | Algorithm](
         Library.LIMIT: "std::numeric_limits::max,lowest,infinity __builtin_inff,__builtin_inf,__builtin_huge_valf",
         Library.SWAP: "std::swap",
         Library.ADDRESS_OF: "std::addressof std::optional::value,operator*,operator-> sycl::reducer::operator[]",
-        Library.COPY_BYTES: "memcpy,__builtin_memcpy std::memcpy",
+        Library.EXCHANGE: "std::exchange",
+        Library.LOAD_THROUGH: "sycl::ldg __ldg,__builtin_nontemporal_load",
+        Library.WITH_SECOND_RESULT: """sycl,std::fract,frexp,lgamma_r,modf,sincos,remquo
+            frexp,frexpf,modf,modff,sincos,sincosf,remquo,remquof""",
+        Library.UPDATE_NUMBER: "sycl,std::complex::operator=,operator+=,operator-=,operator*=,operator/=",
+        Library.INVOKE: "std::invoke",
+        Library.COPY_BYTES: "memcpy,memmove,__builtin_memcpy,__builtin_memmove std::memcpy std::memmove",
+        Library.SET_BYTES: "memset,__builtin_memset std::memset",
         Library.NO_EFFECT: """printf,__builtin_assume,__builtin_prefetch sycl::printf,prefetch,joint_prefetch
             sycl::multi_ptr::prefetch""",
         Algorithm.FILL: "std::fill,fill_n std::array::fill",
@@ -231,6 +257,23 @@ def components_of(record: RecordType) -> tuple[Type, int] | None:
 
 
 _ARRAYS = ("vec", "marray", "array", "id", "range", "item", "nd_range")
+
+
+def swizzled(callee: Function) -> list[int] | None:
+    """The elements that a swizzle names."""
+    if callee.owner == "vec_elements":
+        return [ELEMENT_NAMES[each] for each in callee.name] if set(callee.name) <= set(ELEMENT_NAMES) else None
+    if callee.name == "swizzle":
+        return [int(each) for each in re.findall(r"\d+", callee.printed_arguments)]
+    components = components_of(callee.record) if callee.record else None
+    padded = components[1] + components[1] % 2 if components else 0
+    halves = {
+        "lo": slice(padded // 2),
+        "hi": slice(padded // 2, None),
+        "even": slice(0, None, 2),
+        "odd": slice(1, None, 2),
+    }
+    return [*range(padded)][halves[callee.name]]
 
 
 def scalar_behind(record: RecordType) -> Type | None:

@@ -26,6 +26,7 @@ class Group(Enum):
     GLOBAL_ID = auto()
     GLOBAL_LINEAR_ID = auto()
     GLOBAL_RANGE = auto()
+    ND_RANGE = auto()
     LOCAL_ID = auto()
     LOCAL_LINEAR_ID = auto()
     LOCAL_RANGE = auto()
@@ -112,7 +113,7 @@ AXES = {
 _PARTIAL_GROUPS = "partial_group,root_group"
 _GROUPS = f"group,sub_group,{_PARTIAL_GROUPS}"
 _ITEMS = "nd_item,h_item"
-_ATOMICS = "sycl::atomic_ref,atomic"
+_ATOMICS = "sycl,dpct,syclcompat::atomic_ref,atomic"
 _MIGRATION = "dpct,syclcompat"
 _UPDATES = ("add", "sub", "and", "or", "xor", "min", "max")
 LOGICAL_SHUFFLES = {
@@ -130,6 +131,7 @@ group_meaning = MeaningTable(
         Group.GLOBAL_ID: f"sycl::{_ITEMS}::get_global_id sycl::h_item::get_global sycl::this_id,this_item",
         Group.GLOBAL_LINEAR_ID: "sycl::nd_item::get_global_linear_id sycl::item::get_linear_id",
         Group.GLOBAL_RANGE: f"sycl::{_ITEMS},group::get_global_range sycl::item::get_range",
+        Group.ND_RANGE: "sycl::nd_item::get_nd_range",
         Group.LOCAL_ID: f"sycl::nd_item,{_GROUPS}::get_local_id sycl::h_item::get_physical_local_id,get_physical_local",
         Group.LOCAL_LINEAR_ID: f"sycl::nd_item,{_GROUPS}::get_local_linear_id",
         Group.LOCAL_RANGE: f"sycl::nd_item,{_GROUPS}::get_local_range sycl::h_item::get_physical_local_range",
@@ -207,10 +209,18 @@ COLLECTIVES = (BY_DISTANCE | BY_LANE | JOINT | {Group.BARRIER, Group.LOGICAL_SHU
     | {Group.SCOPED_BARRIER, Group.BARRIER_ARRIVE, Group.BARRIER_WAIT, Group.FOR_EACH_WORK_ITEM}
     | {Group.ASYNC_COPY, Group.SUB_GROUP_LOAD, Group.SUB_GROUP_STORE, Group.BLOCK_LOAD, Group.BLOCK_STORE}
 )
-GROUP_CLASSES = frozenset(
-    {"group", "sub_group", "nd_item", "root_group", "partial_group", "group_with_scratchpad", "device_event"}
+SUB_GROUP_CLASSES = frozenset(
+    {"sub_group", "partial_group"}
     | {"ballot_group", "fixed_size_group", "tangle_group", "opportunistic_group", "fragment", "chunk", "tangle"}
 )
+GROUP_CLASSES = SUB_GROUP_CLASSES | {
+    "group",
+    "nd_item",
+    "root_group",
+    "sp_group",
+    "group_with_scratchpad",
+    "device_event",
+}
 _SCOPES = {"sub_group": Scope.SUB_GROUP} | dict.fromkeys(
     ("group", "nd_item", "h_item", "device_event"), Scope.WORK_GROUP
 )

@@ -48,7 +48,8 @@ def enter(
 def declare(machine: Machine, variable: Variable, initial: nodes.Expression | None) -> Pointer:
     """An object of a user's class is built in place."""
     if machine.is_group_scope and (shared := shared_address(machine, variable)):
-        if initial is not None and not _leaves_it_blank(initial):
+        if initial is not None:
+            lend(machine, shared)  # a value has only the start of a long array
             memory.store(machine, shared, evaluate(initial, machine), variable.type, variable.origin)
         return shared
     if type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
@@ -57,10 +58,6 @@ def declare(machine: Machine, variable: Variable, initial: nodes.Expression | No
         cell = memory.new_cell(machine, None if initial is None else evaluate(initial, machine), variable.type)
     machine.frame.variables[variable] = cell
     return Pointer(cell)
-
-
-def _leaves_it_blank(initial: nodes.Expression) -> bool:
-    return type(initial) is nodes.Call and initial.callee.is_constructor and isinstance(initial.type, ArrayType)
 
 
 def bound(machine: Machine, value: Datum, parameter: Type) -> Datum:

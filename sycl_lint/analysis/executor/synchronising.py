@@ -23,11 +23,15 @@ def attend(machine: Machine, origin: Origin, name: str, operation: Operation, is
 def collective(machine: Machine, origin: Origin, name: str, operation: Operation, is_sub_group: bool) -> None:
     """Back ends build the collectives on barriers, so each is taken to order memory as one does."""
     attend(machine, origin, name, operation, is_sub_group)
-    active, order = machine.here, machine.ordering
-    if not is_sub_group:
+    if is_sub_group:
+        synchronise_sub_groups(machine, operation is Operation.BARRIER and _has_every_sub_group(machine))
+    else:
         synchronise(machine)
-        return
-    is_common = operation is Operation.BARRIER and _has_every_sub_group(machine)
+
+
+def synchronise_sub_groups(machine: Machine, is_common: bool = False) -> None:
+    """`is_common`: it is a barrier that every sub-group passes."""
+    active, order = machine.here, machine.ordering
     machine.ordering = order._replace(
         sub_group_syncs=order.sub_group_syncs + active.mask,
         common_sub_group_barriers=order.common_sub_group_barriers + is_common,

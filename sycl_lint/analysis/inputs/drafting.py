@@ -97,6 +97,8 @@ class Draft:
             if name == "launch_config" and isinstance(declared, RecordType) and isinstance(declared.arguments[0], Type):
                 declared = declared.arguments[0]
                 name = class_name(declared)
+            if name == "launch_policy" and type(held) is Parts and "shape" in held.parts:
+                name, held, declared = "nd_range", held.parts["shape"], UNKNOWN_TYPE
             if name == "nd_range":
                 both = library.extents(self._walker, held, declared)
                 return both[: len(both) // 2], both[len(both) // 2 :]
@@ -128,12 +130,14 @@ class Draft:
             blueprint.specialization_constants[getter.printed_arguments] = form
         if not kernel.owner:
             parameters = [each for each in kernel.parameters if each.class_name not in INDEX_TYPES]
+            scratch = self._scratch_memory(parameters[-1].name) if parameters else ()
+            parameters = parameters[: len(parameters) - len(scratch)]
             given = [held for held, _ in self._given[len(self._given) - len(parameters) :]]
             given = given if len(given) == len(parameters) else [Unknown(each.name) for each in parameters]
             forms = (
                 self._form(each.type, held, UNKNOWN, each.name) for each, held in zip(parameters, given, strict=True)
             )
-            blueprint.values = tuple(forms)
+            blueprint.values = (*forms, *scratch)
             return
         objects = [
             (held, own) for held, own in self._given if isinstance(own, RecordType) and own.home is not Home.BUILTIN
@@ -145,6 +149,14 @@ class Draft:
             blueprint.callable = self._captures(captured_by(kernel), held, known)
         elif kernel.record:
             blueprint.callable = self._form(kernel.record, held, known, "")
+
+    def _scratch_memory(self, name: str) -> tuple[Form, ...]:
+        """A launch policy of SYCLcompat's may add a last argument, which points to local memory."""
+        held, policy = self._given[0] if self._given else (0, UNKNOWN_TYPE)
+        if not (isinstance(policy, RecordType) and policy.name == "launch_policy" and policy.arguments[-1]):
+            return ()
+        size = self._walker.number(paths.part(self._algebra, held, "bytes"), SIZE)
+        return (Reference(Memory(name, None, UNKNOWN_TYPE, size, True, False), 0),)
 
     def _calls(self) -> Iterator[CallSite]:
         if any(each.class_name == "kernel_handler" for each in self._kernel.parameters):

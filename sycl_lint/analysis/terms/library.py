@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sycl_lint.analysis.terms import paths
 from sycl_lint.analysis.terms.algebra import REAL_FUNCTIONS, Value
-from sycl_lint.analysis.terms.objects import Address, Cell, Held, Parts, Unknown
+from sycl_lint.analysis.terms.objects import Address, Cell, Held, Key, Parts, Unknown
 from sycl_lint.analysis.terms.walker import Walker
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS
@@ -153,6 +153,21 @@ def _make_optional(call: BuiltinCall) -> Held | None:
         return Parts({"#0": 0, "#1": 0}, Unknown())
     is_from_value = len(call.given) == 1 and class_name(call.types[0]) not in ("optional", "in_place_t")
     return Parts({"#0": call.operands[0], "#1": 1}, Unknown()) if is_from_value else None
+
+
+@models(Library.MAKE_LAUNCH_POLICY)
+def _launch_policy(call: BuiltinCall) -> Held:
+    """SYCLcompat's: the two ranges of an `nd_range`, and the bytes of local memory. A `dim3` counts work-groups."""
+    if call.callee.owner == "local_mem_size":
+        return call.operands[0] if call.given else 0
+    given = [(class_name(declared), held, declared) for held, declared in zip(call.operands, call.types, strict=True)]
+    ranges = [components(call.walker, held, own) for name, held, own in given if name in ("nd_range", "range", "dim3")]
+    if len(ranges) == 2 and given[0][0] == "dim3":
+        ranges[0] = [call.walker.apply("*", pair, SIZE) for pair in zip(*ranges, strict=False)]
+    parts: dict[Key, Held] = {"bytes": next((held for name, held, _ in given if name == "local_mem_size"), 0)}
+    if len(ranges) == 2 or (given and given[0][0] == "nd_range"):
+        parts["shape"] = as_range([each for one in ranges for each in one])
+    return Parts(parts, Unknown())
 
 
 @models(Library.MAKE_GRID)

@@ -7,9 +7,9 @@ from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import Number, Scalar, mixture, token_of
-from sycl_lint.analysis.executor.objects import NUMBERS, Allocation, Bundle, Datum, Pointer, View, bundle_of
+from sycl_lint.analysis.executor.objects import NUMBERS, Allocation, Bundle, Datum, Pointer, View, bundle_of, numbers_in
 from sycl_lint.analysis.executor.synchronising import synchronise
-from sycl_lint.ir.types import SIZE, UNKNOWN_TYPE, PointerType, Type, class_name
+from sycl_lint.ir.types import SIZE, UNKNOWN_TYPE, PointerType, RecordType, Type, class_name
 from sycl_lint.semantics.device_library import Library
 
 SCRATCH = "the scratch memory"
@@ -77,6 +77,21 @@ def _make_accessor(invocation: Invocation) -> Datum:
 @models(Library.STATIC_OBJECT)
 def _static_object(invocation: Invocation) -> Datum:
     return invocation.given[0]
+
+
+@models(Library.STATIC_ELEMENT)
+def _static_element(invocation: Invocation) -> Datum:
+    """Of an array, or behind a pointer."""
+    machine, start, whole = invocation.machine, invocation.given[0], invocation.type(0)
+    if isinstance(whole, RecordType) and isinstance(pointer := whole.arguments[0], PointerType):
+        start = memory.load(machine, start, pointer, invocation.origin)
+    return memory.moved(machine, start, invocation.number(1), size_of(invocation.result_type))
+
+
+@models(Library.READ_IMAGE)
+def _read_image(invocation: Invocation) -> Datum:
+    """It clamps its coordinates, so there is no address to check."""
+    return memory.filled(invocation.result_type, mixture(token_of("image"), numbers_in(invocation.operand(1))))
 
 
 @models(Library.ASSIGN_STATIC_OBJECT)

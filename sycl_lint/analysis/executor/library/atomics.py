@@ -26,6 +26,12 @@ def _make_atomic(invocation: Invocation) -> Datum:
     return invocation.given[0] if invocation.callee.owner == "atomic_ref" else address_in(invocation.operand(0))
 
 
+def _target(invocation: Invocation) -> Datum:
+    """The `atomic` of a migration library holds its value itself."""
+    holds_value = invocation.callee.owner == "atomic" and not invocation.callee.is_sycl
+    return invocation.given[0] if holds_value else invocation.operand(0)
+
+
 def _held_type(invocation: Invocation) -> Type:
     atomic = invocation.type(0)
     if isinstance(atomic, PointerType):
@@ -37,7 +43,7 @@ def _held_type(invocation: Invocation) -> Type:
 @models(Group.ATOMIC_LOAD)
 def _load(invocation: Invocation) -> Datum:
     size = size_of(_held_type(invocation))
-    return _apply(invocation.machine, invocation.operand(0), size, "", 0, invocation.origin)
+    return _apply(invocation.machine, _target(invocation), size, "", 0, invocation.origin)
 
 
 @models(Group.ATOMIC_STORE, Group.ATOMIC_EXCHANGE, Group.ATOMIC_FETCH, Group.ATOMIC_OPERATOR)
@@ -50,7 +56,7 @@ def _update(invocation: Invocation) -> Datum:
     operand = 1 if suffix in ("++", "--") else invocation.number(2 if is_swap else 1)
     if name == "-":
         name, operand = "+", arithmetic.unary("-", operand, DIFFERENCE)
-    old = _apply(machine, invocation.operand(0), size_of(_held_type(invocation)), name, operand, invocation.origin)
+    old = _apply(machine, _target(invocation), size_of(_held_type(invocation)), name, operand, invocation.origin)
     if is_swap and type(invocation.declared[1]) is ReferenceType:
         memory.store(machine, invocation.given[1], old, invocation.type(1), invocation.origin)
     return old

@@ -113,6 +113,12 @@ def by_dimension(invocation: Invocation, answers: list[Scalar]) -> Datum | None:
     return answers[dimension] if isinstance(dimension, int) and 0 <= dimension < len(answers) else None
 
 
+@models(Group.ND_RANGE)
+def _nd_range(invocation: Invocation) -> Datum:
+    both = (place(invocation.machine, each) for each in (Group.GLOBAL_RANGE, Group.LOCAL_RANGE))
+    return bundle_of([extent for each in both for extent in each], SIZE.bytes)
+
+
 @models(Group.AXIS)
 def _axis(invocation: Invocation) -> Datum | None:
     """`x` is the last dimension."""

@@ -8,13 +8,14 @@ from sycl_lint.analysis.executor import calls, memory, merging
 from sycl_lint.analysis.executor.machine import Machine, evaluate, runs
 from sycl_lint.analysis.executor.numbers import Number, Scalar, token_of
 from sycl_lint.analysis.executor.objects import Allocation, Bundle, Datum, Pointer
-from sycl_lint.analysis.executor.synchronising import synchronise
+from sycl_lint.analysis.executor.synchronising import synchronise, synchronise_sub_groups
 from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import UNKNOWN_TYPE, VOID, Home, ReferenceType, Type, class_name, without_reference
+from sycl_lint.ir.types import UNKNOWN_TYPE, Home, ReferenceType, Type, class_name, without_reference
 from sycl_lint.semantics.device_library import is_read_only_query, library_meaning
-from sycl_lint.semantics.groups import GROUP_CLASSES, group_meaning, is_intrinsic
+from sycl_lint.semantics.groups import GROUP_CLASSES, Scope, group_meaning, is_intrinsic
+from sycl_lint.semantics.waiting import may_wait_for
 
 
 class Invocation:
@@ -90,7 +91,7 @@ def _call(node: nodes.Call, machine: Machine) -> Datum:
         return calls.call_user(machine, callee, receiver, arguments, node)
     invocation = Invocation(machine, node, arguments if receiver is None else [receiver, *arguments])
     meaning = group_meaning(callee) or library_meaning(callee)
-    result = _MODELS[meaning](invocation) if meaning else None
+    result = _MODELS[meaning](invocation) if meaning in _MODELS else None
     return unmodelled(invocation) if result is None else result
 
 
@@ -110,10 +111,11 @@ def unmodelled(invocation: Invocation) -> Datum:
     if calls_back:
         for contents in machine.contents.values():
             contents.forget()
-    is_together = any(class_name(each) in GROUP_CLASSES for each in declared) and not callee.name.startswith("get_")
-    is_intrinsic_statement = not callee.namespace and invocation.node.type is VOID and not invocation.given
-    if may_wait := calls_back or (not callee.is_constructor and (is_together or is_intrinsic_statement)):
+    waits_for = may_wait_for(callee)
+    if waits_for is Scope.WORK_GROUP:
         synchronise(machine, is_sure=False)
+    elif waits_for:
+        synchronise_sub_groups(machine)
     # What it is given to read is passed by value, so that reading it counts.
     is_read = [isinstance(each, ReferenceType) and each.is_to_const for each in declared]
     leads_inside = type(invocation.node.type) is ReferenceType and invocation.node.receiver is not None
@@ -121,7 +123,7 @@ def unmodelled(invocation: Invocation) -> Datum:
     given = [invocation.operand(at) if each else invocation.given[at] for at, each in enumerate(is_read)]
     passed_as = [UNKNOWN_TYPE if each else declared[at] for at, each in enumerate(is_read)]
     has_memory = any(isinstance(region, Allocation) for value in given for region in calls.regions_behind(value))
-    if may_wait or (has_memory and not is_read_only_query(callee)):
+    if waits_for or calls_back or (has_memory and not is_read_only_query(callee)):
         machine.gap(GapKind.UNSUPPORTED, invocation.origin, f"what '{callee.name}' does is not followed")
     elif has_memory:
         return invocation.give(memory.filled(invocation.result_type, Number(token_of(callee.name), True)))

@@ -8,11 +8,12 @@ import numpy as np
 from sycl_lint.analysis.executor import arithmetic, memory
 from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
+from sycl_lint.analysis.executor.library.operations import assign, operation, read, write
+from sycl_lint.analysis.executor.library.stretches import place_of, pointee
 from sycl_lint.analysis.executor.library.vectors import element_type, zipped
-from sycl_lint.analysis.executor.numbers import Number, spread_over
-from sycl_lint.analysis.executor.objects import Bundle, Datum
-from sycl_lint.analysis.limits import LONGEST_COPY
-from sycl_lint.ir.types import ArrayType, FloatType, IntegerType, class_name, integer_type
+from sycl_lint.analysis.executor.numbers import Number, mixture, spread_over, token_of
+from sycl_lint.analysis.executor.objects import Bundle, Datum, numbers_in
+from sycl_lint.ir.types import FloatType, IntegerType, ReferenceType, class_name, integer_type
 from sycl_lint.semantics.device_library import Library, library_meaning
 
 _STEPS: dict[Library, tuple[str, ...]] = {
@@ -110,15 +111,47 @@ def _address_of(invocation: Invocation) -> Datum:
     return invocation.given[0]
 
 
-@models(Library.COPY_BYTES)
-def _copy_bytes(invocation: Invocation) -> Datum | None:
-    machine, (to, source, count) = invocation.machine, invocation.given
-    if not isinstance(count, int) or not 0 < count <= LONGEST_COPY:
+@models(Library.EXCHANGE)
+def _exchange(invocation: Invocation) -> Datum:
+    old = invocation.operand(0)
+    assign(invocation, place_of(invocation, 0), place_of(invocation, 1))
+    return old
+
+
+@models(Library.LOAD_THROUGH)
+def _load_through(invocation: Invocation) -> Datum | None:
+    place = pointee(invocation, 0)
+    return place and read(invocation, place)
+
+
+@models(Library.WITH_SECOND_RESULT)
+def _with_second_result(invocation: Invocation) -> Datum | None:
+    """It stores that through its last operand, and the C library's `sincos` the first too."""
+    places = {at: pointee(invocation, at) for at in range(len(invocation.given))}
+    inputs = (each for at, place in places.items() if not place for each in numbers_in(invocation.operand(at)))
+    token = mixture(token_of(invocation.callee.name), inputs)
+    for at, place in places.items():
+        if place:
+            write(invocation, place, memory.filled(place.type, mixture(at, [token])))
+    return memory.filled(invocation.result_type, token)
+
+
+@models(Library.UPDATE_NUMBER)
+def _update_number(invocation: Invocation) -> Datum:
+    """Of a class that is held as one token."""
+    operands = (each for at in range(len(invocation.given)) for each in numbers_in(invocation.operand(at)))
+    write(invocation, place_of(invocation, 0), mixture(token_of(invocation.callee.name), operands))
+    return invocation.given[0]
+
+
+@models(Library.INVOKE)
+def _invoke(invocation: Invocation) -> Datum | None:
+    places = [place_of(invocation, at) for at in range(1, len(invocation.given))]
+    call = operation(invocation, 0, invocation.result_type)
+    if call is None:
         return None
-    unit = math.gcd(count, 4)
-    words = ArrayType(integer_type(8 * unit, False), count // unit)
-    memory.store(machine, to, memory.load(machine, source, words, invocation.origin), words, invocation.origin)
-    return to
+    result = call(*places)
+    return result.address if type(invocation.node.type) is ReferenceType else read(invocation, result)
 
 
 @models(Library.NO_EFFECT)

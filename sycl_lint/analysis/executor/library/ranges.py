@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 
-from sycl_lint.analysis.executor import arithmetic, calls, memory
+from sycl_lint.analysis.executor import arithmetic, calls, memory, merging
 from sycl_lint.analysis.executor.layout import held_as
 from sycl_lint.analysis.executor.library.stretches import Place, Stretch, distance, elements_in, temporary
 from sycl_lint.analysis.executor.library.vectors import cast
@@ -53,8 +53,10 @@ def _iterated(machine: Machine, loop: nodes.ForEach, iterator: Place, end: Place
     def element() -> Datum:
         return _value(machine, loop, _call(machine, loop, iterator, "operator*"), loop.variable.type)
 
+    name = "operator!=" if _method(iterator.type, "operator!=", 1) else "operator=="
     while True:
-        yield _value(machine, loop, _call(machine, loop, iterator, "operator!=", end), BOOL), element
+        test = merging.as_scalar(machine, _value(machine, loop, _call(machine, loop, iterator, name, end), BOOL))
+        yield test if name == "operator!=" else arithmetic.unary("!", test, BOOL), element
         _call(machine, loop, iterator, "operator++")
 
 
