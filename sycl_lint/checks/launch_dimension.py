@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.analysis.host.values import Sequence, Value
 from sycl_lint.checks._findings import finding
+from sycl_lint.checks._least_sizes import least_global_range, least_group_count, least_work_group
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.anchors import Anchored
@@ -25,19 +26,21 @@ def check(scene: Scene) -> Iterator[Anchored]:
 
 
 def _in_one_dimension(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
-    for origin, size, counted, dimension, limit in _extents(launch, target):
+    for origin, size, counted, dimension, limit in _extents(scene, launch, target):
         if limit is not None and size > limit:
+            # A test of the whole work-group keeps out a side that is larger than any work-group.
+            is_group_too_large = counted.endswith("work-items") and size > (target.max_work_group_size or size)
             yield finding(
                 scene,
                 "launch-dimension",
                 origin,
-                f"{size} {counted} in dimension {dimension} are too many, so the launch throws on {{targets}}; "
+                f"{counted} in dimension {dimension} are too many, so the launch throws on {{targets}}; "
                 "the last dimension has the highest limit",
                 [target],
                 value=size,
                 detail=f"allows {limit}",
                 anchor=launch,
-                concern=properties.GRID_SIZE,
+                concern=properties.GRID_SIZE | (properties.WORK_GROUP_SIZE if is_group_too_large else 0),
             )
 
 
@@ -47,14 +50,16 @@ def _in_all(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
     if scene.unit.implementation.name != "dpcpp" or id_type not in _ID_LIMITS:
         return
     limit, name, cure = _ID_LIMITS[id_type]
-    size = largest_product(_global_extents(launch))
+    whole = _global_extents(launch)
+    stated = largest_product(whole)
+    size = stated or least_global_range(scene, launch, whole, limit)
     if size and size > limit:
         yield finding(
             scene,
             "launch-dimension",
             launch.shape.global_origin if launch.shape else launch.site.origin,
-            f"a global range of {size} work-items is above {name}, so the launch throws on {{targets}}; "
-            f"split it, or build with {cure}",
+            f"a global range of {'' if stated else 'at least '}{size} work-items is above {name}, "
+            f"so the launch throws on {{targets}}; split it, or build with {cure}",
             [target],
             value=size,
             anchor=launch,
@@ -71,21 +76,28 @@ def _global_extents(launch: Launch) -> tuple[Value, ...]:
     return whole.data.items if type(whole.data) is Sequence else (whole,)
 
 
-def _extents(launch: Launch, target: Target) -> Iterator[tuple[Origin, int, str, int, int | None]]:
+def _extents(scene: Scene, launch: Launch, target: Target) -> Iterator[tuple[Origin, int, str, int, int | None]]:
+    """Each with its size, the words for that, its dimension and its limit."""
     shape, local = launch.shape, launch.local_extents
     required = launch.kernel.required("work_group_size", launch.site) if launch.kernel else None
     if not local and required and len(required.values) <= 3:
         for axis, size in enumerate(reversed(required.values)):
-            yield required.origin, size, "work-items", len(required.values) - 1 - axis, target.max_work_item_sizes[axis]
+            dimension = len(required.values) - 1 - axis
+            yield required.origin, size, f"{size} work-items", dimension, target.max_work_item_sizes[axis]
     if not shape or len(local) > 3:
         return
-    whole = launch.global_extents
-    is_too_large_anyway = (largest_product(local) or 0) > (target.max_work_group_size or float("inf"))
+    whole, most = launch.global_extents, target.max_work_group_size
+    group = largest_product(local) or (None if required else least_work_group(scene, launch, most))
+    is_too_large_anyway = (group or 0) > (most or float("inf"))
     for dimension, extent in enumerate(local):
         axis = len(local) - 1 - dimension  # SYCL's last dimension is x
         if (items := largest(extent)) and not is_too_large_anyway:
-            yield shape.local_origin, items, "work-items", dimension, target.max_work_item_sizes[axis]
-        if len(whole) == len(local) and isinstance(extent.data, int):
-            total = largest(whole[dimension])
-            if total and extent.data > 0:
-                yield shape.global_origin, total // extent.data, "work-groups", dimension, target.max_group_counts[axis]
+            yield shape.local_origin, items, f"{items} work-items", dimension, target.max_work_item_sizes[axis]
+        if len(whole) != len(local):
+            continue
+        total, limit = largest(whole[dimension]), target.max_group_counts[axis]
+        if total and isinstance(extent.data, int) and extent.data > 0:
+            count = total // extent.data
+            yield shape.global_origin, count, f"{count} work-groups", dimension, limit
+        elif least := least_group_count(scene, launch, dimension, limit):
+            yield shape.global_origin, least, f"at least {least} work-groups", dimension, limit

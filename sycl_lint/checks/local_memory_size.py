@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from sycl_lint.checks._findings import finding
+from sycl_lint.checks._least_sizes import least_local_blocks
 from sycl_lint.checks._shapes import launches_by_target
 from sycl_lint.diagnostics import Note
 from sycl_lint.program.anchors import Anchor, Anchored
 from sycl_lint.program.kernels import Kernel
-from sycl_lint.program.launches import LocalBlock
+from sycl_lint.program.launches import Launch, LocalBlock
 from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.runtime import static_local_bytes
@@ -26,12 +27,21 @@ def check(scene: Scene) -> Iterator[Anchored]:
                 too_large.add((kernel, target))
                 yield found
     for launch, target in launches_by_target(scene):
-        held = launch.local_blocks
-        if held and (launch.kernel, target) not in too_large:
-            held.sort(key=lambda block: scene.program.span(block.origin))
-            blocks = (_static_blocks(launch.kernel, target) if launch.kernel and has_static else []) + held
-            if found := _over_limit(scene, blocks, target.local_memory_bytes, target, launch):
+        if launch.local_blocks and (launch.kernel, target) not in too_large:
+            static = _static_blocks(launch.kernel, target) if launch.kernel and has_static else []
+            if found := _at_launch(scene, launch, static, target):
                 yield found
+
+
+def _at_launch(scene: Scene, launch: Launch, static: list[LocalBlock], target: Target) -> Anchored | None:
+    def over_limit(held: list[LocalBlock], qualifier: str = "") -> Anchored | None:
+        blocks = static + sorted(held, key=lambda block: scene.program.span(block.origin))
+        return _over_limit(scene, blocks, limit, target, launch, qualifier)
+
+    if (limit := target.local_memory_bytes) is None:
+        return None
+    room = limit - sum(block.bytes for block in static)
+    return over_limit(launch.local_blocks) or over_limit(least_local_blocks(scene, launch, room), "at least ")
 
 
 def _static_blocks(kernel: Kernel, target: Target) -> list[LocalBlock]:
@@ -46,7 +56,7 @@ def _static_blocks(kernel: Kernel, target: Target) -> list[LocalBlock]:
 
 
 def _over_limit(
-    scene: Scene, blocks: list[LocalBlock], limit: int | None, target: Target, anchor: Anchor
+    scene: Scene, blocks: list[LocalBlock], limit: int | None, target: Target, anchor: Anchor, qualifier: str = ""
 ) -> Anchored | None:
     total = sum(block.bytes for block in blocks)
     if limit is None or total <= limit:
@@ -57,7 +67,7 @@ def _over_limit(
         scene,
         "local-memory-size",
         passing.origin,
-        f"the kernel needs {total} bytes of local memory, so it fails on {{targets}}",
+        f"the kernel needs {qualifier}{total} bytes of local memory, so it fails on {{targets}}",
         [target],
         value=total,
         detail=f"allows {limit}",

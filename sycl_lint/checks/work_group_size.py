@@ -5,6 +5,7 @@ from math import prod
 
 from sycl_lint.analysis.host.values import Interval
 from sycl_lint.checks._findings import finding, listed
+from sycl_lint.checks._least_sizes import least_work_group
 from sycl_lint.checks._shapes import largest_product, launches_by_target
 from sycl_lint.ir.functions import Requirement
 from sycl_lint.ir.variables import Origin
@@ -32,6 +33,9 @@ def check(scene: Scene) -> Iterator[Anchored]:
         elif launch.shape and (size := largest_product(launch.local_extents)):
             is_cap = any(isinstance(extent.data, Interval) for extent in launch.local_extents)
             subject = f"a work-group of {'up to ' if is_cap else ''}{size} work-items"
+            yield from _too_large(scene, launch.shape.local_origin, None, subject, size, target, launch)
+        elif launch.shape and (size := least_work_group(scene, launch, target.max_work_group_size)):
+            subject = f"a work-group of at least {size} work-items"
             yield from _too_large(scene, launch.shape.local_origin, None, subject, size, target, launch)
 
 

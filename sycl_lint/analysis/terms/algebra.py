@@ -165,27 +165,3 @@ class Valuation:
     def integer(self, value: Value) -> int | None:
         found = self(value)
         return found if type(found) is int else None
-
-
-def least(value: Value) -> int:
-    """A lower bound of a size that is at least 1, where the sizes that it is made of are too, and nothing wraps."""
-    return max(1, _least(value, {}) or 1)
-
-
-def _least(value: Value, known: dict[Term, int | None]) -> int | None:
-    if type(value) is not Operation:
-        return value if type(value) is int and value >= 0 else 1 if type(value) is Input else None
-    if value not in known:
-        bounds = [_least(each, known) for each in value.operands[value.operator == "pick" :]]
-        sure = [each for each in bounds if each is not None]
-        divisor = value.operands[-1]
-        if value.operator == "max":
-            known[value] = max(sure, default=None)
-        elif len(sure) < len(bounds) or not isinstance(value.type, IntegerType):
-            known[value] = None
-        elif value.operator == "/":
-            known[value] = sure[0] // divisor if type(divisor) is int and divisor > 0 else None
-        else:
-            combine = {"+": sum, "*": math.prod, "min": min, "pick": min, "convert": min}.get(value.operator)
-            known[value] = combine(sure) if combine and value.type.bits >= 32 else None  # type: ignore[operator]
-    return known[value]
