@@ -128,7 +128,9 @@ def test_a_cached_result_without_divergence_does_not_serve_a_run_with_it(sandbox
     body = "extern int *p; if (p[i.get_local_id(0)]) sycl::group_barrier(i.get_group());"
     sandbox.write("k.cpp", function("f", f"q.parallel_for(r, [=](sycl::nd_item<1> i) {{ {body} }});"))
     assert sandbox.found() == []
-    assert [rule for rule, _, _ in sandbox.found("-Wextra")] == ["possibly-divergent-collective"]
+    assert [rule for rule, _, _ in sandbox.found("-Wextra", "-Wno-partial-analysis")] == [
+        "possibly-divergent-collective"
+    ]
 
 
 @pytest.mark.parametrize("hook", [[], ["--hook"]])

@@ -123,8 +123,9 @@ class _Writer:
             f"for (u32 step = 1; step < size; step *= 2) {{ {tree} }}",
         )
         index = self._pick(("0", "(id + 5) % size", f"(u32){self._element()} % size"))
+        own = self._pick(("id", "size - 1 - id"))
         return (
-            f"{{ auto &tile = *{memory};\ntile[{self._pick(('id', 'size - 1 - id'))}] = {self._value([of])}; {barrier}\n"
+            f"{{ auto &tile = *{memory};\ntile[{own}] = {self._value([of])}; {barrier}\n"
             f"{self._pick(middles)}\n{self._element()} = tile[{index}]; {barrier} }}"
         )
 

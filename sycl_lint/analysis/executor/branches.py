@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -125,6 +126,17 @@ def may_have_left(machine: Machine, test: Number, spread: Spread, origin: Origin
     joined.hint = test.hint if test.hint is earlier.test.hint else None
     earlier.test, earlier.outcomes = joined, (*earlier.outcomes, _outcome(machine, test))
     earlier.spread, earlier.origin = max((earlier.spread, earlier.origin), (spread, origin), key=lambda each: each[0])
+    _take_stock(machine)
+
+
+@contextmanager
+def either_way(machine: Machine, first_step: int) -> Iterator[None]:
+    """For code that is run whichever way the unknown tests since some step have come out."""
+    every = machine.speculations
+    machine.speculations = [each for each in every if each.first_step < first_step]
+    _take_stock(machine)
+    yield
+    machine.speculations = every
     _take_stock(machine)
 
 

@@ -3,7 +3,7 @@
 from functools import partial, reduce
 
 from sycl_lint.analysis.executor import arithmetic, calls, memory, merging
-from sycl_lint.analysis.executor.branches import arrive, fork, jump
+from sycl_lint.analysis.executor.branches import arrive, either_way, fork, jump
 from sycl_lint.analysis.executor.expressions import tested
 from sycl_lint.analysis.executor.machine import Exit, Machine, evaluate, execute, rejoined, runs
 from sycl_lint.analysis.executor.numbers import Number, Sample, Scalar, inputs_of
@@ -57,10 +57,11 @@ def _declare(declaration: nodes.Declare, machine: Machine) -> None:
 @runs(nodes.Cleanup)
 def _cleanup(scope: nodes.Cleanup, machine: Machine) -> None:
     """Those that jump out run the destructor together with those that do not."""
-    entered = machine.here
+    entered, first_step = machine.here, machine.steps
     execute(scope.body, machine)
     staying, machine.active = machine.active, entered
-    evaluate(scope.destructor, machine)
+    with either_way(machine, first_step):
+        evaluate(scope.destructor, machine)
     machine.active = staying
 
 

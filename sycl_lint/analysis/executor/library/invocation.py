@@ -90,9 +90,24 @@ def _call(node: nodes.Call, machine: Machine) -> Datum:
     if (callee.home is not Home.BUILTIN and not is_intrinsic(callee)) or callee.is_declared_noreturn:
         return calls.call_user(machine, callee, receiver, arguments, node)
     invocation = Invocation(machine, node, arguments if receiver is None else [receiver, *arguments])
+    if node.link and _runs_branch(invocation):
+        return 0
     meaning = group_meaning(callee) or library_meaning(callee)
     result = _MODELS[meaning](invocation) if meaning in _MODELS else None
     return unmodelled(invocation) if result is None else result
+
+
+def _runs_branch(link: Invocation) -> bool:
+    """Of an `if_architecture_is` chain. False if its function is not known."""
+    machine, last = link.machine, len(link.given) - 1
+    branch = link.operand(last)
+    if isinstance(branch, Function):
+        calls.call_user(machine, branch, None, [], link.node)
+    elif operator := link.callback_of(link.type(last)):
+        calls.call_user(machine, operator, Pointer(memory.new_cell(machine, branch, link.type(last))), [], link.node)
+    else:
+        return False
+    return True
 
 
 @runs(nodes.IndirectCall)
