@@ -119,8 +119,10 @@ class Declarations:
         scope = libclang.semantic_parent(declaration)
         if declaration.kind == kinds.FIELD_DECL:
             variable.storage, variable.is_overlaid = Storage.MEMBER, _is_overlaid(declaration, scope)
-            variable.is_bit_field = variable.is_overlaid and bool(libclang.is_bit_field(declaration))
-            variable.offset = max(0, libclang.field_offset_in_bits(declaration)) // 8
+            first_bit = max(0, libclang.field_offset_in_bits(declaration))
+            variable.offset = first_bit // 8
+            if variable.is_overlaid and libclang.is_bit_field(declaration):
+                variable.bits = range(first_bit, first_bit + _bit_width(declaration))
         elif scope.kind in kinds.FUNCTIONS or scope.kind == kinds.FUNCTION_TEMPLATE:
             variable.storage = Storage.STATIC if libclang.has_global_storage(declaration) == 1 else Storage.AUTOMATIC
             return variable
@@ -141,6 +143,11 @@ class Declarations:
                     self._reader, declaration, name, home, is_pattern=is_pattern(declaration)
                 )
         return variable
+
+
+def _bit_width(field: Cursor) -> int:
+    written = (each for each in trees.direct_children(field) if each.kind in kinds.EXPRESSIONS)
+    return next(map(libclang.integer_value, written), None) or 0
 
 
 def _is_overlaid(field: Cursor, record: Cursor) -> bool:

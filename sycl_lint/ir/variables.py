@@ -35,7 +35,8 @@ class Variable:
     is_volatile: bool = False
     is_overlaid: bool = False
     """A bit-field, or a part of a union."""
-    is_bit_field: bool = False
+    bits: range | None = None
+    """Of a bit-field, counted from the start of its class."""
     offset: int = 0
     """Of a field, in bytes."""
     local_memory_bytes: int | None = None

@@ -1,8 +1,10 @@
 """Addresses, loads, stores, arithmetic and the making of objects."""
 
 from functools import partial
+from itertools import zip_longest
 
 from sycl_lint.analysis.executor import addresses, arithmetic, assembly, calls, lanes, memory, merging
+from sycl_lint.analysis.executor.bit_fields import bit_field_at, packed
 from sycl_lint.analysis.executor.branches import fork
 from sycl_lint.analysis.executor.layout import leaves, offset_of, placed, size_of
 from sycl_lint.analysis.executor.library.vectors import assembled
@@ -23,6 +25,7 @@ from sycl_lint.ir.types import (
     RecordType,
     ReferenceType,
     Type,
+    class_name,
     without_reference,
 )
 from sycl_lint.ir.variables import Origin, Variable
@@ -94,13 +97,9 @@ def _this(_: nodes.This, machine: Machine) -> Datum:
 
 @runs(nodes.Member)
 def _member(member: nodes.Member, machine: Machine) -> Datum:
-    owner = evaluate(member.owner, machine)
-    if member.field.is_bit_field:  # it shares its bytes, and holds fewer bits than its type
-        if isinstance(owner, Pointer) and isinstance(owner.region, Allocation) and owner.region.is_local:
-            merging.lose(machine, owner)
-        machine.gap(GapKind.UNSUPPORTED, member.field.origin, f"the bit-field '{member.field.name}' is not followed")
-        return Pointer(memory.new_cell(machine, None, member.field.type))
-    return memory.moved(machine, owner, member.base_offset + member.field.offset)
+    if bit_field := bit_field_at(machine, member):
+        return bit_field.copy(machine, member.field.origin)
+    return memory.moved(machine, evaluate(member.owner, machine), member.base_offset + member.field.offset)
 
 
 @runs(nodes.Element)
@@ -131,19 +130,28 @@ def _load(load: nodes.Load, machine: Machine) -> Datum:
         value = cell.slots.get(0)
         if value is not None and not isinstance(load.type, RecordType | ArrayType):
             return value
+        if class_name(load.type) == "initializer_list":  # its type does not say how long it is
+            return Bundle({at: (cell.sizes[at], part) for at, part in cell.slots.items()})
+    if bit_field := bit_field_at(machine, address):
+        return bit_field.load(machine, load.origin)
     return memory.load(machine, evaluate(address, machine), load.type, load.origin, load.is_volatile)
 
 
 @runs(nodes.Store)
 def _store(store: nodes.Store, machine: Machine) -> Datum:
-    value, address = evaluate(store.value, machine), evaluate(store.address, machine)
+    value = evaluate(store.value, machine)
+    if bit_field := bit_field_at(machine, store.address):
+        bit_field.store(machine, value, store.origin)
+        return Pointer(memory.new_cell(machine, value, store.type))
+    address = evaluate(store.address, machine)
     memory.store(machine, address, value, store.type, store.origin, store.is_volatile)
     return address
 
 
 @runs(nodes.Update)
 def _update(update: nodes.Update, machine: Machine) -> Datum:
-    operand, address = evaluate(update.operand, machine), evaluate(update.address, machine)
+    operand, bit_field = evaluate(update.operand, machine), bit_field_at(machine, update.address)
+    address = bit_field.copy(machine, update.origin) if bit_field else evaluate(update.address, machine)
     old = memory.load(machine, address, update.type, update.origin, update.is_volatile)
     amount = merging.as_scalar(machine, operand)
     if type(update.type) is PointerType:
@@ -154,6 +162,8 @@ def _update(update: nodes.Update, machine: Machine) -> Datum:
         exact = _compute(machine, update.operator, left, amount, update.computed_as, update.origin)
         new = _converted(machine, exact, update.computed_as, update.type, update.origin)
     memory.store(machine, address, new, update.type, update.origin, update.is_volatile)
+    if bit_field:
+        bit_field.store(machine, new, update.origin)
     return old if update.gives_old_value else address
 
 
@@ -299,8 +309,11 @@ def _aggregate(aggregate: nodes.Aggregate, machine: Machine) -> Datum:
         return assembled(machine, built, items, [UNKNOWN_TYPE] * len(items))
     blank = memory.zero(built) if array else Bundle({})
     parts = dict(blank.parts) if isinstance(blank, Bundle) else {}
-    for (offset, declared), item in zip(places, items, strict=True):
-        if isinstance(item, Bundle):
+    for (offset, declared), item, field in zip_longest(places, items, aggregate.fields):
+        if field and field.bits is not None:
+            word = merging.as_scalar(machine, parts.get(offset, (0, 0))[1])
+            parts[offset] = size_of(declared), packed(word, field, merging.as_scalar(machine, item))
+        elif isinstance(item, Bundle):
             parts.update((offset + at, part) for at, part in item.parts.items())
         elif leaves(declared) is None:
             parts[offset] = size_of(declared), item

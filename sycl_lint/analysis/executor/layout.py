@@ -48,7 +48,7 @@ def _record_leaves(record: RecordType) -> list[Leaf] | None:
         return None
     bases = zip(record.bases, record.base_offsets, strict=True)
     inherited = [leaf for base, offset in bases if leaves(base) for leaf in placed(base, offset)]
-    own = (leaf for field in record.fields for leaf in placed(field.type, field.offset))
+    own = (leaf for field in record.fields for leaf in placed(field.type, start_of(field)))
     by_offset = {leaf.offset: leaf for leaf in reversed([*inherited, *own])}
     return sorted(by_offset.values(), key=lambda leaf: leaf.offset)
 
@@ -57,9 +57,14 @@ def _is_laid_out(record: RecordType) -> bool:
     return not record.is_closure and (record.home is not Home.BUILTIN or record.name == "dim3")
 
 
+def start_of(field: Variable) -> int:
+    """In its own class. For a bit-field, that of its word."""
+    return field.offset if field.bits is None else field.offset - field.offset % size_of(field.type)
+
+
 def offset_of(field: Variable, record: RecordType) -> int:
     """Of a field of its own or of a base's."""
-    return field.offset + (record.offset_of(_declarer(field, record) or record) or 0)
+    return start_of(field) + (record.offset_of(_declarer(field, record) or record) or 0)
 
 
 def _declarer(field: Variable, record: RecordType) -> RecordType | None:

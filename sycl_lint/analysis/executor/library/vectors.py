@@ -25,7 +25,7 @@ from sycl_lint.ir.types import (
     Type,
     class_name,
 )
-from sycl_lint.semantics.device_library import ELEMENT_NAMES, OPERATIONS, Library, components_of
+from sycl_lint.semantics.device_library import ELEMENT_NAMES, OPERATIONS, Library, components_of, spanned_by
 from sycl_lint.semantics.standard import members_of
 
 
@@ -58,6 +58,8 @@ def assembled(machine: Machine, built: Type, items: Sequence[Datum], types: list
     """A builtin object, or a number, from its parts."""
     if (members := members_of(built)) is not None:
         return _by_member(machine, built, members, items, types)
+    if (element := spanned_by(built)) and len(items) == 2 and isinstance(items[1], NUMBERS):
+        return View(items[0], element, (items[1],))
     parts, held = leaves(built), held_as(built)
     flat = [
         (part, element_type(declared))
