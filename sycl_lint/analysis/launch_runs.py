@@ -205,7 +205,7 @@ class LaunchRuns:
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
 
     def _faults(self, own: Run, required: int | None, only: type[Fault] | None = None) -> dict[Hashable, Fault]:
-        found = {key: fault for detector in own.detectors for key, fault in detector.faults.items()}
+        found = own.faults
         if self._subject.uses_lanes and not own.is_void and only in (None, WrongWidth):
             for fault in width_faults(self._runner, own, required):
                 found.setdefault(fault.key, fault)

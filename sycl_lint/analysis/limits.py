@@ -34,6 +34,8 @@ STEPS_FOR_HOST_HELPERS = 8000
 """For one walk over a function. Later calls give inputs."""
 LARGEST_ARITHMETIC_LOOP = 60
 """In nodes. What a larger loop changes becomes an input."""
+STEPS_FOR_A_HOST_LOOP = 3000
+"""It is then cut, as after its rounds."""
 HOST_ROUNDS_OF_ARITHMETIC = 24
 HOST_ROUNDS_WITH_LAUNCHES = 12
 """Gap `loop-cut`, if the rounds give the launch different values."""

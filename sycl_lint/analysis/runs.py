@@ -10,7 +10,7 @@ from sycl_lint.analysis.detectors.bounds import Bounds
 from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergences
-from sycl_lint.analysis.detectors.faults import Detector
+from sycl_lint.analysis.detectors.faults import Detector, Fault
 from sycl_lint.analysis.detectors.races import Races
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Side
@@ -77,6 +77,10 @@ class Run:
     @property
     def is_void(self) -> bool:
         return isinstance(self.ending.stop, Refused) or any(gap.is_fatal for gap in self.stage.gaps.values())
+
+    @property
+    def faults(self) -> dict[Hashable, Fault]:
+        return {key: fault for detector in self.detectors for key, fault in detector.faults.items()}
 
     @property
     def side(self) -> Side:

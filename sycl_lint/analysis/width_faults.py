@@ -58,11 +58,14 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
     """Code keeps a warp's width from its CUDA past. Any other width must show in the code that it was meant."""
     size, judges_shares = own.stage.work_groups.size, not (is_required or runner.subject.host_asks_width)
     usual = (WARP,) if is_required else (min(size, WARP), WARP)
+    own_faults = own.faults
     teams, found = sorted(own[DataFlow].team_sizes, reverse=True), None
     for width in dict.fromkeys((*usual, *teams, *(() if is_required else _OTHER_HABITS))):
         if width == own.width or width not in WIDTHS or (width not in usual and width > size):
             continue
         reference = runner.run(own.choice, width)
+        if any(not fault.needs and key not in own_faults for key, fault in reference.faults.items()):
+            continue  # it does not work there
         if not found and max(width, own.width) <= size and have_same_results(own[DataFlow], reference[DataFlow]):
             if not set(teams) - {width, own.width}:
                 return None

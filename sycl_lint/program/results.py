@@ -154,4 +154,4 @@ class UnitResult(NamedTuple):
     inactive: tuple[tuple[Span, tuple[str, ...]], ...] = ()
     """Text that the preprocessor skipped, and for which targets. The host's pass is named `host_pass.HOST`."""
     over_budget: tuple[Span, ...] = ()
-    """The functions that were called with more values than the analysis follows."""
+    """The functions in which a budget of the host analysis ran out."""

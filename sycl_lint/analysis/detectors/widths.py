@@ -73,9 +73,10 @@ class WrongWidth(Fault):
         return WrongWidth, self.site.origin if self.element is None else None
 
     def could_show_in(self, own: Stage, other: Stage) -> bool:
-        """Some comparisons need the whole launch, with no loop cut."""
+        """Some comparisons need several sub-groups, and the whole launch with no loop cut."""
         is_as_whole = other.geometry.is_whole or not own.geometry.is_whole
-        return self.element is None or (is_as_whole and other.gaps.keys() <= own.gaps.keys())
+        is_as_wide = other.work_groups.size >= min(own.work_groups.size, 2 * max(self.width, own.sub_groups.size))
+        return self.element is None or (is_as_wide and is_as_whole and other.gaps.keys() <= own.gaps.keys())
 
 
 class Side(NamedTuple):

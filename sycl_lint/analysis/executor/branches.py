@@ -165,12 +165,9 @@ def _take_stock(machine: Machine) -> None:
         machine.suppositions = Suppositions()
         return
     within = [each for each in speculations if each.spread >= Spread.SUB_GROUPS]
-    across = [each for each in speculations if each.spread]
     in_sub_groups = [each for each in within if each.spread is Spread.WORK_ITEMS]
-    tests = _count_tests(machine, within)
     machine.suppositions = Suppositions(
-        tests,
-        tests if len(across) == len(within) else _count_tests(machine, across),
+        _count_tests(machine, within),
         frozenset(outcome for each in speculations if each not in within for outcome in each.outcomes),
         any(each.test.hint not in _BOUND_NOTHING for each in speculations),
         any(each.test.hint is Hint.WIDTH_TEST for each in speculations),

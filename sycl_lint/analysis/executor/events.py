@@ -45,8 +45,6 @@ class Suppositions(NamedTuple):
 
     tests: Array | None = None
     """For each work-item, how many of them it must pass that others in its work-group need not."""
-    tests_across_groups: Array | None = None
-    """The same among all the work-items."""
     outcomes: frozenset[int] = frozenset()
     """Those that are supposed for the tests on which a work-group agrees."""
     may_bound: bool = False

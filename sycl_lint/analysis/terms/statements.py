@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from sycl_lint.analysis.limits import HOST_ROUNDS_OF_ARITHMETIC, HOST_ROUNDS_WITH_LAUNCHES, LARGEST_ARITHMETIC_LOOP
+from sycl_lint.analysis.limits import (
+    HOST_ROUNDS_OF_ARITHMETIC,
+    HOST_ROUNDS_WITH_LAUNCHES,
+    LARGEST_ARITHMETIC_LOOP,
+    STEPS_FOR_A_HOST_LOOP,
+)
 from sycl_lint.analysis.terms import calls, paths
 from sycl_lint.analysis.terms.algebra import TERMS, Value
 from sycl_lint.analysis.terms.expressions import declared, truth
@@ -157,12 +162,17 @@ def _loop(loop: nodes.Loop, walker: Walker) -> None:
     before = walker.path.copy() if walker.path else None
     exits: list[Path] = []
     walker.frame.breaks.append(exits)
+    last_step = walker.steps + STEPS_FOR_A_HOST_LOOP
     for done in range(most + 1):
         test = truth(walker, evaluate(loop.condition, walker)) if loop.condition and (done or loop.tests_first) else 1
         if walker.path is None:
             break
         is_open = isinstance(test, TERMS) or bool(exits)
         if is_open and (done >= 2 if launches else not facts.multiplies):
+            break
+        if test and done and walker.steps > last_step:
+            if not launches:
+                exits.clear()
             break
         exits += filter(None, [walker.path.assuming(walker.algebra, walker.algebra.negation(test))])
         walker.path = walker.path.assuming(walker.algebra, test)
