@@ -10,7 +10,7 @@ import argparse
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -130,10 +130,10 @@ class _Writer:
         )
 
 
-def _kernel(function: Generated, samples: Sequence[int], random: Random) -> Kernel:
+def _kernel(function: Generated, samples: Iterable[int], random: Random, *, exchanges: bool = True) -> Kernel:
     shape, name = Shape(2, random.choice(_GROUP_SIZES), random.choice(_WIDTHS)), f"{function.name}_kernel"
     start = _START.format(name=name, call=call_for_work_item(function, samples)[0])
-    body = _Writer(random, shape).statements(random.randint(2, 5))
+    body = _Writer(random, shape).statements(random.randint(2, 5) if exchanges else 0)
     return Kernel(name, f"{sampled(function)}{start}{body}store(it, out, r);\n}}\n", shape)
 
 
@@ -146,14 +146,27 @@ def _on_device(icpx: Path, kernels: Sequence[Kernel], folder: Path) -> list[list
     return [[*map(int, line.split())] for line in output_of([str(program)]).splitlines()]
 
 
+def _starts_as_in_clang(icpx: Path, seed: int, rows: dict[int, list[int]], folder: Path) -> bool:
+    """Where C++ leaves the order of operands open, compiled code may take another than constant evaluation."""
+    function = generate(seed)
+    (stored,) = _on_device(icpx, [_kernel(function, rows, Random(seed), exchanges=False)], folder)
+    constants = [number for sample in call_for_work_item(function, rows)[1] for number in rows[sample]]
+    return stored[: len(constants)] == constants
+
+
 def comparisons(icpx: Path, seeds: range, folder: Path) -> Iterator[Comparison]:
     for start in range(0, len(seeds), _KERNELS_IN_A_FILE):
         own = seeds[start : start + _KERNELS_IN_A_FILE]
-        functions = [*map(generate, own)]
-        defined = zip(own, functions, [*constant_results(functions, folder)], strict=True)
-        kernels = [_kernel(function, [*rows], Random(seed)) for seed, function, rows in defined if rows]
-        results = zip(kernels, _on_device(icpx, kernels, folder), executed(kernels, folder), strict=True)
-        yield from (Comparison(*each) for each in results)
+        constants = zip(own, constant_results([*map(generate, own)], folder), strict=True)
+        defined = {seed: rows for seed, rows in constants if rows}
+        kernels = [_kernel(generate(seed), rows, Random(seed)) for seed, rows in defined.items()]
+        results = zip(defined, kernels, _on_device(icpx, kernels, folder), [*executed(kernels, folder)], strict=True)
+        for seed, kernel, expected, found in results:
+            comparison = Comparison(kernel, expected, found)
+            if not comparison.wrong or _starts_as_in_clang(icpx, seed, defined[seed], folder):
+                yield comparison
+            else:
+                print(f"{kernel.name} is left out: the device differs from Clang's constant evaluation.")
 
 
 def main() -> int:

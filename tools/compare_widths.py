@@ -68,6 +68,8 @@ def reported_by_linter(path: Path, size: int, kernels: Mapping[str, range]) -> s
     report = json.loads(output_of([sys.executable, "-m", "sycl_lint", str(path), *options]))
     if report["incomplete"]:
         sys.exit(f"{path}: not fully analysed: {report['incomplete'][0]['message']}")
+    if report["not_run"]:
+        sys.exit(f"{path}: a kernel was not run: {report['not_run'][0]['message']}")
     places = (place for each in report["diagnostics"] for place in (each, *each["notes"]))
     reported = {place["line"] for place in places if place["path"] and path.samefile(place["path"])}
     return {name for name, lines in kernels.items() if not reported.isdisjoint(lines)}
