@@ -71,7 +71,7 @@ DEEPEST_KERNEL_CALL = 40
 LARGEST_LOCAL_MEMORY = 1 << 20
 """In bytes, for an allocation of unknown size."""
 LONGEST_COPY = 256
-"""In bytes, for `memcpy`; gap `unsupported`."""
+"""In bytes. A longer `memcpy` goes word by word, as a loop does."""
 
 # The executor: loops. Each cut is a gap `loop-cut`.
 
@@ -83,8 +83,6 @@ STEPS_BEFORE_COUNTING = 120
 ROUNDS_OF_A_TREE = 11
 """A loop with a collective gets as many, if they are short, since a reduction over 1,024 work-items needs them."""
 MOST_JUMPS_BACK = 16
-MOST_JOINT_ROUNDS = 8
-"""The elements of a `joint_` algorithm's range that each work-item reads."""
 
 # Detectors.
 

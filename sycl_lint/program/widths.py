@@ -43,7 +43,7 @@ def _shuffles(kernel: Kernel) -> bool:
 
 
 def _is_inlined(scene: Scene, kernel: Kernel) -> bool:
-    flags = scene.unit.generation
+    flags = scene.unit.flags.generation
     if flags.optimises is False or (flags.optimises is None and flags.debugs):
         return False
     if any(each.summary.has_indirect_call for each in kernel.functions):

@@ -20,7 +20,7 @@ import numpy as np
 from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
 from sycl_lint.analysis.executor.events import Access, Action, Stage
 from sycl_lint.analysis.executor.flow import Array, Mask, distinct
-from sycl_lint.analysis.executor.numbers import spread_over
+from sycl_lint.analysis.executor.numbers import Hint, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
@@ -195,7 +195,8 @@ class Races(Detector):
         self._found(earlier.access, later.access, by_step, needs)
 
     def _found(self, earlier: Access, later: Access, by_step: dict[int, Conflict], needs: Needs) -> None:
-        is_kept = all(each.is_volatile or each.atomic for each in (earlier, later))
+        # A store seldom moves up past a read, whose value it mostly needs.
+        is_kept = earlier.action is Action.READ or all(each.is_volatile or each.atomic for each in (earlier, later))
         race = Race(
             site=later.site,
             needs=needs,
@@ -218,6 +219,7 @@ class Races(Detector):
         picked = {
             each.site.origin: each for each in accesses if len(each.work_items) < each.active.count - self._copies
         }
+        picked = {origin: each for origin, each in picked.items() if each.offset.hint is not Hint.BY_ID}
         by_place: dict[Origin, list[_Touch]] = defaultdict(list)
         for touch in touches if picked and size else ():
             if not touch.access.atomic and touch.tests is None:
@@ -240,7 +242,7 @@ class Races(Detector):
         if self._bytes_in(sweep) < size or len(first.work_items) < 2 * self._copies or not len(rivals):
             return
         rival, sub_groups = int(rivals[-1]), self.stage.sub_groups.owners
-        if sub_groups[rival] == sub_groups[work_item] or not (scatter.atomic or _is_shared(scatter, rivals)):
+        if sub_groups[rival] == sub_groups[work_item] or not (scatter.atomic or scatter.action is Action.READ):
             return
         verb = f"may {'read' if scatter.action is Action.READ else 'update'}"
         both = (_participant(first.access, work_item), Participant(rival, verb, scatter.site))
@@ -253,12 +255,6 @@ class Races(Detector):
         )
         one, other = (first.access, scatter)[:: 1 if is_earlier else -1]
         self._found(one, other, dict.fromkeys(steps, conflict), Needs.NOTHING)
-
-
-def _is_shared(scatter: Access, work_items: Array) -> bool:
-    """It reads a table that the work-group has filled: the address is data, and not a place of the work-item's own."""
-    tokens = spread_over(scatter.offset.bits, len(scatter.active.mask))[work_items]
-    return scatter.action is Action.READ and (len(tokens) < 2 or not 0 < abs(int(tokens[1]) - int(tokens[0])) < 1 << 24)
 
 
 def _suspects(touches: list[_Touch], length: int) -> Iterator[tuple[int, int]]:

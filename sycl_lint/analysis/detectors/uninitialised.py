@@ -24,6 +24,10 @@ class UndefinedValue(Fault):
 class UninitialisedRead(UndefinedValue):
     question = "this reads an element that nothing has stored"
 
+    def could_show_in(self, own: Stage, other: Stage) -> bool:
+        """A loop that is cut may have stored anything."""
+        return other.gaps.keys() <= own.gaps.keys()
+
 
 class Uninitialised(Detector):
     def __init__(self, stage: Stage) -> None:

@@ -66,7 +66,13 @@ def binary(name: str, left: Scalar, right: Scalar, operands: Type) -> Scalar:
         result.hint = None if name == "&" and isinstance(right, int) else Hint.LANE_MASK
     elif name in COMPARISONS:
         result.hint = _kind_of_test(name, one, other, operands)
+    elif name in "+-*" and (_is_by_id(one) or _is_by_id(other)):
+        result.hint = Hint.BY_ID
     return result
+
+
+def _is_by_id(number: Number) -> bool:
+    return number.hint is Hint.BY_ID or (number.unknown is False and not isinstance(number.bits, int))
 
 
 def _sampled(known: Scalar, name: str, left: Scalar, right: Scalar, operands: Type) -> Scalar:

@@ -57,6 +57,8 @@ class Team(NamedTuple):
 class Hint(Enum):
     LANE_MASK = auto()
     """It has a bit for each of 64 lanes."""
+    BY_ID = auto()
+    """An unknown to which an id was added, so each work-item may have a range of its own."""
     FLAG = auto()
     """An unknown truth on which all work-items agree, and that sets no bound on any index."""
     DATA_TEST = auto()

@@ -25,6 +25,7 @@ _UNEVEN_EDGES = (32, 4, 1)
 _FEWEST_WORK_ITEMS = 8
 """A smaller work-group has too few to show a fault."""
 _SMALL_SIZES = (1, 4, 16, 64, 256)
+_GROWTH = 32
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
 _ITEMS_OF_A_SMALL_LAUNCH, _ITEMS_OF_A_SMALL_RANGE = 512, 64
@@ -36,7 +37,7 @@ class Variation(Enum):
     UNEQUAL = auto()
     """Larger sizes: all the same, and all different in both orders."""
     EXTREME = auto()
-    """Small sizes, and one far above the rest."""
+    """Small sizes, large ones, and one far above the rest."""
     WORK_GROUP = auto()
     """Another work-group, where the code does not state one."""
 
@@ -213,6 +214,7 @@ class Chooser:
             yield dict.fromkeys(sizes, max(even.values()))
         elif kind is Variation.EXTREME and sizes:
             yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
+            yield {each: number * _GROWTH for each, number in even.items()}
             suspected = sorted(sizes, key=lambda each: not self.bits[each] & suspects)[:MOST_TOWERING_INPUTS]
             for size in suspected if len(sizes) > 1 else ():
                 yield from ({size: FRIENDLIEST_INPUT**2}, {size: 1})
