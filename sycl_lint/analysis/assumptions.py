@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from sycl_lint.analysis.limits import MOST_SUBSTITUTIONS
 from sycl_lint.analysis.terms.algebra import Value, operations_in
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
@@ -46,18 +45,18 @@ def suspects(functions: list[Function], meant: int, width: int, work_group: int)
     return [each for each in kinds if each]
 
 
-def in_kernel(kinds: list[Substitutes], cures: Callable[[Substitutes], bool]) -> list[Assumption]:
+def in_kernel(kinds: list[Substitutes], cures: Callable[[Substitutes], bool], most_runs: int) -> list[Assumption]:
     """The fewest that cure it, or none."""
-    cure = next(filter(cures, islice(_trials(kinds), MOST_SUBSTITUTIONS)), {})
-    for constant in [*cure] if 2 < len(cure) <= MOST_SUBSTITUTIONS else ():
+    cure = next(filter(cures, islice(_trials(kinds, most_runs), most_runs)), {})
+    for constant in [*cure] if 2 < len(cure) <= most_runs else ():
         fewer = {each: new for each, new in cure.items() if each is not constant}
         cure = fewer if fewer and cures(fewer) else cure
     return [Assumption(each.origin, int(each.value), new) for each, new in cure.items()]
 
 
-def _trials(kinds: list[Substitutes]) -> Iterator[Substitutes]:
+def _trials(kinds: list[Substitutes], most_runs: int) -> Iterator[Substitutes]:
     singles = [{each: new} for kind in kinds for each, new in kind.items()]
-    yield from singles[: MOST_SUBSTITUTIONS // 2]
+    yield from singles[: most_runs // 2]
     yield from (kind for kind in kinds if len(kind) > 1)
     if len(kinds) > 2 or len(singles) > 2:
         yield {each: new for kind in reversed(kinds) for each, new in kind.items()}

@@ -13,7 +13,7 @@ from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
 from sycl_lint.analysis.detectors.faults import Fault
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
-from sycl_lint.analysis.detectors.widths import WrongWidth, have_same_results
+from sycl_lint.analysis.detectors.widths import Effect, WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Stage, Undefined
 from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, TooLarge
 from sycl_lint.analysis.gaps import Gap, GapKind
@@ -23,7 +23,7 @@ from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, MOST_SHRINKINGS
 from sycl_lint.analysis.runs import Budget, Run, Runner, Subject
 from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Term, Value
 from sycl_lint.analysis.verdicts import OtherRun, Verdict, verdict
-from sycl_lint.analysis.width_faults import width_faults, with_assumptions
+from sycl_lint.analysis.width_faults import shows_again, width_faults, with_assumptions
 from sycl_lint.ir.variables import Origin
 from sycl_lint.semantics.groups import WARP
 
@@ -59,6 +59,11 @@ class LaunchRuns:
         self._verdicts: dict[Hashable, tuple[Verdict, Fault]] = {}
         self._evidence: dict[tuple[int, int | None], Evidence] = {}
         self._gaps: list[Gap] = []
+        self._before_shrinking: Choice | None = None
+        """Smaller inputs may leave a loop with one round, so one with a barrier is also run with these, and cut."""
+
+    def forget_runs(self) -> None:
+        self._runner.forget()
 
     def at(self, width: int, is_required: bool) -> Evidence:
         return self._evidence_for(width, width if is_required else None)
@@ -76,6 +81,8 @@ class LaunchRuns:
                     evidence.gaps.append(Gap(GapKind.BUDGET, None, "not all its inputs were tried", MORE_EFFORT))
                 else:
                     self._gather(evidence, choice, *key)
+            if self._before_shrinking and not self._budget.is_half_spent:
+                self._judge(evidence, self._runner.run(self._before_shrinking, key[0]), key[1])
             evidence.gaps += self._gaps
         return self._evidence[key]
 
@@ -110,6 +117,8 @@ class LaunchRuns:
         if chooser.objections(first):
             self._gaps.append(Gap(GapKind.NO_VALID_INPUT, None, "no input was found that passes the host's tests"))
         runs = [self._settled(first)]
+        if runs[0].choice is not first and runs[0][Coverage].has_barrier:
+            self._before_shrinking = first
         if ragged := chooser.ragged(runs[0].choice):
             runs.append(self._runner.run(ragged, self._first_width))
         runs += self._crossings(runs)
@@ -175,38 +184,39 @@ class LaunchRuns:
         if required not in (None, width):
             reference = self._runner.run(choice, required or width)
             evidence.has_other_results |= not have_same_results(own[DataFlow], reference[DataFlow])
-        if self._chooser.objections(choice):
-            return
-        for key, fault in self._faults(own, required).items():
+        self._judge(evidence, own, required)
+
+    def _judge(self, evidence: Evidence, own: Run, required: int | None) -> None:
+        faults, choice, width = own.faults, own.choice, own.width
+        for fault in width_faults(self._runner, own, required) if self._subject.uses_lanes and not own.is_void else ():
+            faults.setdefault(fault.key, fault)
+        if self._chooser.objections(choice):  # only a lane that is not there needs no valid sizes
+            faults = {key: each for key, each in faults.items() if getattr(each, "effect", None) is Effect.MISSING_LANE}
+        known = {each.fault.key for each in evidence.sightings}
+        for key, fault in faults.items():
+            if key in known:
+                continue
             judged = (*choice.values.values(), key, fault.needs, type(fault) is WrongWidth and (width, required))
             if judged not in self._verdicts:
                 self._verdicts[judged] = verdict(fault, self._other_runs(own, fault, required))
             outcome, held = self._verdicts[judged]
             if outcome is Verdict.REPORTED:
-                self._report(evidence, own, fault.beside(held))
+                told = (
+                    with_assumptions(self._runner, own, fault) if isinstance(fault, WrongWidth) else fault.beside(held)
+                )
+                evidence.sightings.append(Sighting(told, own.stage, self._chooser.named(choice)))
             elif outcome is Verdict.UNKNOWN:
                 message = f"only the data can tell whether {fault.question}"
                 evidence.gaps.append(Gap(GapKind.DATA_TEST, fault.site.origin, message))
 
-    def _report(self, evidence: Evidence, own: Run, fault: Fault) -> None:
-        if isinstance(fault, WrongWidth):
-            if any(each.fault.key == fault.key for each in evidence.sightings):
-                return
-            fault = with_assumptions(self._runner, own, fault)
-        evidence.sightings.append(Sighting(fault, own.stage, self._chooser.named(own.choice)))
-
     def _other_runs(self, own: Run, fault: Fault, required: int | None) -> Iterator[OtherRun]:
-        thresholds, width = [*self._thresholds(own).values()], own.stage.sub_groups.size
+        thresholds = [*self._thresholds(own).values()]
         for kind in fault.variations:
             for choice in self._chooser.variations(own.choice, kind, thresholds, fault.inputs):
-                other = self._runner.run(choice, width)
-                found = self._faults(other, required, type(fault)).get(fault.key)
+                other = self._runner.run(choice, own.width)
+                is_width = isinstance(fault, WrongWidth) and not other.is_void
+                found = shows_again(self._runner, other, fault, required) if is_width else other.faults.get(fault.key)  # type: ignore[arg-type]
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
-
-    def _faults(self, own: Run, required: int | None, only: type[Fault] | None = None) -> dict[Hashable, Fault]:
-        found = own.faults
-        if self._subject.uses_lanes and not own.is_void and only in (None, WrongWidth):
-            for fault in width_faults(self._runner, own, required):
-                found.setdefault(fault.key, fault)
-        return found
+                if self._budget.is_overdrawn:
+                    break

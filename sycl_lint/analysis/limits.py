@@ -25,6 +25,8 @@ WIDEST_HALO = 8
 
 DEEPEST_TERM = 100
 """A deeper one becomes an input."""
+MOST_ALTERNATIVES = 8
+"""The objects that tests may pick among. With more, the object is unknown."""
 LONGEST_CHAIN_OF_CALLERS = 16
 """The parameters of the function at its top are inputs."""
 LARGEST_HOST_HELPER = 400
@@ -53,6 +55,8 @@ MOST_EVALUATIONS = 40_000
 """Of long terms, to try out changes for one launch. Gap `no-valid-input` or `unreached-code`."""
 MOST_SHRINKINGS = 4
 """How often inputs are made smaller for a loop to end. The loop is then cut."""
+MOST_OTHER_WORK_GROUPS = 4
+"""Those that are tried, where the code states none, to see whether a fault needs one."""
 MOST_TOWERING_INPUTS = 3
 """Those that are each tried far above the rest, to see whether a fault needs them."""
 
@@ -85,12 +89,17 @@ ROUNDS_OF_A_TREE = 11
 MOST_JUMPS_BACK = 16
 
 # Detectors.
+KEPT_RUNS = 24
+"""The latest of a launch. An older one is run again if it is needed."""
+WORK_ITEMS_PER_STEP = 128
+"""Where the flow of inputs is followed, a global access by so many costs one more step, which bounds the memory."""
 
 MOST_RACE_PAIRS = 200
 """The pairs of accesses that are compared in full, for one allocation and barrier; gap `budget`."""
 MOST_OWN_STORES = 8
 """The last stores to a stretch in which a reader's own store of the same value is looked for."""
 MOST_SUBSTITUTIONS = 24
+STEPS_FOR_SUBSTITUTIONS = 40_000
 """The runs with other constants, to find the one that assumes a width. The finding then has no note on it."""
 
 
@@ -138,8 +147,8 @@ class Limits:
 
     steps_per_run: int = 30_000
     steps_per_kernel: int = 100_000
-    """For a kernel as it is written, in one pass over a file. Runs that test a fault's inputs come on top."""
-    steps_per_plain_kernel: int = 16_000
+    """For a kernel as it is written, in one pass over a file. Tests of a fault may take as many again."""
+    steps_per_plain_kernel: int = 8000
     """Likewise for one with no local memory, sub-group or collective."""
     chains_per_launch: int = 8
     """The chains of calls that lead to a launch with different terms."""

@@ -21,7 +21,7 @@ from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.analysis.inputs.arguments import Arguments
 from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.choosing import Choice, Chooser
-from sycl_lint.analysis.limits import Limits
+from sycl_lint.analysis.limits import KEPT_RUNS, Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, Link
 
@@ -41,6 +41,10 @@ class Budget:
     @property
     def is_spent(self) -> bool:
         return self.spent > self.steps
+
+    @property
+    def is_overdrawn(self) -> bool:
+        return self.spent > 2 * self.steps
 
     @property
     def is_half_spent(self) -> bool:
@@ -95,9 +99,14 @@ class Runner:
 
     def run(self, choice: Choice, width: int) -> Run:
         key = width, *choice.values.values()
-        if key not in self._runs:
-            self._runs[key] = self.execute(choice, width)
-        return self._runs[key]
+        found = self._runs[key] = self._runs.pop(key, None) or self.execute(choice, width)
+        if len(self._runs) > KEPT_RUNS:
+            del self._runs[next(iter(self._runs))]
+        return found
+
+    def forget(self) -> None:
+        """Runs hold all their accesses."""
+        self._runs.clear()
 
     def keep(self, made: Run) -> None:
         self._runs[made.width, *made.choice.values.values()] = made

@@ -11,6 +11,7 @@ from sycl_lint.analysis.detectors.faults import Fault
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Comparison, Effect, WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Undefined
+from sycl_lint.analysis.limits import MOST_SUBSTITUTIONS, STEPS_FOR_SUBSTITUTIONS
 from sycl_lint.analysis.runs import Run, Runner
 from sycl_lint.semantics.groups import WARP, WIDTHS
 
@@ -29,6 +30,20 @@ def width_faults(runner: Runner, own: Run, required: int | None) -> Iterator[Fau
         yield from missing
     elif not own.ending.stop and (found := _judged(runner, own, required)):
         yield found
+
+
+def shows_again(runner: Runner, other: Run, fault: WrongWidth, required: int | None) -> WrongWidth | None:
+    """In a run with other inputs. Which width was meant is settled."""
+    if fault.effect is Effect.LACKING_LANE:
+        found = [*lane_faults.lacking_lanes(other[Uninitialised])]
+    elif fault.effect is Effect.MISSING_LANE:
+        values = other[Uninitialised].of_kind(Undefined.MISSING_LANE)
+        return fault if any(each.site.origin == fault.site.origin for each in values) else None
+    else:
+        reference = runner.run(other.choice, fault.width)
+        judges_shares = required != other.width and not runner.subject.host_asks_width
+        return compared(other, reference, judges_shares) or Comparison(other.side, reference.side).difference()
+    return next((each for each in found if each.key == fault.key), None)
 
 
 def _missing_lanes(runner: Runner, own: Run) -> Iterator[WrongWidth]:
@@ -76,7 +91,9 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
                 found = fault
             if found.team:
                 break
-    return found or (None if is_required or own.width == WARP else _curable_difference(runner, own))
+    return found or (
+        None if is_required or own.width == WARP or runner.budget.is_half_spent else _curable_difference(runner, own)
+    )
 
 
 def _curable_difference(runner: Runner, own: Run) -> WrongWidth | None:
@@ -124,7 +141,8 @@ def _assumed_in_kernel(
         return (is_alike or not is_whole) and lost <= kept and not _differs(changed, reference)
 
     kinds = assumptions.suspects(runner.subject.functions, reference.width, own.width, own.stage.work_groups.size)
-    return assumptions.in_kernel(kinds, cures)
+    most_runs = min(MOST_SUBSTITUTIONS, STEPS_FOR_SUBSTITUTIONS // max(1, own.ending.steps))
+    return [] if runner.budget.is_overdrawn else assumptions.in_kernel(kinds, cures, most_runs)
 
 
 def _differs(own: Run, reference: Run) -> bool:

@@ -65,10 +65,14 @@ class KernelRuns:
         found = (
             each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)
         )
-        return port([*dict.fromkeys(found)], gaps, required, width)
+        launches = [*dict.fromkeys(found)]
+        outcome = port(launches, gaps, required, width)
+        for each in launches:
+            each.forget_runs()
+        return outcome
 
     def _run(self, kernel: Kernel) -> None:
-        scene = self._scene
+        scene, first = self._scene, len(self.runs)
         if not any(self._launches(kernel, target) for target in scene.targets):
             return
         uses_lanes, shares = kernel.uses_lanes, shares_something(kernel, scene.launches_of[kernel])
@@ -86,6 +90,8 @@ class KernelRuns:
             self.runs += runs
             is_run = any(run.evidence.is_run for run in runs)
             self.coverage[kernel, target] = Coverage(is_run, tuple(dict.fromkeys(gaps)), shares and bool(widths))
+        for each in self.runs[first:]:
+            each.launch_runs.forget_runs()
 
     def _launches(self, kernel: Kernel, target: Target) -> list[Launch | None]:
         """A kernel whose launch is out of sight is run with guesses."""

@@ -23,6 +23,7 @@ class Coverage(Detector):
         super().__init__(stage)
         self.visited: set[Origin] = set()
         """The accesses and collectives."""
+        self.has_barrier = False
         self.taken: set[nodes.Statement] = set()
         self.missed: dict[nodes.Statement, Origin] = {}
         self.comparisons: dict[Origin, dict[bool, Sample]] = {}
@@ -33,6 +34,7 @@ class Coverage(Detector):
 
     def on_collective(self, collective: Collective) -> None:
         self.visited.add(collective.site.origin)
+        self.has_barrier |= not collective.is_sub_group
 
     def on_team(self, team: Team) -> None:
         self.visited.add(team.origin)

@@ -66,9 +66,11 @@ class Divergences(Detector):
             return
         groups = stage.sub_groups if collective.is_sub_group else stage.work_groups
         is_sure = mask if suppositions.tests is None else mask & (suppositions.tests == 0)
-        is_split = np.logical_or.reduceat(is_sure, groups.starts) & ~np.logical_and.reduceat(mask, groups.starts)
-        if is_split.any():
+        is_partial = np.logical_or.reduceat(mask, groups.starts) & ~np.logical_and.reduceat(mask, groups.starts)
+        if (is_split := is_partial & np.logical_or.reduceat(is_sure, groups.starts)).any():
             self._witness(collective, groups, is_sure, is_split)
+        elif is_partial.any() and not (collective.is_sub_group or suppositions.may_ask_width):
+            self._witness(collective, groups, mask, is_partial)  # whatever the data, the others never get here
         elif supposed is not None:
             self.found(replace(_divergence(Divergence, collective, supposed), needs=Needs.MORE))
 

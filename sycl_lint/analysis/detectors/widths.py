@@ -76,7 +76,9 @@ class WrongWidth(Fault):
         """Some comparisons need several sub-groups, and the whole launch with no loop cut."""
         is_as_whole = other.geometry.is_whole or not own.geometry.is_whole
         is_as_wide = other.work_groups.size >= min(own.work_groups.size, 2 * max(self.width, own.sub_groups.size))
-        return self.element is None or (is_as_wide and is_as_whole and other.gaps.keys() <= own.gaps.keys())
+        if self.element is None:
+            return is_as_wide or self.effect is Effect.LACKING_LANE
+        return is_as_wide and is_as_whole and other.gaps.keys() <= own.gaps.keys()
 
 
 class Side(NamedTuple):

@@ -4,6 +4,7 @@ from sycl_lint.analysis.executor.events import Access, Action, Undefined
 from sycl_lint.analysis.executor.machine import Machine, some
 from sycl_lint.analysis.executor.numbers import Number, Scalar, as_number, gathered, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
+from sycl_lint.analysis.limits import WORK_ITEMS_PER_STEP
 from sycl_lint.ir.types import UNKNOWN_TYPE
 from sycl_lint.ir.variables import Origin
 
@@ -15,8 +16,8 @@ ELSEWHERE = Allocation("", None, UNKNOWN_TYPE, None, is_local=False, is_initiali
 
 
 def _access(machine: Machine, allocation: Allocation, at: Scalar, size: int, origin: Origin, action: Action) -> Access:
-    machine.steps += _STEPS_PER_ACCESS
-    active = machine.here
+    active, is_tracked = machine.here, machine.settings.watches_lanes and not allocation.is_local
+    machine.steps += _STEPS_PER_ACCESS + is_tracked * (active.count // WORK_ITEMS_PER_STEP)
     if machine.is_group_scope:
         active = some(machine.stage.work_groups.positions == 0, active) or active
     loop = machine.loops[-1] if machine.loops else None

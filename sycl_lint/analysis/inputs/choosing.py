@@ -14,7 +14,12 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.solving import Solver, bearing_on, split
-from sycl_lint.analysis.limits import FRIENDLIEST_INPUT, FRIENDLIEST_WORK_GROUP, MOST_TOWERING_INPUTS
+from sycl_lint.analysis.limits import (
+    FRIENDLIEST_INPUT,
+    FRIENDLIEST_WORK_GROUP,
+    MOST_OTHER_WORK_GROUPS,
+    MOST_TOWERING_INPUTS,
+)
 from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Input, Term, Valuation, Value, inputs_in, operations_in
 from sycl_lint.ir.types import SIZE
 
@@ -222,15 +227,23 @@ class Chooser:
             yield from self._other_work_groups(choice, even)
 
     def _other_work_groups(self, choice: Choice, even: dict[Input, int]) -> Iterator[dict[Input, int]]:
-        edges, shapes = self._edges, {self.work_group(choice)}
+        edges, own = self._edges, self.work_group(choice)
         changes = [dict.fromkeys(edges, edge) for edge in _OTHER_EDGES if edges]
         if 1 < len(edges) <= 3:
             uneven = product(_UNEVEN_EDGES, repeat=len(edges))
             changes += (dict(zip(edges, each, strict=True)) for each in uneven if prod(each) >= _UNEVEN_EDGES[0])
         changes += ({each: choice.values[each] * factor} for each in edges if len(edges) > 1 for factor in _OTHER_EDGES)
-        for change in changes:
-            shape = self._ranges({**choice.values, **change})[0]
-            if shape not in shapes and 0 < prod(shape) <= _LARGEST_GPU_WORK_GROUP:
-                shapes.add(shape)
-                growth = max(1, max(shape) // max(1, *self.work_group(choice)))
-                yield {**{each: number * growth for each, number in even.items()}, **change}
+        by_shape = {self._ranges({**choice.values, **change})[0]: change for change in reversed(changes)}
+        shapes = [
+            each for each in by_shape if each != own and _FEWEST_WORK_ITEMS <= prod(each) <= _LARGEST_GPU_WORK_GROUP
+        ]
+        orders = (
+            prod,
+            lambda each: -prod(each),
+            lambda each: (each[-1], each),
+            lambda each: abs(prod(each) - _UNEVEN_EDGES[0]),
+        )
+        extremes = [min(shapes, key=order) for order in orders] if shapes else []
+        for shape in [*dict.fromkeys((*extremes, *sorted(shapes, key=min)))][:MOST_OTHER_WORK_GROUPS]:
+            growth = max(1, max(shape) // max(1, *own))
+            yield {**{each: number * growth for each, number in even.items()}, **by_shape[shape]}

@@ -106,6 +106,8 @@ class Either:
     test: Term
     if_true: Held
     if_false: Held
+    count: int = 2
+    """Of the things that it may be."""
 
 
 Held: TypeAlias = Value | Unknown | Address | Parts | Closure | Container | Either | Function

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sycl_lint.analysis.limits import MOST_ALTERNATIVES
 from sycl_lint.analysis.terms.algebra import TERMS, VALUES, Algebra, Input, Operation, Term, Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Either, Held, Key, Parts, Unknown
 from sycl_lint.ir.types import BOOL, DIFFERENCE, IntegerType, PointerType, ReferenceType, Type
@@ -61,7 +62,8 @@ def either(algebra: Algebra, test: Value, if_true: Held, if_false: Held) -> Held
         return if_true if test else if_false
     if isinstance(if_true, VALUES) and isinstance(if_false, VALUES):
         return algebra.pick(test, if_true, if_false, DIFFERENCE)
-    return Either(test, if_true, if_false)
+    count = sum(each.count if type(each) is Either else 1 for each in (if_true, if_false))
+    return Either(test, if_true, if_false, count) if count <= MOST_ALTERNATIVES else Unknown()
 
 
 def load(algebra: Algebra, path: Path, address: Held) -> Held:
@@ -81,7 +83,7 @@ def load(algebra: Algebra, path: Path, address: Held) -> Held:
 
 def inside(address: Held, key: Key) -> Held:
     if type(address) is Either:
-        return Either(address.test, inside(address.if_true, key), inside(address.if_false, key))
+        return Either(address.test, inside(address.if_true, key), inside(address.if_false, key), address.count)
     if type(address) is Unknown:
         return Address(address.target, (0, key))
     return Address(address.cell, (*address.path, key)) if type(address) is Address else Unknown()
@@ -92,7 +94,8 @@ def moved(algebra: Algebra, address: Held, distance: Value | None) -> Held:
     if distance == 0:
         return address
     if type(address) is Either:
-        return Either(address.test, *(moved(algebra, each, distance) for each in (address.if_true, address.if_false)))
+        one, other = (moved(algebra, each, distance) for each in (address.if_true, address.if_false))
+        return Either(address.test, one, other, address.count)
     if type(address) is Unknown:
         address = Address(address.target, (0,))
     if type(address) is not Address or distance is None:

@@ -7,7 +7,7 @@ import numpy as np
 from sycl_lint.analysis.executor import memory
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
-from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Bits, Number, Scalar, sample, wrapped
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Bits, Hint, Number, Scalar, sample, token_of, wrapped
 from sycl_lint.analysis.executor.objects import Datum, bundle_of
 from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.ir.types import SIZE, RecordType, Type, class_name
@@ -110,7 +110,12 @@ def by_dimension(invocation: Invocation, answers: list[Scalar]) -> Datum | None:
     if isinstance(invocation.result_type, RecordType):
         return bundle_of([*answers], SIZE.bytes)
     dimension = invocation.number(1) if len(invocation.given) > 1 else 0
-    return answers[dimension] if isinstance(dimension, int) and 0 <= dimension < len(answers) else None
+    if not isinstance(dimension, int):
+        return None
+    if not 0 <= dimension < len(answers):
+        invocation.machine.gap(GapKind.UNSUPPORTED, invocation.origin, f"the launch has no dimension {dimension}")
+        return Number(token_of(invocation.callee.name), True, hint=Hint.FLAG)
+    return answers[dimension]
 
 
 @models(Group.ND_RANGE)
