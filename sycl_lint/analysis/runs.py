@@ -125,7 +125,12 @@ class Runner:
         arguments = Arguments(self.chooser.valuation(choice), self.chooser.bits, uses_samples=uses_samples)
         most = limits.work_items_per_run // (1 if subject.uses_lanes else 2)
         settings = Settings(
-            width, limits.steps_per_run, subject.takes_branch, subject.uses_lanes, adjustable, substitutes or {}
+            width,
+            min(limits.steps_per_run, 2 * self.budget.steps),
+            subject.takes_branch,
+            subject.uses_lanes,
+            adjustable,
+            substitutes or {},
         )
 
         def listeners(stage: Stage) -> list[Detector]:

@@ -75,7 +75,8 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
     usual = (WARP,) if is_required else (min(size, WARP), WARP)
     own_faults = own.faults
     teams, found = sorted(own[DataFlow].team_sizes, reverse=True), None
-    for width in dict.fromkeys((*usual, *teams, *(() if is_required else _OTHER_HABITS))):
+    is_vague = not own.side.is_exact and own.ending.steps > runner.budget.limits.steps_per_run // 4
+    for width in dict.fromkeys((*usual, *teams, *(() if is_required or is_vague else _OTHER_HABITS))):
         if width == own.width or width not in WIDTHS or (width not in usual and width > size):
             continue
         reference = runner.run(own.choice, width)

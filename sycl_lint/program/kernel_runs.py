@@ -75,7 +75,7 @@ class KernelRuns:
         scene, first = self._scene, len(self.runs)
         if not any(self._launches(kernel, target) for target in scene.targets):
             return
-        uses_lanes, shares = kernel.uses_lanes, shares_something(kernel, scene.launches_of[kernel])
+        uses_lanes, shares = kernel.uses_lanes, self._shares(kernel)
         for target in scene.targets:
             widths = possible_widths(scene, kernel, target) if target.sub_group_sizes or uses_lanes else [WARP]
             runs, gaps = list[KernelRun](), list[Gap]()
@@ -127,8 +127,11 @@ class KernelRuns:
                     yield self._started[key]
 
     def _new_budget(self, kernel: Kernel) -> Budget:
-        limits, shares = self._scene.host_side.limits, shares_something(kernel, self._scene.launches_of[kernel])
-        return Budget(limits, limits.steps_per_kernel if shares else limits.steps_per_plain_kernel)
+        limits = self._scene.host_side.limits
+        return Budget(limits, limits.steps_per_kernel if self._shares(kernel) else limits.steps_per_plain_kernel)
+
+    def _shares(self, kernel: Kernel) -> bool:
+        return shares_something(kernel, self._scene.launches_of[kernel])
 
     def _model_of(self, kernel: Kernel) -> Kernel:
         """The first instantiation that differs only in element types of one size, and has the same code left."""
@@ -161,6 +164,8 @@ class KernelRuns:
             }
             gaps = []
             if len(blueprints) > 1 and any(is_cut for _, is_cut in drafts):
+                kept = {*[*blueprints][:2], *[*blueprints][-1:]} if not self._shares(kernel) else blueprints
+                blueprints = {signature: each for signature, each in blueprints.items() if signature in kept}
                 gaps.append(Gap(GapKind.LOOP_CUT, None, "it was run for only the first rounds of a loop on the host"))
             if len(blueprints) > 1 and caller and self._scene.host_side.terms.leaves_calls_out(caller):
                 gaps.append(Gap(GapKind.BUDGET, None, "it was not run for all the calls that lead to it", MORE_EFFORT))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from sycl_lint.analysis.terms.algebra import VALUES, Input, Operation, Term, Value
@@ -70,15 +71,17 @@ class Blueprint:
     specialization_constants: dict[str, Form] = field(default_factory=dict)
     conditions: list[Term] = field(default_factory=list)
     """The tests that the host passes on its way."""
-    is_shape_stated: bool = True
-    """False if the work-group is a guess, because the launch is out of sight."""
 
     @property
     def forms(self) -> tuple[object, ...]:
         return self.global_range, self.local_range, self.callable, self.values, *self.specialization_constants.values()
 
+    @cached_property
+    def _parts(self) -> list[object]:
+        return [*_flattened(self.forms)]
+
     def terms(self) -> list[Value]:
-        return [each for each in _flattened(self.forms) if isinstance(each, VALUES)]
+        return [each for each in self._parts if isinstance(each, VALUES)]
 
     def signature(self, conditions: list[Term]) -> Hashable:
         """Launches that agree in it differ only in the names of their inputs and allocations."""
@@ -95,7 +98,7 @@ class Blueprint:
                 return part.is_local, part.is_initialised, part.may_be_null
             return part.type if type(part) is Input else type(part) if type(part) in (Data, float) else part
 
-        return tuple(map(canonical, (*_flattened(self.forms), *conditions)))
+        return tuple(map(canonical, (*self._parts, *conditions)))
 
 
 def _flattened(part: object) -> Iterator[object]:

@@ -74,7 +74,6 @@ class Draft:
         if shape and (local or index in ("nd_item", "group")):
             local = self._overlaid(local or _inputs("the work-group", rank), shape.local_range)
             whole = self._overlaid(whole, shape.global_range) if whole else ()
-        is_stated = bool(local or required)
         if required or (not local and (index in ("nd_item", "group") or not (whole or index or self._given))):
             rank = len(local or whole) or rank
             guess = (*[1] * (rank - 1), *_inputs("the work-group", 1))
@@ -87,7 +86,7 @@ class Draft:
         if not whole:
             is_single = (bool(self._given) and not self._kernel.parameters) or first is self._kernel.record
             whole = (1,) if is_single or class_name(first) == "kernel_handler" else _inputs("the range", rank)
-        return Blueprint(whole, local or None, is_shape_stated=is_stated)
+        return Blueprint(whole, local or None)
 
     def _ranges(self, rank: int, index: str) -> tuple[tuple[Value, ...], tuple[Value, ...]]:
         """The global range and the work-group, as far as the arguments give them."""

@@ -62,8 +62,16 @@ def either(algebra: Algebra, test: Value, if_true: Held, if_false: Held) -> Held
         return if_true if test else if_false
     if isinstance(if_true, VALUES) and isinstance(if_false, VALUES):
         return algebra.pick(test, if_true, if_false, DIFFERENCE)
-    count = sum(each.count if type(each) is Either else 1 for each in (if_true, if_false))
+    if type(if_true) is Parts and type(if_false) is Parts and if_true.rest is if_false.rest:
+        keys = {**if_true.parts, **if_false.parts}
+        arms = ((key, part(algebra, if_true, key), part(algebra, if_false, key)) for key in keys)
+        return Parts({key: either(algebra, test, one, other) for key, one, other in arms}, if_true.rest)
+    count = _count(if_true) + _count(if_false)
     return Either(test, if_true, if_false, count) if count <= MOST_ALTERNATIVES else Unknown()
+
+
+def _count(held: Held) -> int:
+    return held.count if type(held) is Either else _count(held.rest) if type(held) is Parts else 1
 
 
 def load(algebra: Algebra, path: Path, address: Held) -> Held:
