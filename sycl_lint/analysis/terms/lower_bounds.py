@@ -17,9 +17,10 @@ def least_size(value: Value) -> int:
     return _Bounds().of_size(value)
 
 
-def factors(value: Value) -> list[Value]:
-    if type(value) is Operation and value.operator == "*" and _is_wide(value):
-        return [factor for each in value.operands for factor in factors(each)]
+def factors(value: Value, levels: int = 4) -> list[Value]:
+    """A deeper product stays whole, since repeated squaring has too many."""
+    if levels and type(value) is Operation and value.operator == "*" and _is_wide(value):
+        return [factor for each in value.operands for factor in factors(each, levels - 1)]
     return [value]
 
 
