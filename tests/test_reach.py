@@ -131,7 +131,7 @@ def test_a_divergent_barrier_names_the_condition(sandbox):
     helper = "void wait(sycl::nd_item<1> it) { it.barrier(); }\n"
     launch = f"void run({PARAMETERS}) {{ q.parallel_for(r, [=](sycl::nd_item<1> it) {{\n{body}\n}}); }}"
     sandbox.write("a.cpp", INCLUDE + helper + launch)
-    (diagnostic,) = sandbox.report("-Wdivergent-collective")["diagnostics"]
+    (diagnostic,) = sandbox.report("-Wdivergent-collective", targets=["intel_gpu_pvc"])["diagnostics"]
     assert (diagnostic["line"], diagnostic["notes"][0]["line"]) == (2, 5)
 
 

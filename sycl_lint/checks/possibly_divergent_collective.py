@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.checks._divergences import branch_notes, harmful
+from sycl_lint.analysis.detectors.divergence import Divergence
+from sycl_lint.checks._divergences import branch_notes
 from sycl_lint.checks._findings import finding
+from sycl_lint.checks._witnesses import faults_in
 from sycl_lint.program.anchors import Anchored, InKernel
 from sycl_lint.program.results import Alias
 from sycl_lint.program.scene import Scene
@@ -13,9 +15,9 @@ def check(scene: Scene) -> Iterator[Anchored]:
     for run in scene.kernel_runs.runs:
         if not scene.coverage(run.kernel, run.target).shares:
             continue
-        reported = {fault.branch for fault, _ in harmful(scene, run)}
+        witnessed = {fault.branch for fault, _ in faults_in(run, Divergence)}
         for fault in run.launch_runs.possible_divergences(run.width):
-            if fault.branch not in reported:
+            if fault.branch not in witnessed:
                 function = fault.site.function
                 yield finding(
                     scene,

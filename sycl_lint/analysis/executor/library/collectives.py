@@ -12,13 +12,13 @@ from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import Hint, Number, as_number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Datum, Pointer
 from sycl_lint.analysis.executor.synchronising import collective, fence
-from sycl_lint.ir.types import BOOL, SIZE, IntegerType, class_name
+from sycl_lint.ir.types import BOOL, DIFFERENCE, SIZE, IntegerType, class_name
 from sycl_lint.semantics.device_library import OPERATIONS
 from sycl_lint.semantics.groups import Group, Scope, group_meaning, scope_of
 
 _LIMIT = np.iinfo(np.int64).max
 COMBINERS: dict[str, tuple[np.ufunc, int]] = {
-    **{"+": (np.add, 0), "*": (np.multiply, 1), "min": (np.minimum, _LIMIT), "max": (np.maximum, -_LIMIT)},
+    **{"+": (np.add, 0), "*": (np.multiply, 1), "min": (np.minimum, _LIMIT), "max": (np.maximum, ~_LIMIT)},
     **{"&": (np.bitwise_and, -1), "|": (np.bitwise_or, 0), "^": (np.bitwise_xor, 0)},
 }
 
@@ -70,6 +70,12 @@ def combined(invocation: Invocation, part: Datum, name: str, meaning: Group) -> 
     has_identity = name in ("+", "|", "^") or meaning is not Group.EXCLUSIVE_SCAN
     if value.unknown is False and machine.suppositions.tests is None and name != "*" and has_identity:
         result.unknown, result.inputs = False, value.inputs
+        held = element_type(invocation.result_type)
+        if type(held) is IntegerType and held.high == SIZE.high and name in ("min", "max"):  # in the order of unsigned numbers
+            flipped = spread_over(value.bits, machine.count) ^ ~_LIMIT
+            result.bits = _fold(machine, flipped, *COMBINERS[name], groups, meaning) ^ ~_LIMIT
+        elif name == "+" and type(held) is IntegerType and held is not BOOL:
+            result = as_number(arithmetic.convert(result, DIFFERENCE, held))
     if value.poison is not None:
         result.poison = _fold(machine, value.poison, np.maximum, 0, groups, meaning)
     if value.flow:
