@@ -18,7 +18,7 @@ from sycl_lint.analysis.executor.events import Stage, Undefined
 from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, TooLarge
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.blueprint import Blueprint
-from sycl_lint.analysis.inputs.choosing import Choice, Chooser
+from sycl_lint.analysis.inputs.choosing import Choice, Chooser, Variation
 from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, MOST_SHRINKINGS
 from sycl_lint.analysis.runs import Budget, Run, Runner, Subject
 from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Term, Value
@@ -218,5 +218,5 @@ class LaunchRuns:
                 found = shows_again(self._runner, other, fault, required) if is_width else other.faults.get(fault.key)  # type: ignore[arg-type]
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
-                if self._budget.is_overdrawn:
+                if self._budget.is_overdrawn and kind is not Variation.EXTREME:
                     break

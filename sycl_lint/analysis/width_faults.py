@@ -8,6 +8,7 @@ from sycl_lint.analysis.detectors import lane_faults
 from sycl_lint.analysis.detectors.bounds import Bounds
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.faults import Fault
+from sycl_lint.analysis.detectors.races import Races
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Comparison, Effect, WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Undefined
@@ -80,7 +81,7 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
         if width == own.width or width not in WIDTHS or (width not in usual and width > size):
             continue
         reference = runner.run(own.choice, width)
-        if any(not fault.needs and key not in own_faults for key, fault in reference.faults.items()):
+        if any(not fault.needs and key not in own_faults for key, fault in reference[Races].faults.items()):
             continue  # it does not work there
         if not found and max(width, own.width) <= size and have_same_results(own[DataFlow], reference[DataFlow]):
             if not set(teams) - {width, own.width}:
@@ -124,7 +125,7 @@ def _was_meant(runner: Runner, own: Run, reference: Run, fault: WrongWidth, judg
             return True
     if fault.effect is Effect.COUNTED_TWICE and reference.width < own.width:
         return True
-    return bool(_assumed_in_kernel(runner, own, reference))
+    return any(each.value not in (own.width, own.width - 1) for each in _assumed_in_kernel(runner, own, reference))
 
 
 def _assumed_in_kernel(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -59,14 +59,14 @@ class KernelRuns:
         for kernel in (each for each in scene.kernels.values() if self._is_on and not each.function.is_pattern):
             self._run(kernel)
 
-    def port(self, kernel: Kernel, targets: Iterable[Target], required: int, width: int) -> Port:
+    def port(self, kernel: Kernel, targets: Sequence[Target], required: int, width: int) -> Port:
         """For the launches that get to any of the targets."""
         gaps = list[Gap]()
         found = (
             each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)
         )
         launches = [*dict.fromkeys(found)]
-        outcome = port(launches, gaps, required, width)
+        outcome = port(launches, gaps, required, width, all(each.keeps_step for each in targets))
         for each in launches:
             each.forget_runs()
         return outcome

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sycl_lint.analysis.detectors.coverage import unreached_code
-from sycl_lint.analysis.detectors.races import Race
+from sycl_lint.analysis.detectors.divergence import Divergence
+from sycl_lint.analysis.detectors.races import NO_STEP, Race
 from sycl_lint.analysis.detectors.widths import WrongWidth
+from sycl_lint.analysis.executor.events import Operation
 from sycl_lint.analysis.gaps import Gap
-from sycl_lint.analysis.launch_runs import LaunchRuns, Sighting
+from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns, Sighting
 
 
 class Port(NamedTuple):
@@ -22,28 +24,31 @@ class Port(NamedTuple):
     gaps: tuple[Gap, ...] = ()
 
 
-def port(launches: list[LaunchRuns], gaps: list[Gap], required: int, width: int) -> Port:
+def port(launches: list[LaunchRuns], gaps: list[Gap], required: int, width: int, keeps_step: bool) -> Port:
     """`gaps` are those of the host's side."""
     pairs = [(each.at(required, is_required=True), each.without_requirement(required, width)) for each in launches]
-    new = (sighting for before, after in pairs for sighting in _new(before.sightings, after.sightings, required, width))
+    new = (sighting for before, after in pairs for sighting in _new(before, after, required, width))
     if dependence := min(new, key=lambda each: not isinstance(each.fault, WrongWidth), default=None):
         return Port(width, dependence=dependence)
     found = [*gaps, *(gap for pair in pairs for each in pair for gap in each.gaps)]
     for side in zip(*pairs, strict=True):
         found += unreached_code(run for each in side for run in each.coverage)
-    is_clean = all(after.is_run and not (after.sightings or after.has_other_results) for _, after in pairs)
+    step = width if keeps_step else NO_STEP
+    is_clean = all(after.is_run and not (after.has_other_results or any(_felt(after, step))) for _, after in pairs)
     return Port(width, bool(pairs) and is_clean and not found, None, tuple(dict.fromkeys(found)))
 
 
-def _new(before: list[Sighting], after: list[Sighting], required: int, width: int) -> Iterator[Sighting]:
-    """A race that lock step cures at the required size is no fault there."""
-    faults = (each.fault for each in before)
-    known = {each.key for each in faults if not isinstance(each, Race) or _is_felt(each, required)}
-    for sighting in after:
+def _new(before: Evidence, after: Evidence, required: int, width: int) -> Iterator[Sighting]:
+    known = {each.fault.key for each in _felt(before, required)}
+    return (each for each in _felt(after, width) if each.fault.key not in known)
+
+
+def _felt(evidence: Evidence, width: int) -> Iterator[Sighting]:
+    """Less the races that lock step cures, and the shuffles that need none of the lanes that stay away."""
+    for sighting in evidence.sightings:
         fault = sighting.fault
-        if fault.key not in known and (not isinstance(fault, Race) or _is_felt(fault, width)):
+        if isinstance(fault, Race) and not any(step >= width for step in fault.by_step):
+            continue
+        is_shuffle = isinstance(fault, Divergence) and fault.is_sub_group and fault.operation is Operation.SHUFFLE
+        if not is_shuffle or fault.site.origin in evidence.absent_lanes:
             yield sighting
-
-
-def _is_felt(race: Race, width: int) -> bool:
-    return any(step >= width for step in race.by_step)

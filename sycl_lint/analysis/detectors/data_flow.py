@@ -185,6 +185,11 @@ class DataFlow(Detector):
         return self._shares(self.results.is_final)
 
     @cached_property
+    def reach(self) -> Shares:
+        """As `shares`, but where sub-groups store to one element, any of them may come last."""
+        return self._shares(np.ones(len(self.stores.numbers), bool)) if self.sharing.scope else self.shares
+
+    @cached_property
     def _inputs(self) -> tuple[Array, Array, Array]:
         """The elements that are loaded, the first load of each, and the element of each load."""
         return np.unique(self.loads.elements, return_index=True, return_inverse=True)
@@ -192,7 +197,7 @@ class DataFlow(Detector):
     @cached_property
     def fully_used(self) -> Array:
         """The inputs that are loaded only at places whose every load reaches a result."""
-        return self._from_places(self.shares.weights > 0, np.zeros(0, np.int64))
+        return self._from_places(self.reach.weights > 0, np.zeros(0, np.int64))
 
     def counted_once_in(self, shares: Shares) -> Array:
         """Likewise where each lane loads another, and none is counted more than once."""

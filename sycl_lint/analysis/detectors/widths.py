@@ -188,7 +188,7 @@ class Comparison:
 
     def _dropped_input(self) -> WrongWidth | None:
         """It is loaded and goes nowhere, from a place whose every load is used in the reference."""
-        own = self._own.shares
+        own = self._own.reach
         lost = own.weights == 0
         lost[lost] = np.isin(own.elements[lost], self._reference.fully_used) if lost.any() else False
         if not lost.any():
@@ -301,6 +301,8 @@ class Comparison:
         for site, rows in _walks(self._own.loads, self._widths[0]).items() if not self._is_exact else ():
             loads, expected = self._own.loads, self._reference.loads.offsets[theirs.get(site, rows[:0])]
             offsets = loads.offsets[rows]
+            if np.array_equal(_first_rounds(loads, site), _first_rounds(self._reference.loads, site)):
+                continue  # the work-items share it out whatever their lanes
             if len(expected) <= self._widths[1] or not _is_dense(expected) or _is_dense(offsets):
                 continue
             _, firsts = np.unique(offsets, return_index=True)
@@ -351,6 +353,10 @@ def _walks(loads: Uses, width: int) -> dict[Site, Array]:
         site: np.flatnonzero(np.isin(loads.numbers, own) & (loads.work_items < width)) for site, own in numbers.items()
     }
     return {site: rows for site, rows in found.items() if len(rows) > width}
+
+
+def _first_rounds(loads: Uses, site: Site) -> Array:
+    return np.concatenate([loads.offsets[:0], *[each.offsets for each in loads.accesses if each.site == site][:2]])
 
 
 def _is_dense(offsets: Array) -> bool:

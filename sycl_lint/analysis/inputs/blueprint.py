@@ -83,6 +83,9 @@ class Blueprint:
     def terms(self) -> list[Value]:
         return [each for each in self._parts if isinstance(each, VALUES)]
 
+    def local_bytes(self) -> list[Value]:
+        return [each.bytes for each in self._parts if type(each) is Memory and each.is_local and each.bytes is not None]
+
     def signature(self, conditions: list[Term]) -> Hashable:
         """Launches that agree in it differ only in the names of their inputs and allocations."""
         numbers: dict[object, int] = {}

@@ -24,6 +24,7 @@ from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Input, Term, Valuat
 from sycl_lint.ir.types import SIZE
 
 _LARGEST_GPU_WORK_GROUP = 1024
+_LARGEST_GPU_LOCAL_MEMORY = 384 * 1024
 _EDGES = (FRIENDLIEST_WORK_GROUP, 16, 8, 4)
 _OTHER_EDGES = (1024, 512, 128, 64, 32, 16, 8, 4, 2)
 _UNEVEN_EDGES = (32, 4, 1)
@@ -86,6 +87,7 @@ class Chooser:
             yield from (apply(">=", edge, 1), apply("==", apply("%", whole, edge), 0))
             size = apply("*", size, edge)  # type: ignore[assignment]
         yield apply("<=", size, _LARGEST_GPU_WORK_GROUP)
+        yield from (apply("<=", each, _LARGEST_GPU_LOCAL_MEMORY) for each in blueprint.local_bytes())
 
     def _free_in(self, values: Iterable[Value]) -> list[Input]:
         return [*dict.fromkeys(one for each in values for one in self._solver.free_inputs(each))]
@@ -205,8 +207,11 @@ class Chooser:
             values.update((size, changes[size] + more) for size, more in choice.remainders if size in changes)
             if len(self._solver.failing(values, thresholds)) > objections:
                 values = self._solver.repaired(values, thresholds, changes if len(changes) == 1 else ())
-            is_large_enough = kind is not Variation.WORK_GROUP or prod(self._ranges(values)[0]) >= _FEWEST_WORK_ITEMS
-            if values not in seen and is_large_enough and len(self._solver.failing(values, thresholds)) <= objections:
+            is_ragged = all(
+                self._ranges(values) == self._ranges({**values, size: values[size] + 1})
+                for size, _ in choice.remainders
+            )
+            if values not in seen and is_ragged and len(self._solver.failing(values, thresholds)) <= objections:
                 seen.append(values)
                 yield choice._replace(values=values)
 
@@ -218,11 +223,11 @@ class Chooser:
                 yield {each: even[each] * (2 + rank % 8) for rank, each in enumerate(order)}
             yield dict.fromkeys(sizes, max(even.values()))
         elif kind is Variation.EXTREME and sizes:
-            yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
-            yield {each: number * _GROWTH for each, number in even.items()}
             suspected = sorted(sizes, key=lambda each: not self.bits[each] & suspects)[:MOST_TOWERING_INPUTS]
             for size in suspected if len(sizes) > 1 else ():
                 yield from ({size: FRIENDLIEST_INPUT**2}, {size: 1})
+            yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
+            yield {each: number * _GROWTH for each, number in even.items()}
         elif kind is Variation.WORK_GROUP:
             yield from self._other_work_groups(choice, even)
 

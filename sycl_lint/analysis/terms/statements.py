@@ -132,6 +132,7 @@ def _facts(walker: Walker, loop: nodes.Loop | nodes.ForEach) -> _LoopFacts:
         parts = [*walk(loop)]
         called = [node for node in parts if isinstance(node, nodes.Call)]
         named = [each.callee for each in called] + [each.function for each in parts if type(each) is nodes.Lambda]
+        named += (callback for each in called if each.callee.home is Home.BUILTIN for callback in each.callee.callbacks)
         stores = [node for node in parts if isinstance(node, nodes.Store | nodes.Update)]
         counters = changed_variables(loop.step) if type(loop) is nodes.Loop and loop.step else set()
         read = {node.variable for node in walk(loop.body) if isinstance(node, nodes.Address | nodes.Captured)}

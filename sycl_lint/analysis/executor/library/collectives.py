@@ -71,7 +71,8 @@ def combined(invocation: Invocation, part: Datum, name: str, meaning: Group) -> 
     if value.unknown is False and machine.suppositions.tests is None and name != "*" and has_identity:
         result.unknown, result.inputs = False, value.inputs
         held = element_type(invocation.result_type)
-        if type(held) is IntegerType and held.high == SIZE.high and name in ("min", "max"):  # in the order of unsigned numbers
+        if type(held) is IntegerType and held.high == SIZE.high and name in ("min", "max"):
+            # In the order of unsigned numbers.
             flipped = spread_over(value.bits, machine.count) ^ ~_LIMIT
             result.bits = _fold(machine, flipped, *COMBINERS[name], groups, meaning) ^ ~_LIMIT
         elif name == "+" and type(held) is IntegerType and held is not BOOL:
