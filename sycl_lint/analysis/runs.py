@@ -99,7 +99,7 @@ class Runner:
 
     def run(self, choice: Choice, width: int) -> Run:
         key = width, *choice.values.values()
-        found = self._runs[key] = self._runs.pop(key, None) or self.execute(choice, width)
+        found = self._runs[key] = self._runs.pop(key) if key in self._runs else self.execute(choice, width)
         if len(self._runs) > KEPT_RUNS:
             del self._runs[next(iter(self._runs))]
         return found
