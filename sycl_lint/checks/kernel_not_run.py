@@ -8,7 +8,7 @@ from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernel_records import name_of
 from sycl_lint.program.scene import Scene
 
-_LOSS = "a kernel whose work-items cooperate could not be run, so races and divergence in it may be missed"
+_LOSS = "a kernel whose work-items may cooperate could not be run, so races and divergence in it may be missed"
 
 
 def check(scene: Scene) -> Iterator[Anchored]:

@@ -31,6 +31,7 @@ from sycl_lint.targets.targets import Target
 if TYPE_CHECKING:
     from sycl_lint.program.scene import Scene
 
+_SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _ANALYSES = frozenset({"lanes", "collectives"})
 
 
@@ -57,7 +58,11 @@ class KernelRuns:
         self._models: dict[Hashable, Kernel] = {}
         self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
         for kernel in (each for each in scene.kernels.values() if self._is_on and not each.function.is_pattern):
-            self._run(kernel)
+            try:
+                self._run(kernel)
+            except _SLIPS as error:
+                failed = Coverage(False, (_slip(error),), self._shares(kernel))
+                self.coverage.update(((kernel, target), failed) for target in scene.targets)
 
     def port(self, kernel: Kernel, targets: Sequence[Target], required: int, width: int) -> Port:
         """For the launches that get to any of the targets."""
@@ -65,8 +70,11 @@ class KernelRuns:
         found = (
             each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)
         )
-        launches = [*dict.fromkeys(found)]
-        outcome = port(launches, gaps, required, width, all(each.keeps_step for each in targets))
+        try:
+            launches = [*dict.fromkeys(found)]
+            outcome = port(launches, gaps, required, width, all(each.keeps_step for each in targets))
+        except _SLIPS as error:
+            return Port(width, gaps=(_slip(error),))
         for each in launches:
             each.forget_runs()
         return outcome
@@ -171,6 +179,12 @@ class KernelRuns:
                 gaps.append(Gap(GapKind.BUDGET, None, "it was not run for all the calls that lead to it", MORE_EFFORT))
             self._drafts[kernel, launch] = blueprints, gaps
         return self._drafts[kernel, launch]
+
+
+def _slip(error: Exception) -> Gap:
+    """A fault of ours in one kernel must not cost the findings in the rest of its file."""
+    message = f"running it met an internal error ({type(error).__name__}: {error})"
+    return Gap(GapKind.UNSUPPORTED, None, message, "report this kernel to sycl-lint's maintainers", is_fatal=True)
 
 
 def _asks_width(launch: Launch) -> bool:

@@ -11,14 +11,13 @@ from sycl_lint.ir.types import (
     Home,
     PointerType,
     RecordType,
-    ReferenceType,
     TemplateArgument,
     Type,
     class_name,
     float_type,
     integer_type,
 )
-from sycl_lint.ir.walk import Node, walk
+from sycl_lint.ir.walk import walk
 from sycl_lint.semantics.table import MeaningTable
 
 _ACCESSORS = "accessor,local_accessor,accessor_base,subscript"
@@ -330,13 +329,6 @@ def makes_blank_accessor(call: nodes.Call) -> bool:
     inner = (node for argument in call.arguments for node in walk(argument))
     held = (node.variable.type if isinstance(node, nodes.Address) else getattr(node, "type", VOID) for node in inner)
     return _access_mode(call.type) in _DISCARDING_MODES or any(class_name(each) == "no_init" for each in held)
-
-
-def reads_writable_accessor(node: Node) -> bool:
-    call = node.address if isinstance(node, nodes.Load | nodes.Update) else None
-    if not (isinstance(call, nodes.Call) and library_meaning(call.callee) is Library.SUBSCRIPT):
-        return False
-    return not (isinstance(call.type, ReferenceType) and call.type.is_to_const)
 
 
 def allocates_local_memory(callee: Function) -> bool:

@@ -2,8 +2,9 @@
 
 The accesses between two barriers are kept. Each is compared with the nearest stores of other work-items to its
 addresses, before and after it. Three things are tolerated: stores of one value, a store that changes nothing, and a
-read of a value that the reader has stored itself. It misses addresses that data picks, except those of an atomic update
-beside a sweep over every element, and orders that work-items keep by flags of their own.
+read of a value that the reader has stored itself. A step of a tree that finds a maximum is a gap. It misses addresses
+that data picks, except those of an atomic update or a read beside a sweep over every element, and orders that
+work-items keep by flags of their own.
 """
 
 from __future__ import annotations
@@ -191,7 +192,8 @@ class Races(Detector):
                 by_step[step] = Conflict(
                     _participant(earlier.access, one[at]), _participant(later.access, other[at]), element
                 )
-        needs = needs_of(fewest) if _agree(earlier.access, later.access) else Needs.MORE
+        is_fold = bool((one[is_race] < other[is_race]).all()) and _folds_to_an_extreme(earlier, later)
+        needs = needs_of(fewest) if _agree(earlier.access, later.access) and not is_fold else Needs.MORE
         self._found(earlier.access, later.access, by_step, needs)
 
     def _found(self, earlier: Access, later: Access, by_step: dict[int, Conflict], needs: Needs) -> None:
@@ -284,6 +286,15 @@ def _nearest_stores(touches: list[_Touch], order: Iterable[int], length: int) ->
             storers[granules], stores[granules], has_store = work_items, number, True
             if not touch.access.atomic and (storers[granules] != work_items).any():
                 yield number, number
+
+
+def _folds_to_an_extreme(read: _Touch, store: _Touch) -> bool:
+    """In one step of a tree that finds a maximum, it seldom matters whether a neighbour has taken its own step yet."""
+    value, conditions = store.access.value, store.access.suppositions.conditions
+    is_extreme = any(each and each.hint in (Hint.EXTREME, Hint.ORDER) for each in (value, *conditions))
+    if not (is_extreme and read.access.action is Action.READ and np.array_equal(read.work_items, store.work_items)):
+        return False
+    return len(distinct(read.granules - store.granules)) == 1
 
 
 def _agree(one: Access, other: Access) -> bool:

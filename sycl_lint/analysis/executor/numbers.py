@@ -59,6 +59,8 @@ class Hint(Enum):
     """It has a bit for each of 64 lanes."""
     BY_ID = auto()
     """An unknown to which an id was added, so each work-item may have a range of its own."""
+    EXTREME = auto()
+    """The larger or the smaller of two unknowns."""
     FLAG = auto()
     """An unknown truth on which all work-items agree, and that sets no bound on any index."""
     DATA_TEST = auto()
@@ -189,7 +191,8 @@ def blend(test: Number, if_true: Scalar, if_false: Scalar) -> Scalar:
     poison = any_poison(poison, any_poison(lasting(one.poison), lasting(two.poison)))
     is_mask = one.hint is Hint.LANE_MASK or two.hint is Hint.LANE_MASK
     flow = joined(one.flow, steered(test.flow, two.flow))
-    return Number(bits, True, any_poison(test.poison, poison), flow, Hint.LANE_MASK if is_mask else None)
+    hint = Hint.LANE_MASK if is_mask else Hint.EXTREME if test.hint is Hint.ORDER else None
+    return Number(bits, True, any_poison(test.poison, poison), flow, hint)
 
 
 def uncounted(number: Number) -> Number:

@@ -89,8 +89,10 @@ def _static_element(invocation: Invocation) -> Datum:
 
 
 @models(Library.READ_IMAGE)
-def _read_image(invocation: Invocation) -> Datum:
+def _read_image(invocation: Invocation) -> Datum | None:
     """It clamps its coordinates, so there is no address to check."""
+    if not invocation.callee.owner.endswith("accessor"):  # a pipe has a `read` too
+        return None
     return memory.filled(invocation.result_type, mixture(token_of("image"), numbers_in(invocation.operand(1))))
 
 
