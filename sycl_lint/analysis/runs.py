@@ -88,7 +88,9 @@ class Run:
 
     @property
     def side(self) -> Side:
-        is_exact = all(gap.kind in _KEEP_FLOW_EXACT for gap in self.stage.gaps.values())
+        scattered = self[DataFlow].scattered_stores  # the token of an address is the same in both runs
+        gaps = (gap for gap in self.stage.gaps.values() if gap.kind not in _KEEP_FLOW_EXACT)
+        is_exact = all(gap.kind is GapKind.DATA_ADDRESS and gap.origin in scattered for gap in gaps)
         return Side(self[DataFlow], self[Uninitialised], is_exact)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from math import prod
@@ -166,12 +167,15 @@ class KernelRuns:
             seen = self._scene.host_side.terms.launches(caller, site.runs_with or site) if caller and site else []
             drafts = [(draft(each), is_cut) for each, is_cut in seen]
             drafts = [each for each in drafts if each[0].is_consistent] or drafts[:1] or [(draft(None), False)]
-            blueprints = {
-                each.blueprint.signature(relevant_conditions(world.algebra, each.blueprint)): each.blueprint
-                for each, _ in drafts
-            }
-            gaps = []
-            if len(blueprints) > 1 and any(is_cut for _, is_cut in drafts):
+            signatures = [
+                each.blueprint.signature(relevant_conditions(world.algebra, each.blueprint)) for each, _ in drafts
+            ]
+            blueprints = {signature: each.blueprint for signature, (each, _) in zip(signatures, drafts, strict=True)}
+            repeats, gaps = Counter(signatures), []
+            rounds_differ = any(
+                is_cut and repeats[each] == 1 for each, (_, is_cut) in zip(signatures, drafts, strict=True)
+            )
+            if len(blueprints) > 1 and rounds_differ:
                 kept = {*[*blueprints][:2], *[*blueprints][-1:]} if not self._shares(kernel) else blueprints
                 blueprints = {signature: each for signature, each in blueprints.items() if signature in kept}
                 gaps.append(Gap(GapKind.LOOP_CUT, None, "it was run for only the first rounds of a loop on the host"))

@@ -15,6 +15,7 @@ from sycl_lint.analysis.detectors.faults import Detector, Element
 from sycl_lint.analysis.executor.events import Access, Action, Collective, Operation, Site, Stage
 from sycl_lint.analysis.executor.flow import Array, Flow, Mask, distinct, inputs_behind, steered
 from sycl_lint.analysis.executor.numbers import Team, mix, spread_over
+from sycl_lint.ir.variables import Origin
 
 _EXTREMES = {"min": np.minimum, "max": np.maximum, "|": np.bitwise_or, "&": np.bitwise_and}
 
@@ -140,6 +141,10 @@ class DataFlow(Detector):
             picking = access.active.team or (team if is_shared or is_per_team else None)
             if isinstance(picking, Team):
                 self.teams_at_work[picking.size] = picking
+
+    @cached_property
+    def scattered_stores(self) -> set[Origin]:
+        return {each.site.origin for each in self._stores if each.is_picked_by_data}
 
     @cached_property
     def loads(self) -> Uses:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections import Counter
+from collections.abc import Container, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -78,7 +79,9 @@ class Blueprint:
 
     @cached_property
     def _parts(self) -> list[object]:
-        return [*_flattened(self.forms)]
+        """Where a pointer starts in global memory makes no difference, unless another leads there too."""
+        uses = Counter(each for each in _flattened(self.forms, ()) if type(each) is Memory)
+        return [*_flattened(self.forms, {each for each, count in uses.items() if count == 1 and not each.is_local})]
 
     def terms(self) -> list[Value]:
         return [each for each in self._parts if isinstance(each, VALUES)]
@@ -104,11 +107,14 @@ class Blueprint:
         return tuple(map(canonical, (*self._parts, *conditions)))
 
 
-def _flattened(part: object) -> Iterator[object]:
-    if isinstance(part, tuple) and type(part) is not Data:
+def _flattened(part: object, lone: Container[Memory]) -> Iterator[object]:
+    """Less the offsets into `lone`."""
+    if type(part) is Reference and part.memory in lone:
+        yield from _flattened(part.memory, lone)
+    elif isinstance(part, tuple) and type(part) is not Data:
         for each in part:
-            yield from _flattened(each)
+            yield from _flattened(each, lone)
     else:
         yield part
         if type(part) is Memory:
-            yield from _flattened((part.bytes, part.extents))
+            yield from _flattened((part.bytes, part.extents), lone)

@@ -128,20 +128,23 @@ class Chooser:
         return Choice(self._with_few_groups(self._solver.repaired(values)))
 
     def _with_few_groups(self, values: dict[Input, int]) -> dict[Input, int]:
-        """Halves the sizes of the launch in turn, and keeps two work-groups in each dimension that has them."""
+        """Halves the sizes of the launch in turn, then together. A dimension that has two work-groups keeps them."""
         steering = [each for each in self._free_in(self._blueprint.global_range) if each in self._sizes]
         (local, counts), objections = self._ranges(values), len(self._solver.failing(values))
         goal, fewest = (_ITEMS_OF_A_SMALL_LAUNCH, 2) if self._blueprint.local_range else (_ITEMS_OF_A_SMALL_RANGE, 4)
-        while steering and prod(local) * prod(counts) > goal:
-            largest = max(steering, key=values.__getitem__)
-            tried = {**values, largest: values[largest] // 2}
+        moves = [*([each] for each in steering), *([steering] if len(steering) > 1 else ())]
+        while moves and prod(local) * prod(counts) > goal:
+            halved = max(moves, key=lambda move: values[move[0]] * (len(move) == 1))
+            tried = {**values, **{each: values[each] // 2 for each in halved}}
             its_local, its_counts = self._ranges(tried)
-            is_smaller = its_local == local and prod(its_counts) < prod(counts) and tried[largest] > 1
+            is_smaller = (
+                its_local == local and prod(its_counts) < prod(counts) and max(map(tried.__getitem__, halved)) > 1
+            )
             keeps_groups = all(new >= min(old, fewest) for new, old in zip(its_counts, counts, strict=True))
             if is_smaller and keeps_groups and len(self._solver.failing(tried)) <= objections:
                 values, counts = tried, its_counts
             else:
-                steering.remove(largest)
+                moves.remove(halved)
         return values
 
     def adjustable(self, choice: Choice) -> int:
