@@ -18,7 +18,7 @@ _WORDS = {
     Effect.DONE_TWICE: "work is done twice, and {elements} stored past the last result",
     Effect.STORED_TOO: "{elements} stored too",
     Effect.OTHER_VALUE: "{elements} given another value",
-    Effect.OVERWRITTEN: "{elements} stored by two sub-groups with different values",
+    Effect.OVERWRITTEN: "{elements} stored by two work-items with different values",
     Effect.OTHER_INPUTS: "{elements} made from the wrong inputs",
     Effect.LOOP_REPEATS: "a loop takes elements twice",
     Effect.LOOP_SKIPS: "a loop skips elements",

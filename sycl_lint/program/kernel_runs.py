@@ -170,7 +170,7 @@ class KernelRuns:
             signatures = [
                 each.blueprint.signature(relevant_conditions(world.algebra, each.blueprint)) for each, _ in drafts
             ]
-            blueprints = {signature: each.blueprint for signature, (each, _) in zip(signatures, drafts, strict=True)}
+            blueprints = {signature: drafts[signatures.index(signature)][0].blueprint for signature in signatures}
             repeats, gaps = Counter(signatures), []
             rounds_differ = any(
                 is_cut and repeats[each] == 1 for each, (_, is_cut) in zip(signatures, drafts, strict=True)

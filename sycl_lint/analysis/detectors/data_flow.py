@@ -72,13 +72,11 @@ class Shares(NamedTuple):
 
 
 class Sharing(NamedTuple):
-    """Plain stores to an element that another sub-group stores at the same place in the code."""
+    """Plain stores to an element that others store at the same place in the code."""
 
-    scope: int
+    scope: int = 0
     """0 if there are none, 1 if only other work-groups do, and 2 if one's own does."""
-    row: int
-    clashing_row: int | None
-    """One with another value."""
+    row: int = 0
 
 
 class Handover(NamedTuple):
@@ -245,15 +243,33 @@ class DataFlow(Detector):
 
     @cached_property
     def sharing(self) -> Sharing:
+        """Sub-groups store to one element."""
+        order, is_same = self._repeated_stores
+        is_known = ~np.array([each.is_picked_by_data for each in self._stores], bool)[self.stores.numbers[order[1:]]]
+        sub_groups = self.stage.sub_groups.owners[self.stores.work_items[order]]
+        return self._widest(order, is_same & is_known & (np.diff(sub_groups) != 0))
+
+    @cached_property
+    def clash(self) -> Sharing:
+        """Work-items store different values to one element."""
+        order, is_same = self._repeated_stores
+        if not is_same.any():
+            return Sharing()
+        bits = np.concatenate([self._stored(each)[0] for each in self._stores])[order]
+        return self._widest(order, is_same & (np.diff(bits) != 0) & (np.diff(self.stores.work_items[order]) != 0))
+
+    @cached_property
+    def _repeated_stores(self) -> tuple[Array, Mask]:
+        """An order of the rows, and whether each but the first is a plain store like the one before it."""
         stores, origins = self.stores, {each.site.origin: at for at, each in enumerate(self._stores)}
-        plain = [-1 if each.atomic or each.is_picked_by_data else origins[each.site.origin] for each in self._stores]
-        places = np.array(plain, np.int64)[stores.numbers]
-        order = np.lexsort((stores.work_items, places, stores.elements))
-        is_same = (np.diff(stores.elements[order]) == 0) & (np.diff(places[order]) == 0) & (places[order][1:] >= 0)
-        groups, sub_groups = (np.diff(each.owners[stores.work_items[order]]) != 0 for each in self.stage[1:3])
-        for scope, is_shared in ((2, is_same & sub_groups & ~groups), (1, is_same & groups)):
-            if is_shared.any():
-                bits = np.concatenate([self._stored(each)[0] for each in self._stores])
-                clashing = order[1:][is_shared & (np.diff(bits[order]) != 0)]
-                return Sharing(scope, int(order[1:][is_shared].min()), int(clashing.min()) if len(clashing) else None)
-        return Sharing(0, 0, None)
+        places = np.array([-1 if each.atomic else origins[each.site.origin] for each in self._stores], np.int64)
+        order = np.lexsort((stores.work_items, places[stores.numbers], stores.elements))
+        places = places[stores.numbers[order]]
+        return order, (np.diff(stores.elements[order]) == 0) & (np.diff(places) == 0) & (places[1:] >= 0)
+
+    def _widest(self, order: Array, is_shared: Mask) -> Sharing:
+        is_own_group = np.diff(self.stage.work_groups.owners[self.stores.work_items[order]]) == 0
+        for scope, found in ((2, is_shared & is_own_group), (1, is_shared)):
+            if found.any():
+                return Sharing(scope, int(order[1:][found].min()))
+        return Sharing()

@@ -257,11 +257,10 @@ class Comparison:
         return found
 
     def _overwritten(self) -> WrongWidth | None:
-        """Sub-groups store different results in one element, which in the reference none do."""
-        own, reference = self._own.sharing, self._reference.sharing
-        if own.scope <= reference.scope or own.clashing_row is None or not self._is_exact:
+        """Work-items store different results in one element, which in the reference none do."""
+        if not self._is_exact or self._own.clash.scope <= self._reference.clash.scope:
             return None
-        stores, row = self._own.stores, own.clashing_row
+        stores, row = self._own.stores, self._own.clash.row
         return self._fault(Effect.OVERWRITTEN, stores, row, stores.access(row))
 
     def _doubled_work(self) -> WrongWidth | None:

@@ -101,7 +101,7 @@ class Blueprint:
             if type(part) is Operation:
                 return part.operator, part.type, *map(canonical, part.operands)
             if type(part) is Memory:
-                return part.is_local, part.is_initialised, part.may_be_null
+                return part.is_local, part.is_initialised
             return part.type if type(part) is Input else type(part) if type(part) in (Data, float) else part
 
         return tuple(map(canonical, (*self._parts, *conditions)))
