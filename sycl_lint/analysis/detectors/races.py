@@ -3,8 +3,8 @@
 The accesses between two barriers are kept. Each is compared with the nearest stores of other work-items to its
 addresses, before and after it. Three things are tolerated: stores of one value, a store that changes nothing, and a
 read of a value that the reader has stored itself. A step of a tree that finds a maximum is a gap. It misses addresses
-that data picks, except those of an atomic update or a read beside a sweep over every element, and orders that
-work-items keep by flags of their own.
+that data picks, except those of an atomic update or a read beside a sweep over every element, or of a read of a table
+that is still being filled. It misses orders that work-items keep by flags of their own.
 """
 
 from __future__ import annotations
@@ -97,8 +97,16 @@ class Races(Detector):
         """Each with the work-groups that have passed no barrier since, unless that is all of them."""
         self._copies = len(stage.work_groups.starts)
         self._granule = 1
+        self._filled: set[Allocation] = set()
+        """Those that were stored to before the last barrier."""
+        self._may_have_waited = False
+        """Work-items may have kept order in some way that the run does not follow."""
+        self._before_atomics: dict[Allocation, int] | None = None
+        """How many accesses were pending at the first atomic one since the last barrier."""
 
     def on_access(self, access: Access) -> None:
+        if access.atomic and self._before_atomics is None:
+            self._before_atomics = {allocation: len(pending) for allocation, pending in self._pending.items()}
         if access.allocation.is_local:
             self._pending[access.allocation].append((access, None))
         elif access.action is not Action.READ and access.is_picked_by_data and not access.atomic:
@@ -106,14 +114,26 @@ class Races(Detector):
 
     def on_synchronise(self, groups: Mask, is_sure: bool) -> None:
         for allocation, pending in self._pending.items():
-            if is_sure and any(access.action is not Action.READ for access, _ in pending):
-                self._search(allocation, pending)
+            unordered = pending if is_sure else pending[: self._count_before_waiting(allocation)]
+            if any(access.action is not Action.READ for access, _ in unordered):
+                self._search(allocation, unordered)
+                self._filled.add(allocation)
             waiting = (
                 [] if groups.all() else [(each, ~groups if own is None else own & ~groups) for each, own in pending]
             )
             pending[:] = [
                 (each, own) for each, own in waiting if own[self.stage.work_groups.owners[each.work_items]].any()
             ]
+        self._may_have_waited |= not is_sure
+        self._before_atomics = None if groups.all() else self._before_atomics and {}
+
+    def _count_before_waiting(self, allocation: Allocation) -> int:
+        """The pending accesses that came before anything with which work-items could wait for each other."""
+        if self._may_have_waited:
+            return 0
+        return (
+            len(self._pending[allocation]) if self._before_atomics is None else self._before_atomics.get(allocation, 0)
+        )
 
     def on_end(self) -> None:
         self.on_synchronise(np.ones(self._copies, bool), True)
@@ -121,9 +141,12 @@ class Races(Detector):
     def _search(self, allocation: Allocation, pending: list[tuple[Access, Mask | None]]) -> None:
         self._granule = pending[-1][0].granule
         touches = [touch for access, groups in pending for touch in self._touches(access, groups)]
-        self._compare_scatters(allocation, [access for access, _ in pending], touches)
+        accesses = [access for access, _ in pending]
+        self._compare_scatters(allocation, accesses, touches)
         if not touches:
             return
+        if self._is_new(allocation):
+            self._compare_lookups(accesses, touches)
         length = 1 + max(int(touch.granules.max()) for touch in touches)
         rounds = [touches]
         if any(touch.tests is not None for touch in touches):  # so that a supposed store hides no sure one
@@ -193,8 +216,35 @@ class Races(Detector):
                     _participant(earlier.access, one[at]), _participant(later.access, other[at]), element
                 )
         is_fold = bool((one[is_race] < other[is_race]).all()) and _folds_to_an_extreme(earlier, later)
+        if fewest and self._spares_no_reader(earlier, later, others[is_race]):
+            fewest = 1
         needs = needs_of(fewest) if _agree(earlier.access, later.access) and not is_fold else Needs.MORE
         self._found(earlier.access, later.access, by_step, needs)
+
+    def _is_new(self, allocation: Allocation) -> bool:
+        """It holds nothing but what was stored since the last barrier."""
+        return not (allocation.is_initialised or allocation in self._filled or self._may_have_waited)
+
+    def _spares_no_reader(self, store: _Touch, read: _Touch, racing: Array) -> bool:
+        """If most that could read a new table would race, it does not matter which of them the data lets through."""
+        if store.tests is not None or read.access.action is not Action.READ or read.access.is_volatile:
+            return False
+        return self._is_new(read.access.allocation) and 2 * len(distinct(racing)) > len(read.work_items)
+
+    def _compare_lookups(self, accesses: list[Access], touches: list[_Touch]) -> None:
+        """Whichever element of a new table the data picks, a work-item that has stored none reads another's."""
+        first = next((at for at, each in enumerate(accesses) if self._is_scatter(each)), None)
+        if first is None or accesses[first].action is not Action.READ or accesses[first].is_volatile:
+            return
+        lookup, stores = accesses[first], {each for each in accesses[:first] if each.action is not Action.READ}
+        store = next((each for each in touches if each.access in stores), None)
+        if store and store.tests is None and not store.access.atomic and _agree(store.access, lookup):
+            has_stored = np.logical_or.reduce([each.active.mask for each in stores])
+            self._found_beside_scatter(lookup, np.flatnonzero(lookup.active.mask & ~has_stored), store, True)
+
+    def _is_scatter(self, access: Access) -> bool:
+        """Data picks the address for several work-items, and not within a range of their own."""
+        return len(access.work_items) < access.active.count - self._copies and access.offset.hint is not Hint.BY_ID
 
     def _found(self, earlier: Access, later: Access, by_step: dict[int, Conflict], needs: Needs) -> None:
         # A store seldom moves up past a read, whose value it mostly needs.
@@ -218,10 +268,7 @@ class Races(Detector):
     def _compare_scatters(self, allocation: Allocation, accesses: list[Access], touches: list[_Touch]) -> None:
         """Where one plain access goes over every element, any element that the data picks is a race."""
         size = allocation.bytes or prod(allocation.extents) * (allocation.element.bytes or 0)
-        picked = {
-            each.site.origin: each for each in accesses if len(each.work_items) < each.active.count - self._copies
-        }
-        picked = {origin: each for origin, each in picked.items() if each.offset.hint is not Hint.BY_ID}
+        picked = {each.site.origin: each for each in accesses if self._is_scatter(each)}
         by_place: dict[Origin, list[_Touch]] = defaultdict(list)
         for touch in touches if picked and size else ():
             if not touch.access.atomic and touch.tests is None:
@@ -231,20 +278,24 @@ class Races(Detector):
             for scatter, is_earlier in product(picked.values(), (True, False)):
                 sweep = [each for each in place if (positions[each.access] < positions[scatter]) == is_earlier]
                 sweep = [each for each in sweep if _agree(each.access, scatter)]
-                if sweep and not sweep[0].access.action is scatter.action is Action.READ:
-                    self._compare_sweep(scatter, sweep, is_earlier, size)
+                if not sweep or sweep[0].access.action is scatter.action is Action.READ:
+                    continue
+                if self._bytes_in(sweep) >= size and len(sweep[0].work_items) >= 2 * self._copies:
+                    self._found_beside_scatter(scatter, scatter.active.indices, sweep[0], is_earlier)
 
     def _bytes_in(self, sweep: list[_Touch]) -> int:
         return len(distinct(np.concatenate([each.granules for each in sweep]) // self._copies)) * self._granule
 
-    def _compare_sweep(self, scatter: Access, sweep: list[_Touch], is_earlier: bool, size: int) -> None:
-        groups, first = self.stage.work_groups, sweep[0]
+    def _found_beside_scatter(self, scatter: Access, users: Array, first: _Touch, is_earlier: bool) -> None:
+        groups = self.stage.work_groups
         work_item = int(first.work_items[0])
-        rivals = scatter.active.indices[groups.owners[scatter.active.indices] == groups.owners[work_item]]
-        if self._bytes_in(sweep) < size or len(first.work_items) < 2 * self._copies or not len(rivals):
+        rivals = users[groups.owners[users] == groups.owners[work_item]]
+        if not len(rivals):
             return
         rival, sub_groups = int(rivals[-1]), self.stage.sub_groups.owners
-        if sub_groups[rival] == sub_groups[work_item] or not (scatter.atomic or scatter.action is Action.READ):
+        has_met = first.access.ordering.sub_group_syncs[work_item] != scatter.ordering.sub_group_syncs[rival]
+        is_ordered = rival == work_item or (sub_groups[rival] == sub_groups[work_item] and has_met)
+        if is_ordered or not (scatter.atomic or scatter.action is Action.READ):
             return
         verb = f"may {'read' if scatter.action is Action.READ else 'update'}"
         both = (_participant(first.access, work_item), Participant(rival, verb, scatter.site))

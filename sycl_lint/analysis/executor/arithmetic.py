@@ -68,7 +68,7 @@ def binary(name: str, left: Scalar, right: Scalar, operands: Type) -> Scalar:
         result.hint = _kind_of_test(name, one, other, operands)
     elif name in ("min", "max"):
         result.hint = Hint.EXTREME
-    elif name in "+-*" and (_is_by_id(one) or _is_by_id(other)):
+    elif name in "+-*|" and (_is_by_id(one) or _is_by_id(other)):
         result.hint = Hint.BY_ID
     return result
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from copy import copy
 from typing import NamedTuple
 
-from sycl_lint.analysis.executor import memory, merging
+from sycl_lint.analysis.executor import counting, memory, merging
 from sycl_lint.analysis.executor.branches import may_have_left, stores_since
 from sycl_lint.analysis.executor.contents import LocalContents
 from sycl_lint.analysis.executor.machine import MORE_EFFORT, Machine, Spread, Tally
@@ -45,7 +45,7 @@ def cut_short(machine: Machine, loop: nodes.Statement, origin: Origin, start: Lo
         machine.gap(GapKind.LOOP_CUT, origin, "only the first rounds of this long loop were run", MORE_EFFORT)
     has_unseen_code = machine.tally.skipped_arms > start.tally.skipped_arms
     forget_rounds(machine, loop, start, ())
-    if is_endless and machine.tally.atomic_reads > start.tally.atomic_reads:
+    if is_endless and machine.tally.atomic_reads > start.tally.atomic_reads and _may_wait(loop):
         synchronise(machine, is_sure=False)
     if has_unseen_code and any(type(node) in (nodes.Return, nodes.Goto) for node in walk(loop)):
         cause = Number(mix(next(machine.serials), 0), True)
@@ -72,6 +72,14 @@ def forget_rounds(machine: Machine, loop: nodes.Statement, start: LoopStart, cou
     machine.may_have_stored_anywhere |= has_unseen_code
     if machine.ordering.barriers > start.barriers or (has_unseen_code and _may_synchronise(loop)):
         synchronise(machine)
+
+
+def _may_wait(loop: nodes.Statement) -> bool:
+    """A loop that only counts up to a bound waits for nobody, whatever atomics it holds."""
+    counted = counting.as_counted(loop) if type(loop) is nodes.Loop else None
+    if not (counted and counted.counters):
+        return True
+    return any(type(node) is nodes.Call for bound in counted.bounds for node in walk(bound))
 
 
 def _may_synchronise(loop: nodes.Statement) -> bool:
