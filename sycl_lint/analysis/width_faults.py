@@ -10,12 +10,14 @@ from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.faults import Fault
 from sycl_lint.analysis.detectors.races import Races
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
-from sycl_lint.analysis.detectors.widths import Comparison, Effect, WrongWidth, have_same_results
+from sycl_lint.analysis.detectors.widths import Comparison, Effect, WrongWidth, have_same_results, is_prefix
 from sycl_lint.analysis.executor.events import Undefined
 from sycl_lint.analysis.limits import MOST_SUBSTITUTIONS, STEPS_FOR_SUBSTITUTIONS
 from sycl_lint.analysis.runs import Run, Runner
 from sycl_lint.semantics.groups import WARP, WIDTHS
 
+_MAY_BE_MEANT = (Effect.OTHER_INPUTS, Effect.OVERWRITTEN)
+"""They show that two widths differ, and not which of them is right."""
 _OTHER_HABITS = (64, 16)
 """The widths besides a warp's that code is written for: AMD's and Intel's."""
 
@@ -87,7 +89,8 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
             if not set(teams) - {width, own.width}:
                 return None
         elif (fault := compared(own, reference, judges_shares)) and (
-            width in usual or _was_meant(runner, own, reference, fault, judges_shares)
+            (width in usual and not (is_required and fault.effect in _MAY_BE_MEANT))
+            or _was_meant(runner, own, reference, fault, judges_shares)
         ):
             if not found or compared(runner.run(own.choice, found.width), reference, judges_shares):
                 found = fault
@@ -116,7 +119,7 @@ def _was_meant(runner: Runner, own: Run, reference: Run, fault: WrongWidth, judg
         return False
     if fault.team:
         return True
-    if fault.effect is Effect.OTHER_INPUTS or (backwards and reference.width < own.width):
+    if fault.effect in _MAY_BE_MEANT or (backwards and reference.width < own.width):
         return False
     if fault.effect is Effect.NEVER_STORED and reference.width < own.width:
         # With more sub-groups, only a test of its own keeps a kernel from storing ever more.
@@ -131,12 +134,16 @@ def _was_meant(runner: Runner, own: Run, reference: Run, fault: WrongWidth, judg
 def _assumed_in_kernel(
     runner: Runner, own: Run, reference: Run, *, needs_same_results: bool = False
 ) -> list[assumptions.Assumption]:
+    may_need_other_grid = not _is_right_as_far_as_it_goes(own, reference)
+
     def cures(substitutes: assumptions.Substitutes) -> bool:
         changed = runner.execute(own.choice, own.width, substitutes=substitutes)
         if changed.ending.stop or changed[Bounds].faults:
             return False
         if (is_same := have_same_results(changed[DataFlow], reference[DataFlow])) or needs_same_results:
             return is_same
+        if may_need_other_grid and _is_right_as_far_as_it_goes(changed, reference):
+            return True
         lost, kept = (len(each[Uninitialised].in_results) for each in (changed, reference))
         is_alike = len(changed[DataFlow].results.elements) == len(reference[DataFlow].results.elements)
         is_whole = changed.stage.geometry.is_whole and changed.side.is_exact
@@ -145,6 +152,12 @@ def _assumed_in_kernel(
     kinds = assumptions.suspects(runner.subject.functions, reference.width, own.width, own.stage.work_groups.size)
     most_runs = min(MOST_SUBSTITUTIONS, STEPS_FOR_SUBSTITUTIONS // max(1, own.ending.steps))
     return [] if runner.budget.is_overdrawn else assumptions.in_kernel(kinds, cures, most_runs)
+
+
+def _is_right_as_far_as_it_goes(own: Run, reference: Run) -> bool:
+    """More or fewer work-groups would give the reference's results."""
+    is_whole = own.stage.geometry.is_whole and own.side.is_exact
+    return is_whole and is_prefix(own[DataFlow], reference[DataFlow])
 
 
 def _differs(own: Run, reference: Run) -> bool:
@@ -158,7 +171,4 @@ def with_assumptions(runner: Runner, own: Run, fault: WrongWidth) -> WrongWidth:
     if not found and fault.effect in (Effect.NEVER_STORED, Effect.DONE_TWICE):
         ranges = [*runner.blueprint.global_range, *(runner.blueprint.local_range or ())]
         found = assumptions.on_host(ranges, fault.width, own.width, own.stage.work_groups.size)
-    # The diagnostic stays at a shuffle whose distances are wrong, and otherwise goes to the constant.
-    is_moved = found and not (fault.team or found[0].is_on_host or fault.shuffle or 2 * found[0].value == fault.width)
-    site = fault.site._replace(origin=found[0].origin) if is_moved else fault.site
-    return replace(fault, site=site, assumptions=tuple(found))
+    return replace(fault, assumptions=tuple(found))

@@ -22,6 +22,7 @@ from sycl_lint.wording import count_of
 
 _OPENING, _CLOSING = re.compile(rb"[ \t]*\[\[\s*\Z"), re.compile(rb"\s*\]\]")
 _COMMA_BEFORE, _COMMA_AFTER = re.compile(rb"\s*,\s*\Z"), re.compile(rb"\s*,\s*")
+_SCOPE = re.compile(rb"\b\w+\s*::\s*\Z")
 _LOOK_BACK = 200
 
 
@@ -90,6 +91,7 @@ def _deletion(scene: Scene, size: RequiredSize) -> FixIt | None:
         return None
     code, start, end = extent.text.code, extent.start, extent.end
     window = max(0, start - _LOOK_BACK)
+    start = scope.start() if (scope := _SCOPE.search(code, window, start)) else start
     opening, closing = _OPENING.search(code, window, start), _CLOSING.match(code, end)
     if opening and closing:
         start, end = opening.start(), closing.end()

@@ -1,5 +1,7 @@
 """Says what goes wrong at a width, in the user's terms."""
 
+from dataclasses import replace
+
 from sycl_lint.analysis.detectors.faults import Element
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
@@ -47,10 +49,25 @@ def _stretch(first: Element, last: Element) -> str:
     return f"{one} to {other} are"
 
 
+def at_its_constant(scene: Scene, fault: WrongWidth) -> WrongWidth:
+    """It stays at a shuffle whose distances are wrong, and in its own file."""
+    first, program = next(iter(fault.assumptions), None), scene.program
+    if first is None or fault.team or fault.shuffle or first.is_on_host or 2 * first.value == fault.width:
+        return fault
+    here, there = program.extent(fault.site.origin), program.extent(first.origin)
+    return (
+        replace(fault, site=fault.site._replace(origin=first.origin))
+        if here and there and here.text is there.text
+        else fault
+    )
+
+
 def assumption_notes(scene: Scene, fault: WrongWidth) -> list[Note]:
+    """A default argument has no place."""
     return [
         (scene.host.program if each.is_on_host else scene.program).note_at(
             each.origin, f"{each.value} here assumes sub-groups of {fault.width}"
         )
         for each in fault.assumptions[:_MOST_CONSTANTS]
+        if each.is_on_host or scene.program.extent(each.origin)
     ]

@@ -1,13 +1,14 @@
 """`assumed-sub-group-size`."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from sycl_lint.analysis.detectors.bounds import Overrun
 from sycl_lint.analysis.detectors.uninitialised import UndefinedValue
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.checks._witnesses import Seen, faults_in, note_at, seen_once, witnessed
-from sycl_lint.checks._wrong_widths import assumption_notes, effect_of
+from sycl_lint.checks._wrong_widths import assumption_notes, at_its_constant, effect_of
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.scene import Scene
@@ -15,7 +16,7 @@ from sycl_lint.semantics import properties
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for seen in seen_once(scene, _wrong_widths):
+    for seen in seen_once(scene, partial(_wrong_widths, scene)):
         fault, origin = seen.fault, seen.fault.site.origin
         yield witnessed(
             scene,
@@ -45,8 +46,11 @@ def _cause(scene: Scene, seen: Seen[WrongWidth]) -> str:
     return f": that assumes sub-group size {width}, which {lack}"
 
 
-def _wrong_widths(run: KernelRun) -> Iterable[tuple[WrongWidth, Sighting]]:
+def _wrong_widths(scene: Scene, run: KernelRun) -> Iterable[tuple[WrongWidth, Sighting]]:
     """The first in each function. Where the width shows as a fault of memory or of a mask, that rule says more."""
     if any(isinstance(each.fault, Overrun | UndefinedValue) for each in run.evidence.sightings):
         return ()
-    return {fault.site.function: (fault, each) for fault, each in reversed(faults_in(run, WrongWidth))}.values()
+    return {
+        fault.site.function: (at_its_constant(scene, fault), each)
+        for fault, each in reversed(faults_in(run, WrongWidth))
+    }.values()

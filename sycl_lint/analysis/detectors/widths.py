@@ -98,6 +98,23 @@ def have_same_results(own: DataFlow, other: DataFlow) -> bool:
     return all(np.array_equal(*pair) for pair in zip(own.results[:2], other.results[:2], strict=True))
 
 
+def is_prefix(own: DataFlow, other: DataFlow) -> bool:
+    """One stores what the other does, and then stops or goes on."""
+    short, long = sorted((own, other), key=lambda each: len(each.results.elements))
+    is_shared = np.isin(long.results.elements, short.results.elements)
+    if own.sharing.scope > other.sharing.scope or not np.array_equal(
+        long.results.values[is_shared], short.results.values
+    ):
+        return False
+    rows, stores = long.results.rows, long.stores
+    allocations = np.array([each.allocation.token for each in stores.accesses], np.int64)[stores.numbers[rows]]
+    order = np.lexsort((stores.offsets[rows], allocations))
+    return (
+        bool(is_shared.any())
+        and not (np.diff(is_shared[order].astype(int))[np.diff(allocations[order]) == 0] > 0).any()
+    )
+
+
 class Comparison:
     def __init__(self, own: Side, reference: Side) -> None:
         self._own, self._reference, self._widths = own.flow, reference.flow, (own.width, reference.width)
@@ -285,7 +302,9 @@ class Comparison:
             if not self.stores_the_same or not (len(lost) or len(gained)):
                 continue
             is_wider = self._widths[0] > self._widths[1]
-            is_unlike_a_sub_group = len(theirs.reached) >= min(self._widths) and len(lost if is_wider else gained)
+            is_unlike_a_sub_group = (
+                len(theirs.reached) >= min(self._widths) and len(gained) and (len(lost) or not is_wider)
+            )
             is_left_out = judges_shares_of_work and self._is_whole and len(lost) and not len(gained)
             if is_left_out and not np.isin(lost, self._own.shares.reached).all():
                 at = theirs.rows[np.isin(theirs.elements, np.setdiff1d(lost, self._own.shares.reached, True))].min()

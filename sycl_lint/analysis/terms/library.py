@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
 
+from sycl_lint.analysis.limits import LONGEST_SEQUENCE
 from sycl_lint.analysis.terms import paths
 from sycl_lint.analysis.terms.algebra import REAL_FUNCTIONS, Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Held, Key, Parts, Unknown
@@ -96,7 +97,7 @@ def components(walker: Walker, held: Held, declared: Type) -> list[Held]:
         return [paths.typed(paths.part(walker.algebra, held, axis), SIZE) for axis in _GRID_AXES]
     if isinstance(declared, RecordType) and (found := components_of(declared)):
         element, count = found
-        keys = (index * (element.bytes or 1) for index in range(count))
+        keys = (index * (element.bytes or 1) for index in range(min(count, LONGEST_SEQUENCE)))
         return [paths.typed(paths.part(walker.algebra, held, key), element) for key in keys]
     return [*held.parts.values()] if type(held) is Parts and declared is UNKNOWN_TYPE else [held]
 
@@ -195,8 +196,10 @@ def _get(call: BuiltinCall) -> Held | None:
 
 @models(Library.LENGTH)
 def _length(call: BuiltinCall) -> Held | None:
-    found = components(call.walker, call.operands[0], call.types[0]) if call.given else None
-    return found and (product(call.walker, found) if call.callee.owner == "range" else len(found))  # type: ignore[return-value]
+    if call.callee.owner == "range":
+        return product(call.walker, components(call.walker, call.operands[0], call.types[0]))
+    found = components_of(call.callee.record) if call.callee.record else None
+    return found[1] if found else None
 
 
 @models(Runtime.GLOBAL_RANGE, Runtime.LOCAL_RANGE)
