@@ -1,15 +1,18 @@
 """The porting verdict of `incorrect-sub-group-size`, the constant that assumes a width, and Intel's widths."""
 
 import pytest
-from sandbox import AMD, INCLUDE, INTEL, NVIDIA, Sandbox
+from sandbox import AMD, INCLUDE, NVIDIA, Sandbox
 
 SIZE_32 = "[[sycl::reqd_sub_group_size(32)]]"
 ADD = "sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>(*out) += x;"
 SUM = "x = sycl::reduce_over_group(sg, x, sycl::plus<>());"
 TREE = "for (int d = 16; d; d /= 2) x += sycl::permute_group_by_xor(sg, x, d);"
 ANY_WIDTH = f"{SUM} if (sg.leader()) {ADD}"
-EIGHT_ROWS = f"{SUM} if (sg.leader()) out[it.get_group(0) * 8 + sg.get_group_linear_id()] = x;"
-PVC = "intel_gpu_pvc"
+EIGHT_ROWS = f"""const int row = it.get_group(0) * 8 + sg.get_group_linear_id();
+    x = 0;
+    for (int c = sg.get_local_linear_id(); c < 64; c += sg.get_local_linear_range()) x += in[4096 + row * 64 + c];
+    {SUM} if (sg.leader()) out[row] = x;"""
+PVC, DG2 = "intel_gpu_pvc", "intel_gpu_dg2_g10"
 
 
 def write_kernel(sandbox: Sandbox, body: str, attribute: str = SIZE_32, before: str = "", after: str = "") -> None:
@@ -80,7 +83,7 @@ def test_one_instantiation_that_depends_decides(sandbox: Sandbox) -> None:
 
 def test_the_attribute_stays_if_another_target_needs_it(sandbox: Sandbox) -> None:
     write_kernel(sandbox, f"{TREE} out[it.get_global_id(0)] = x;")
-    said, diagnostic = verdict(sandbox, (AMD, INTEL))
+    said, diagnostic = verdict(sandbox, (AMD, DG2))
     assert (said, diagnostic["fixits"]) == ("the kernel gives the same results with 64 lanes", [])
 
 
@@ -124,7 +127,7 @@ def test_pvc_has_32_lanes_for_inlined_code(sandbox: Sandbox, flags: list[str], h
 
 def test_older_intel_gpus_never_have_32_lanes_with_shuffles(sandbox: Sandbox) -> None:
     write_kernel(sandbox, "out[it.get_global_id(0)] = sycl::permute_group_by_xor(sg, x, 32);", "")
-    (diagnostic,) = sandbox.report(targets=[INTEL])["diagnostics"]
+    (diagnostic,) = sandbox.report(targets=[DG2])["diagnostics"]
     assert "(may choose 8, 16)" in diagnostic["message"]
 
 

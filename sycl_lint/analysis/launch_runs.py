@@ -12,6 +12,7 @@ from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
 from sycl_lint.analysis.detectors.faults import Fault
+from sycl_lint.analysis.detectors.races import Race
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Stage, Undefined
@@ -190,8 +191,8 @@ class LaunchRuns:
         faults, choice, width = own.faults, own.choice, own.width
         for fault in width_faults(self._runner, own, required) if self._subject.uses_lanes and not own.is_void else ():
             faults.setdefault(fault.key, fault)
-        if self._chooser.objections(choice):  # only a lane that is not there needs no valid sizes
-            faults = {key: each for key, each in faults.items() if getattr(each, "effect", None) is Effect.MISSING_LANE}
+        if self._chooser.objections(choice):
+            faults = {key: each for key, each in faults.items() if _may_need_no_sizes(each)}
         known = {each.fault.key for each in evidence.sightings}
         for key, fault in faults.items():
             if key in known:
@@ -211,7 +212,7 @@ class LaunchRuns:
 
     def _other_runs(self, own: Run, fault: Fault, required: int | None) -> Iterator[OtherRun]:
         thresholds = [*self._thresholds(own).values()]
-        for kind in fault.variations:
+        for kind in Variation if self._chooser.objections(own.choice) else fault.variations:
             for choice in self._chooser.variations(own.choice, kind, thresholds, fault.inputs):
                 other = self._runner.run(choice, own.width)
                 is_width = isinstance(fault, WrongWidth) and not other.is_void
@@ -220,3 +221,8 @@ class LaunchRuns:
                 yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
                 if self._budget.is_overdrawn and kind is not Variation.EXTREME:
                     break
+
+
+def _may_need_no_sizes(fault: Fault) -> bool:
+    """Such a fault counts even with inputs that the host refuses, if it shows for all others too."""
+    return isinstance(fault, Race) or (isinstance(fault, WrongWidth) and fault.effect is Effect.MISSING_LANE)

@@ -89,7 +89,7 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
             if not set(teams) - {width, own.width}:
                 return None
         elif (fault := compared(own, reference, judges_shares)) and (
-            (width in usual and not (is_required and fault.effect in _MAY_BE_MEANT))
+            (width in usual and not (is_required and own.width < width and fault.effect in _MAY_BE_MEANT))
             or _was_meant(runner, own, reference, fault, judges_shares)
         ):
             if not found or compared(runner.run(own.choice, found.width), reference, judges_shares):

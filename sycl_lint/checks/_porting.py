@@ -84,8 +84,10 @@ def _effect(sighting: Sighting, width: int) -> str:
 
 
 def _deletion(scene: Scene, size: RequiredSize) -> FixIt | None:
-    """Only of an attribute that is written out at the kernel: a macro may serve other kernels too."""
+    """Only of an attribute that is written out at the kernel, with one size. A macro may serve other kernels too."""
     program = scene.program
+    if size.probe and len(size.probe.values) > 1:
+        return None
     extent = program.extent(size.attribute) if size.attribute and not program.macros_behind(size.attribute) else None
     if extent is None or b"reqd_sub_group_size" not in extent.code or not extent.code.endswith(b")"):
         return None

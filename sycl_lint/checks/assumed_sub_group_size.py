@@ -1,6 +1,7 @@
 """`assumed-sub-group-size`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from sycl_lint.analysis.detectors.bounds import Overrun
@@ -13,10 +14,11 @@ from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
+from sycl_lint.semantics.groups import WARP
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for seen in seen_once(scene, partial(_wrong_widths, scene)):
+    for seen in _agreed(scene, [*seen_once(scene, partial(_wrong_widths, scene))]):
         fault, origin = seen.fault, seen.fault.site.origin
         yield witnessed(
             scene,
@@ -31,6 +33,17 @@ def check(scene: Scene) -> Iterator[Anchored]:
             + note_at(scene, fault.local_read, "what the sub-groups have stored is read here", origin)
             + note_at(scene, fault.result, "the result is handed on here", origin),
         )
+
+
+def _agreed(scene: Scene, found: list[Seen[WrongWidth]]) -> Iterator[Seen[WrongWidth]]:
+    """Where some instantiations show that results were meant for another width, so were those held against a warp."""
+    places = [scene.program.span(each.fault.site.origin) for each in found]
+    meant = {at: each.fault.width for at, each in zip(places, found, strict=True) if each.fault.width != WARP}
+    for place, seen in zip(places, found, strict=True):
+        is_guess = (
+            seen.fault.element and seen.fault.width == WARP and meant.get(place, seen.run.width) != seen.run.width
+        )
+        yield seen._replace(fault=replace(seen.fault, width=meant[place], assumptions=())) if is_guess else seen
 
 
 def _cause(scene: Scene, seen: Seen[WrongWidth]) -> str:

@@ -216,6 +216,7 @@ class Races(Detector):
                     _participant(earlier.access, one[at]), _participant(later.access, other[at]), element
                 )
         is_fold = bool((one[is_race] < other[is_race]).all()) and _folds_to_an_extreme(earlier, later)
+        is_fold |= _relaxes(earlier.access, later.access)
         if fewest and self._spares_no_reader(earlier, later, others[is_race]):
             fewest = 1
         needs = needs_of(fewest) if _agree(earlier.access, later.access) and not is_fold else Needs.MORE
@@ -346,6 +347,12 @@ def _folds_to_an_extreme(read: _Touch, store: _Touch) -> bool:
     if not (is_extreme and read.access.action is Action.READ and np.array_equal(read.work_items, store.work_items)):
         return False
     return len(distinct(read.granules - store.granules)) == 1
+
+
+def _relaxes(read: Access, store: Access) -> bool:
+    """An element is replaced only by a better value, and the reader is in the same test. Data decides if that harms."""
+    is_tested = any(each.hint is Hint.ORDER for each in store.suppositions.conditions)
+    return is_tested and read.action is Action.READ and read.loop is not None and read.loop == store.loop
 
 
 def _agree(one: Access, other: Access) -> bool:

@@ -39,6 +39,8 @@ class KernelCall(NamedTuple):
     specialization_constants: Mapping[str, Datum] = {}
     grid_inputs: int = 0
     """Those that the count of work-groups depends on."""
+    local_range: tuple[int, ...] = ()
+    """That of the geometry, as samples where inputs decide it."""
 
 
 class Settings(NamedTuple):

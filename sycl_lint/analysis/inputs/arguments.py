@@ -51,6 +51,10 @@ class Arguments:
             tuple(map(self._datum, blueprint.values)),
             {name: self._datum(form) for name, form in blueprint.specialization_constants.items()},
             self._inputs_of(*blueprint.global_range),
+            tuple(
+                sample(edge, self._inputs_of(term), term, 1) if self._inputs_of(term) else edge
+                for edge, term in zip(local, blueprint.local_range or local, strict=True)
+            ),
         )
 
     def _inputs_of(self, *values: Value | None) -> int:

@@ -31,6 +31,7 @@ _UNEVEN_EDGES = (32, 4, 1)
 _FEWEST_WORK_ITEMS = 8
 """A smaller work-group has too few to show a fault."""
 _SMALL_SIZES = (1, 4, 16, 64, 256)
+_MOST_STEERING = 6
 _GROWTH = 32
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
@@ -125,7 +126,29 @@ class Chooser:
             if 0 < prod(self._ranges(tried)[0]) <= FRIENDLIEST_WORK_GROUP:
                 values = tried
                 break
-        return Choice(self._with_few_groups(self._solver.repaired(values)))
+        return Choice(self._with_few_groups(self._with_enough_work(self._solver.repaired(values))))
+
+    def _with_enough_work(self, values: dict[Input, int]) -> dict[Input, int]:
+        """Equal sizes can leave one work-item, as their difference or their ratio does."""
+        ranges = (*self._blueprint.global_range, *(self._blueprint.local_range or ()))
+        steering, objections = (
+            [each for each in self._free_in(ranges) if each in self._sizes],
+            len(self._solver.failing(values)),
+        )
+
+        def work(tried: dict[Input, int]) -> tuple[int, int]:
+            local, counts = self._ranges(tried)
+            return min(prod(local), _ITEMS_OF_A_SMALL_RANGE), min(prod(counts), 2)
+
+        for size in steering[:_MOST_STEERING] if work(values) < (_ITEMS_OF_A_SMALL_RANGE, 2) else ():
+            trials = (
+                {**values, size: min(number, size.type.high)}
+                for number in (2 * values[size], 64 * values[size], values[size] // 64 or 1)
+            )
+            values = max(
+                (values, *(each for each in trials if len(self._solver.failing(each)) <= objections)), key=work
+            )
+        return values
 
     def _with_few_groups(self, values: dict[Input, int]) -> dict[Input, int]:
         """Halves the sizes of the launch in turn, then together. A dimension that has two work-groups keeps them."""

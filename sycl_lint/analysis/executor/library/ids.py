@@ -76,6 +76,8 @@ def place(machine: Machine, meaning: Group, is_sub_group: bool = False) -> list[
     call, inputs = machine.call, 0
     if meaning in _OF_THE_GRID and not is_sub_group:
         inputs = call.grid_inputs | (0 if call.geometry.is_whole else CHOICE_OF_GROUPS)
+    if meaning is Group.LOCAL_RANGE and call.local_range and not is_sub_group:
+        return [*call.local_range]
     answers = _answer(machine, meaning, is_sub_group)
     return [
         (sample(each, inputs, None, 1) if inputs else each) if isinstance(each, int) else Number(each, inputs=inputs)
