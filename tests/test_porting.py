@@ -74,6 +74,16 @@ def test_a_gap_leaves_it_undecided(sandbox: Sandbox, body: str, before: str) -> 
     assert (said, diagnostic["fixits"]) == ("", [])
 
 
+@pytest.mark.parametrize(("pointer", "is_same"), [("float *", True), ("volatile float *", False)])
+def test_a_kernel_that_shares_nothing_needs_no_run(sandbox: Sandbox, pointer: str, is_same: bool) -> None:
+    kernel = (
+        f"[=](sycl::nd_item<1> it) {SIZE_32} {{ while (v[it.get_global_id(0)] > 1) v[it.get_global_id(0)] = v[0]; }}"
+    )
+    launch = f"q.parallel_for(sycl::nd_range<1>(256, 64), {kernel});"
+    sandbox.write("k.cpp", f"{INCLUDE}void run(sycl::queue &q, {pointer}v) {{ {launch} }}")
+    assert ("same results" in verdict(sandbox)[0]) == is_same
+
+
 def test_one_instantiation_that_depends_decides(sandbox: Sandbox) -> None:
     body = f"if constexpr (ByRow) {{ {EIGHT_ROWS} }} else {{ {ANY_WIDTH} }}"
     both = "void both(sycl::queue &q, float *v) { run<false>(q, v, v + 4096); run<true>(q, v, v + 4096); }"

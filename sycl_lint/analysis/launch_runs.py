@@ -192,7 +192,8 @@ class LaunchRuns:
         for fault in width_faults(self._runner, own, required) if self._subject.uses_lanes and not own.is_void else ():
             faults.setdefault(fault.key, fault)
         if self._chooser.objections(choice):
-            faults = {key: each for key, each in faults.items() if _may_need_no_sizes(each)}
+            is_launchable = self._chooser.is_launchable(choice)
+            faults = {key: each for key, each in faults.items() if is_launchable and _may_need_no_sizes(each)}
         known = {each.fault.key for each in evidence.sightings}
         for key, fault in faults.items():
             if key in known:

@@ -22,7 +22,7 @@ from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.launches import Launch
-from sycl_lint.program.ports import Port, port
+from sycl_lint.program.ports import Port, cannot_tell_its_width, port
 from sycl_lint.program.widths import possible_widths
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import is_taken
@@ -67,6 +67,8 @@ class KernelRuns:
 
     def port(self, kernel: Kernel, targets: Sequence[Target], required: int, width: int) -> Port:
         """For the launches that get to any of the targets."""
+        if self._is_on and not self._shares(kernel) and cannot_tell_its_width(kernel):
+            return Port(width, is_same=True)
         gaps = list[Gap]()
         found = (
             each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)

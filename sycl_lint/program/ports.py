@@ -12,6 +12,10 @@ from sycl_lint.analysis.detectors.widths import WrongWidth
 from sycl_lint.analysis.executor.events import Operation
 from sycl_lint.analysis.gaps import Gap
 from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns, Sighting
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import Home
+from sycl_lint.ir.walk import walk
+from sycl_lint.program.kernels import Kernel
 
 
 class Port(NamedTuple):
@@ -22,6 +26,22 @@ class Port(NamedTuple):
     dependence: Sighting | None = None
     """A fault that it has only at this width."""
     gaps: tuple[Gap, ...] = ()
+
+
+def cannot_tell_its_width(kernel: Kernel) -> bool:
+    """For a kernel that shares nothing. All its code is in sight, and none of it leans on lock step."""
+    callees = {site.callee for _, site in kernel.calls}
+    if any(each.home is Home.BUILTIN and (each.name.startswith("__") or "esimd" in each.namespace) for each in callees):
+        return False
+    return all(map(_is_plain, kernel.functions))
+
+
+def _is_plain(function: Function) -> bool:
+    summary = function.summary
+    if not summary.has_body:
+        return function.is_defaulted
+    is_volatile = any(getattr(node, "is_volatile", False) for node in walk(function.body))
+    return not (is_volatile or summary.assembly or summary.has_indirect_call or summary.unresolved)
 
 
 def port(launches: list[LaunchRuns], gaps: list[Gap], required: int, width: int, keeps_step: bool) -> Port:

@@ -64,7 +64,8 @@ class Chooser:
     def __init__(self, algebra: Algebra, blueprint: Blueprint) -> None:
         self._algebra, self._blueprint, self._terms = algebra, blueprint, blueprint.terms()
         tests = relevant_conditions(algebra, blueprint)
-        self._solver = solver = Solver([*tests, *split(algebra, self._validity())], self._terms)
+        self._demands = [*split(algebra, self._validity())]
+        self._solver = solver = Solver([*tests, *self._demands], self._terms)
         every = inputs_in([*self._terms, *tests])
         self.free = [each for each in every if each not in solver.definitions]
         own = {each: 2 << position for position, each in enumerate(self.free)}
@@ -98,6 +99,9 @@ class Chooser:
 
     def objections(self, choice: Choice, thresholds: Iterable[Term] = ()) -> int:
         return len(self._solver.failing(choice.values, thresholds))
+
+    def is_launchable(self, choice: Choice) -> bool:
+        return all(map(self.valuation(choice), self._demands))
 
     def named(self, choice: Choice) -> tuple[tuple[str, int], ...]:
         valuation = self.valuation(choice)
@@ -220,7 +224,7 @@ class Chooser:
             wanted = [*crossed, *split(self._algebra, [self._algebra.negation(threshold)])]
             tried = self._solver.repaired(values, wanted)
             valuation = self._solver.valuation(tried)
-            if all(map(valuation, wanted)) and len(self._solver.failing(tried)) <= objections:
+            if all(map(valuation, (*wanted, *self._demands))) and len(self._solver.failing(tried)) <= objections:
                 values, crossed = tried, wanted
         kept = tuple((size, more) for size, more in choice.remainders if values[size] == choice.values[size])
         return None if values == choice.values else Choice(values, kept)
@@ -237,7 +241,12 @@ class Chooser:
                 self._ranges(values) == self._ranges({**values, size: values[size] + 1})
                 for size, _ in choice.remainders
             )
-            if values not in seen and is_ragged and len(self._solver.failing(values, thresholds)) <= objections:
+            if (
+                values not in seen
+                and is_ragged
+                and self.is_launchable(Choice(values))
+                and len(self._solver.failing(values, thresholds)) <= objections
+            ):
                 seen.append(values)
                 yield choice._replace(values=values)
 
