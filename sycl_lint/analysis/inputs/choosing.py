@@ -258,9 +258,14 @@ class Chooser:
                 yield {each: even[each] * (2 + rank % 8) for rank, each in enumerate(order)}
             yield dict.fromkeys(sizes, max(even.values()))
         elif kind is Variation.EXTREME and sizes:
-            suspected = sorted(sizes, key=lambda each: not self.bits[each] & suspects)[:MOST_TOWERING_INPUTS]
+            allocating = self._free_in(self._blueprint.local_bytes())
+            suspected = sorted(sizes, key=lambda each: (each not in allocating, not self.bits[each] & suspects))[
+                :MOST_TOWERING_INPUTS
+            ]
             for size in suspected if len(sizes) > 1 else ():
-                yield from ({size: FRIENDLIEST_INPUT**2}, {size: 1})
+                towers = (FRIENDLIEST_INPUT**2, *(choice.values[size] << power for power in (8, 6, 4, 2, 1)))
+                fitting = (each for each in towers if self.is_launchable(Choice({**choice.values, size: each})))
+                yield from ({size: next(fitting, towers[0])}, {size: 1})
             yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
             yield {each: number * _GROWTH for each, number in even.items()}
         elif kind is Variation.WORK_GROUP:

@@ -118,15 +118,18 @@ class Solver:
     ) -> tuple[Input, int] | None:
         best, lowest, numbers = None, 1, self._numbers_in(test, values)
         free = [each for each in self.free_inputs(test) if each not in kept]
+        present = self.valuation(values)
+        is_undefined = present(test) is None
         cost = 1 + sum(1 for _ in operations_in([test]))
         for chosen in sorted(free, key=lambda each: not each.is_from_device):
             self._evaluations += cost * (cost > _CHEAP_TEST) * len(_POWERS)
             if cost > _CHEAP_TEST and self._evaluations > MOST_EVALUATIONS:
                 break
             before = len(self.failing(values, more, chosen))
+            steady = present.without({chosen, *(each for each in self.definitions if chosen in self.free_inputs(each))})
             for number in _candidates(chosen, values[chosen], numbers):
                 changed = {**values, chosen: number}
-                outcome = self.valuation(changed)(test)
+                outcome = Valuation({**steady, chosen: number}, self.definitions)(test)
                 if (chosen, number) in tried or outcome is None or not (outcome or test in self._terms):
                     continue
                 after = len(self.failing(changed, more, chosen))
@@ -134,7 +137,7 @@ class Solver:
                     best, lowest = (chosen, number), after - before
                 if not after:
                     return chosen, number
-        return best or self._halving(values, free, tried) if self.valuation(values)(test) is None else best
+        return best or self._halving(values, free, tried) if is_undefined else best
 
     def _halving(
         self, values: dict[Input, int], free: list[Input], tried: set[tuple[Input, int]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from sycl_lint.analysis.limits import DEEPEST_TERM
 from sycl_lint.ir.arithmetic import COMPARISONS, NEGATED, compute, compute_real, rounded
@@ -52,7 +52,6 @@ Term: TypeAlias = Input | Operation
 TERMS = (Input, Operation)
 Value: TypeAlias = int | float | Term
 VALUES = (int, float, Input, Operation)
-Assignment: TypeAlias = Mapping[Input, int]
 
 
 def inputs_in(values: Iterable[Value]) -> tuple[Input, ...]:
@@ -142,10 +141,14 @@ def _computed(operator: str, operands: tuple[int | float, ...], declared: Type) 
 class Valuation:
     """The values of terms for one choice of the inputs. None is undefined, as after a division by zero."""
 
-    def __init__(self, assignment: Assignment, definitions: Mapping[Input, Value]) -> None:
-        """`definitions` are for the inputs that must equal a term."""
-        self._known = dict[Term, int | float | None](assignment.items())
+    def __init__(self, known: Mapping[Any, int | float | None], definitions: Mapping[Input, Value]) -> None:
+        """`known` has the free inputs. `definitions` are for the inputs that must equal a term."""
+        self._known = dict[Term, int | float | None](known)
         self._definitions = definitions
+
+    def without(self, changed: set[Input]) -> dict[Term, int | float | None]:
+        """What it has worked out that does not depend on some inputs."""
+        return {term: value for term, value in self._known.items() if changed.isdisjoint(term.inputs)}
 
     def __call__(self, value: Value) -> int | float | None:
         if not isinstance(value, TERMS):
