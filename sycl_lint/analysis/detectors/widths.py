@@ -320,9 +320,7 @@ class Comparison:
             loads, expected = self._own.loads, self._reference.loads.offsets[theirs.get(site, rows[:0])]
             offsets = loads.offsets[rows]
             has_teams = self._widths[0] < self._widths[1] and self._widths[1] in self._own.team_sizes
-            if not has_teams and np.array_equal(
-                *(_first_rounds(each, site) for each in (loads, self._reference.loads))
-            ):
+            if not has_teams and np.array_equal(_first_rounds(loads, site), _first_rounds(self._reference.loads, site)):
                 continue  # the work-items share it out whatever their lanes
             if len(expected) <= self._widths[1] or not _is_dense(expected) or _is_dense(offsets):
                 continue

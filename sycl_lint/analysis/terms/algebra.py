@@ -143,7 +143,7 @@ class Valuation:
 
     def __init__(self, known: Mapping[Any, int | float | None], definitions: Mapping[Input, Value]) -> None:
         """`known` has the free inputs. `definitions` are for the inputs that must equal a term."""
-        self._known = dict[Term, int | float | None](known)
+        self._known: dict[Term, int | float | None] = dict(known)
         self._definitions = definitions
 
     def without(self, changed: set[Input]) -> dict[Term, int | float | None]:
