@@ -150,6 +150,8 @@ class Limits:
     """For a kernel as it is written, in one pass over a file. Tests of a fault may take as many again."""
     steps_per_plain_kernel: int = 8000
     """Likewise for one with no local memory, sub-group or collective."""
+    steps_per_file: int = 2_000_000
+    """Its passes share them by their targets. Past them a kernel gets one launch, and past twice as many, none."""
     chains_per_launch: int = 8
     """The chains of calls that lead to a launch with different terms."""
     choices_per_launch: int = 4

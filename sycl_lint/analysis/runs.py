@@ -32,23 +32,30 @@ _Detector = TypeVar("_Detector", bound=Detector)
 
 @dataclass(slots=True)
 class Budget:
-    """For all the runs of a kernel as it is written, in one pass over a file."""
+    """For all the runs in one pass over a file, or for those of one kernel as it is written."""
 
     limits: Limits
     steps: int
+    whole: Budget | None = None
+    """The one that it is part of."""
     spent: int = 0
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.whole:
+            self.whole.spend(steps)
 
     @property
     def is_spent(self) -> bool:
-        return self.spent > self.steps
+        return self.spent > self.steps or bool(self.whole and self.whole.is_spent)
 
     @property
     def is_overdrawn(self) -> bool:
-        return self.spent > 2 * self.steps
+        return self.spent > 2 * self.steps or bool(self.whole and self.whole.is_spent)
 
     @property
     def is_half_spent(self) -> bool:
-        return 2 * self.spent > self.steps
+        return 2 * self.spent > self.steps or bool(self.whole and self.whole.is_spent)
 
 
 class Subject(NamedTuple):
@@ -140,5 +147,5 @@ class Runner:
             return made
 
         ending = run(arguments.call(subject.functions[0], self.blueprint, most), settings, listeners)
-        self.budget.spent += ending.steps
+        self.budget.spend(ending.steps)
         return Run(choice, ending, made)

@@ -44,10 +44,10 @@ def porting_verdict(scene: Scene, size: RequiredSize, target: Target) -> Porting
         return PortingVerdict(dependence=notes, witness=witness_of(scene, fault, sighting, width))
     if not ports or not all(each.is_same for each in ports):
         return PortingVerdict()
-    is_needless = all(_is_needless_elsewhere(scene, each) for each in scene.sizes if each.origin == size.origin)
-    return PortingVerdict(
-        tuple(sorted({each.width for each in ports})), _deletion(scene, size) if is_needless else None
-    )
+    deletion = _deletion(scene, size)
+    alike = (each for each in scene.sizes if each.origin == size.origin)
+    is_needless = deletion and all(_is_needless_elsewhere(scene, each) for each in alike)
+    return PortingVerdict(tuple(sorted({each.width for each in ports})), deletion if is_needless else None)
 
 
 def _kernels_with(scene: Scene, size: RequiredSize) -> list[Kernel]:
@@ -58,7 +58,9 @@ def _kernels_with(scene: Scene, size: RequiredSize) -> list[Kernel]:
 
 
 def _is_needless_elsewhere(scene: Scene, size: RequiredSize) -> bool:
-    """Without it, a target that has the size may choose another too."""
+    """Without it, a target that has the size may choose another too. Verdicts have the first call on the budget."""
+    if scene.kernel_runs.budget.is_half_spent and any(each.uses_lanes for each in _kernels_with(scene, size)):
+        return False
     return all(
         scene.kernel_runs.port(kernel, scene.targets, size.value, width).is_same
         for kernel in _kernels_with(scene, size)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from sycl_lint.program.scene import Scene
 
 _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_LEFT_OUT = Gap(GapKind.BUDGET, None, "some of its launches or instantiations were not run", MORE_EFFORT)
 _ANALYSES = frozenset({"lanes", "collectives"})
 
 
@@ -52,6 +53,11 @@ class KernelRuns:
         self.runs: list[KernelRun] = []
         self.coverage: dict[tuple[Kernel, Target], Coverage] = {}
         self._scene, self._is_on = scene, not _ANALYSES.isdisjoint(scene.unit.needs)
+        limits, share = scene.host_side.limits, len(scene.targets) / max(1, len(scene.unit.targets))
+        self.budget = Budget(limits, int(limits.steps_per_file * share))
+        self._stand_ins: dict[Span, Kernel] = {}
+        """Once the budget is spent, one instantiation of each kernel is still tried at other widths."""
+        self._last_ported: set[LaunchRuns] = set()
         self._budgets: dict[Span, Budget] = {}
         self._served: set[tuple[Span, Target]] = set()
         """Whatever the budget, each kernel as it is written gets one launch for each target."""
@@ -69,17 +75,23 @@ class KernelRuns:
         """For the launches that get to any of the targets."""
         if self._is_on and not self._shares(kernel) and cannot_tell_its_width(kernel):
             return Port(width, is_same=True)
+        if self.budget.is_overdrawn:
+            return Port(width)
         gaps = list[Gap]()
         found = (
             each for target in targets if self._is_on for each in self._launch_runs(kernel, target, gaps, required)
         )
         try:
             launches = [*dict.fromkeys(found)]
+            if self.budget.is_spent:
+                gaps.append(_LEFT_OUT)
+                launches = launches[:1] if self._stand_ins.setdefault(self._place(kernel), kernel) is kernel else []
             outcome = port(launches, gaps, required, width, all(each.keeps_step for each in targets))
         except _SLIPS as error:
             return Port(width, gaps=(_slip(error),))
-        for each in launches:
+        for each in self._last_ported.difference(launches):  # the runs at the required size serve each width
             each.forget_runs()
+        self._last_ported = set(launches)
         return outcome
 
     def _run(self, kernel: Kernel) -> None:
@@ -112,7 +124,7 @@ class KernelRuns:
         return [*launches] if kernel.sites else [None]
 
     def _launch_runs(self, kernel: Kernel, target: Target, gaps: list[Gap], width: int) -> Iterator[LaunchRuns]:
-        place = self._scene.program.span(kernel.callable.origin)
+        place = self._place(kernel)
         budget = self._budgets.get(place) or self._budgets.setdefault(place, self._new_budget(kernel))
         branches = tuple(is_taken(site.link, target) for _, site in kernel.calls if site.link)
         model, seen = self._model_of(kernel), set()
@@ -122,10 +134,9 @@ class KernelRuns:
             gaps += left_out
             for signature, blueprint in blueprints.items():
                 key = model, branches, asks_width, signature
-                if key not in self._started and budget.is_spent and (place, target) in self._served:
-                    gaps.append(
-                        Gap(GapKind.BUDGET, None, "some of its launches or instantiations were not run", MORE_EFFORT)
-                    )
+                is_served = (place, target) in self._served or self.budget.is_overdrawn
+                if key not in self._started and budget.is_spent and is_served:
+                    gaps.append(_LEFT_OUT)
                     continue
                 if key not in self._started:
                     subject = Subject(kernel.functions, partial(is_taken, target=target), kernel.uses_lanes, asks_width)
@@ -137,9 +148,14 @@ class KernelRuns:
                     self._served.add((place, target))
                     yield self._started[key]
 
+    def _place(self, kernel: Kernel) -> Span:
+        return self._scene.program.span(kernel.callable.origin)
+
     def _new_budget(self, kernel: Kernel) -> Budget:
         limits = self._scene.host_side.limits
-        return Budget(limits, limits.steps_per_kernel if self._shares(kernel) else limits.steps_per_plain_kernel)
+        return Budget(
+            limits, limits.steps_per_kernel if self._shares(kernel) else limits.steps_per_plain_kernel, self.budget
+        )
 
     def _shares(self, kernel: Kernel) -> bool:
         return shares_something(kernel, self._scene.launches_of[kernel])
