@@ -351,7 +351,9 @@ def _folds_to_an_extreme(read: _Touch, store: _Touch) -> bool:
 
 def _relaxes(read: Access, store: Access) -> bool:
     """An element is replaced only by a better value, and the reader is in the same test. Data decides if that harms."""
-    is_tested = any(each.hint is Hint.ORDER for each in store.suppositions.conditions[-1:])
+    is_tested = any(
+        each.hint is Hint.ORDER for each in store.suppositions.conditions[len(read.suppositions.conditions) :]
+    )
     return is_tested and read.action is Action.READ and read.loop is not None and read.loop == store.loop
 
 
