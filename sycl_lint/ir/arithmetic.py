@@ -18,6 +18,10 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 NEGATED = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _LARGEST_FLOAT = 3.4028234e38
+REAL_FUNCTIONS: dict[str, Callable[..., float]] = {
+    **{"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt, "log2": math.log2, "pow": math.pow},
+    **{"abs": abs, "fabs": abs},
+}
 
 
 def truncated_quotient(left: int, right: int) -> int:

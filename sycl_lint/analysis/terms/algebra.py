@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from sycl_lint.analysis.limits import DEEPEST_TERM
-from sycl_lint.ir.arithmetic import COMPARISONS, NEGATED, compute, compute_real, rounded
+from sycl_lint.ir.arithmetic import COMPARISONS, NEGATED, REAL_FUNCTIONS, compute, compute_real, rounded
 from sycl_lint.ir.types import BOOL, FloatType, IntegerType, Type
 from sycl_lint.ir.variables import Origin
 
-REAL_FUNCTIONS: dict[str, Callable[..., float]] = {
-    **{"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt, "log2": math.log2, "pow": math.pow},
-    **{"abs": abs, "fabs": abs},
-}
 _NEUTRAL_ON_THE_RIGHT = {"+": 0, "-": 0, "*": 1, "/": 1, "<<": 0, ">>": 0}
 
 

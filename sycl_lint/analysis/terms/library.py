@@ -8,11 +8,11 @@ from functools import cached_property
 
 from sycl_lint.analysis.limits import LONGEST_SEQUENCE
 from sycl_lint.analysis.terms import paths
-from sycl_lint.analysis.terms.algebra import REAL_FUNCTIONS, Value
+from sycl_lint.analysis.terms.algebra import Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Held, Key, Parts, Unknown
 from sycl_lint.analysis.terms.walker import Walker
 from sycl_lint.ir import nodes
-from sycl_lint.ir.arithmetic import COMPARISONS
+from sycl_lint.ir.arithmetic import COMPARISONS, REAL_FUNCTIONS
 from sycl_lint.ir.types import (
     DIFFERENCE,
     SIZE,

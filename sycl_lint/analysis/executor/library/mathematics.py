@@ -13,6 +13,7 @@ from sycl_lint.analysis.executor.library.stretches import place_of, pointee
 from sycl_lint.analysis.executor.library.vectors import element_type, zipped
 from sycl_lint.analysis.executor.numbers import Number, mixture, spread_over, token_of
 from sycl_lint.analysis.executor.objects import Bundle, Datum, numbers_in
+from sycl_lint.ir.arithmetic import REAL_FUNCTIONS
 from sycl_lint.ir.types import FloatType, IntegerType, ReferenceType, class_name, integer_type
 from sycl_lint.semantics.device_library import Library, library_meaning
 
@@ -22,10 +23,6 @@ _STEPS: dict[Library, tuple[str, ...]] = {
     Library.CLAMP: ("max", "min"),
     Library.PRODUCT: ("*",),
     Library.MULTIPLY_ADD: ("*", "+"),
-}
-_REAL: dict[str, Callable[..., float]] = {
-    **{"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt, "log2": math.log2, "pow": math.pow},
-    **{"abs": abs, "fabs": abs},
 }
 _ON_BITS: dict[str, Callable[[int, int], int]] = {
     "popcount": lambda number, _: number.bit_count(),
@@ -63,7 +60,7 @@ def _on_constants(invocation: Invocation) -> Datum | None:
         bits = 8 * size_of(invocation.type(0))
         return _ON_BITS[name](int(known[0]) % (1 << bits), bits)
     try:
-        number = _REAL[name](*known)
+        number = REAL_FUNCTIONS[name](*known)
     except (ValueError, OverflowError):
         return None
     return result.convert(int(number)) if isinstance(result, IntegerType) else float(number)
