@@ -6,7 +6,7 @@ place that calls it. So the cost grows with the number of calls in the text, and
 
 from sycl_lint.analysis.doubts import BUDGET, REFUSING_CONSTRUCTOR, doubted, properties_of
 from sycl_lint.analysis.guesses import takes_device
-from sycl_lint.analysis.host import later_calls, memory
+from sycl_lint.analysis.host import later_calls, memory, other_files
 from sycl_lint.analysis.host.evaluation import assume, evaluate, execute
 from sycl_lint.analysis.host.frames import Frame, Interpreter, State
 from sycl_lint.analysis.host.merging import merge, widen_into
@@ -28,6 +28,7 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
     if state.condition is False:
         return UNKNOWN
     if not function.summary.has_body:
+        other_files.note_call(state, function, arguments, origin)
         return call_opaque(state, function, this, arguments, origin)
     machine, observer = state.frame.machine, state.frame.observer
     if function in machine.running:

@@ -1,12 +1,12 @@
 """Opaque calls: those of the user's functions whose bodies are in another file or a library."""
 
 from sycl_lint.analysis import guesses
-from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, OTHER_FILE, doubted, properties_of
+from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, doubted, properties_of
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.evaluation import assume
 from sycl_lint.analysis.host.frames import State
+from sycl_lint.analysis.host.other_files import operands_of
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixture, parts
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import BOOL, VOID, Home, PointerType, RecordType, ReferenceType, without_reference
@@ -16,18 +16,8 @@ from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 
 def call_opaque(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
     frame, parameters = state.frame, function.parameters
-    operands = [
-        memory.load(state, value)
-        if position < len(parameters) and type(parameters[position].type) is ReferenceType
-        else value
-        for position, value in enumerate(arguments)
-    ]
+    operands = operands_of(state, function, arguments)
     given = memory.reachable(state, operands)
-    if function.home is Home.PROJECT and not function.is_defaulted:
-        elsewhere = frame.machine.opaque_callees.setdefault(function, Activation(function))
-        path = state.copy() if given.depends_on_device else state
-        assume(path, doubted(given.about, OTHER_FILE) | given.doubts, origin)
-        frame.activation.add_step(elsewhere, origin, path.condition)
     if function.is_declared_noreturn:
         frame.thrown, state.condition = either(frame.thrown, state.condition), False
         return UNKNOWN
