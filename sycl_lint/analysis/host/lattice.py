@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
+from sycl_lint.analysis.host.overflow_caps import is_overflow_cap
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.values import (
     ANY_INDEX,
@@ -107,7 +108,8 @@ def as_interval(value: Value) -> Interval | None:
     if type(value.data) is Interval:
         return value.data
     numbers = value.numbers
-    return Interval(min(numbers), max(numbers), max(numbers)) if numbers else None
+    peak = max((number for number in numbers if not is_overflow_cap(number)), default=None)
+    return Interval(min(numbers), max(numbers), peak) if numbers else None
 
 
 def _flat(data: Datum, one: Value, other: Value) -> Value:
