@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import FUNCTION, ArrayType, Home, IntegerType, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.semantics.standard import Standard, standard_meaning
 from sycl_lint.semantics.table import MeaningTable
 
 INDEX_TYPES = frozenset({"nd_item", "item", "id", "group"})
@@ -41,6 +42,10 @@ class Runtime(Enum):
     RELATED_HANDLE = auto()
     """Another handle of the same device."""
     LIST_HANDLES = auto()
+    GET_NATIVE = auto()
+    """It gives an object's handle in the back end that is its first template argument."""
+    FROM_NATIVE = auto()
+    """It makes an object of such a handle."""
 
     MAKE_RANGE = auto()
     RANGE_EXTENT = auto()
@@ -79,12 +84,17 @@ runtime_meaning = MeaningTable(
         Runtime.IS_ARCHITECTURE: "sycl::*::ext_oneapi_architecture_is",
         Runtime.OPAQUE_QUERY: "sycl::is_compatible,has_kernel_bundle",
         Runtime.ASPECT_SELECTOR: "sycl::aspect_selector",
-        Runtime.TYPE_SELECTOR: """sycl::cpu_selector_v,accelerator_selector_v
+        Runtime.TYPE_SELECTOR: """sycl::cpu_selector_v,gpu_selector_v,accelerator_selector_v
+            sycl::gpu_selector::gpu_selector
             sycl::cpu_selector::cpu_selector sycl::accelerator_selector::accelerator_selector""",
         Runtime.FILTER_SELECTOR: "sycl::filter_selector::filter_selector",
         Runtime.MAKE_HANDLE: " ".join(f"sycl::{name}::{name}" for name in DEVICE_HANDLES),
         Runtime.RELATED_HANDLE: "sycl::queue,context,device::get_device,get_context,get_platform",
         Runtime.LIST_HANDLES: "sycl::device,platform,context::get_devices sycl::platform::get_platforms",
+        Runtime.GET_NATIVE: """sycl::get_native sycl::interop_handle::ext_codeplay_get_native_graph
+            sycl::interop_handle::get_native_queue,get_native_device,get_native_context,get_native_mem""",
+        Runtime.FROM_NATIVE: """sycl::make_platform,make_device,make_context,make_queue,make_event,make_buffer
+            sycl::make_kernel,make_kernel_bundle""",
         Runtime.MAKE_RANGE: "sycl::range::range sycl::id::id",
         Runtime.RANGE_EXTENT: "sycl::range,id::operator[],get",
         Runtime.RANGE_SIZE: "sycl::range::size sycl::id::operator_T",
@@ -106,7 +116,7 @@ runtime_meaning = MeaningTable(
 _LAUNCHES = (Runtime.LAUNCH, Runtime.LAUNCH_BY_GROUPS)
 _QUERIES = (
     *(Runtime.INFO, Runtime.BACKEND, Runtime.IS_OF_TYPE, Runtime.HAS_ASPECT, Runtime.IS_ARCHITECTURE),
-    *(Runtime.OPAQUE_QUERY, Runtime.ASPECT_SELECTOR),
+    *(Runtime.OPAQUE_QUERY, Runtime.ASPECT_SELECTOR, Runtime.GET_NATIVE, Runtime.FROM_NATIVE),
 )
 DEVICE_POLICY = "device_policy"
 POLICY_NAMES = (DEVICE_POLICY, "make_device_policy", "dpcpp_default")
@@ -141,6 +151,13 @@ def holds_device(declared: Type | int | None) -> bool:
     if not isinstance(held, RecordType) or held.home is not Home.BUILTIN:
         return False
     return held.sycl_name in DEVICE_HANDLES or any(map(holds_device, held.arguments[:1]))
+
+
+def owns_new_queue(callee: Function) -> bool:
+    """It is `make_unique<queue>` or `make_shared<queue>`."""
+    if standard_meaning(callee) is not Standard.MAKE_OWNED or not isinstance(callee.result, RecordType):
+        return False
+    return any(isinstance(each, RecordType) and each.sycl_name == "queue" for each in callee.result.arguments[:1])
 
 
 def can_hold_answer(declared: Type | int | None) -> bool:

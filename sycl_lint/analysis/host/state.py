@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
 from sycl_lint.analysis.host.routes import Condition, either
 from sycl_lint.analysis.host.values import UNKNOWN, Value
+from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.variables import Origin, Variable
 
@@ -32,6 +33,28 @@ class ReachedLaunch:
     arguments: list[Value]
 
 
+class DeviceChoice(NamedTuple):
+    """A call that makes a device, a queue, a context or a platform, other than as a copy."""
+
+    origin: Origin
+    makes_queue: bool
+    may_be_target: bool
+    is_default: bool
+    """It is given nothing to choose by."""
+    is_handed_on: bool
+    """It is made of a handle that was already another device's."""
+    asks_for_cpu: bool
+
+
+class ForeignInterop(NamedTuple):
+    """A call that names a back end which the target never has."""
+
+    call: nodes.Call
+    backend: str
+    condition: Condition
+    is_on_other_device: bool
+
+
 @dataclass(eq=False)
 class Activation:
     """A function called with certain values. It serves every call that has those, and the memory that it read."""
@@ -43,6 +66,8 @@ class Activation:
     steps: dict[tuple[Activation, Origin], Condition] = field(default_factory=dict)
     """The calls that it makes."""
     launches: list[ReachedLaunch] = field(default_factory=list)
+    choices: list[DeviceChoice] = field(default_factory=list)
+    foreign_interop: list[ForeignInterop] = field(default_factory=list)
     integers: dict[Variable, int | None] = field(default_factory=dict)
     """What each variable starts as, if that is always one known integer."""
     tested: int = 0

@@ -4,6 +4,7 @@ from sycl_lint.analysis.host.library import (  # noqa: F401  (they register thei
     algorithms,
     containers,
     devices,
+    interop,
     launches,
     text,
     utilities,

@@ -11,12 +11,13 @@ from sycl_lint.analysis.host.evaluation import assume
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import repeat
 from sycl_lint.analysis.host.routes import either
-from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, LocalMemory, Pointer, Record, Value, mixture
+from sycl_lint.analysis.host.state import DeviceChoice
+from sycl_lint.analysis.host.values import ANY_INDEX, UNKNOWN, Handle, LocalMemory, Pointer, Record, Value, mixture
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import PointerType, ReferenceType, Type, without_reference
+from sycl_lint.ir.types import PointerType, ReferenceType, Type, class_name, without_reference
 from sycl_lint.semantics.commands import handles_memory
-from sycl_lint.semantics.runtime import can_hold_answer, holds_device, runtime_meaning
+from sycl_lint.semantics.runtime import Runtime, can_hold_answer, holds_device, owns_new_queue, runtime_meaning
 from sycl_lint.semantics.standard import THROWS, calls_at_once, standard_meaning
 
 _ACCESSORS = ("accessor_base", "local_accessor", "accessor")
@@ -91,7 +92,29 @@ def call_builtin(node: nodes.Call, receiver: Value, arguments: list[Value], stat
     meaning = runtime_meaning(callee) or standard_meaning(callee)
     model = _MODELS.get(meaning) if meaning else None
     result = model(invocation) if model else None
+    if meaning is Runtime.MAKE_HANDLE and result is not None:
+        _note_choice(invocation, callee.owner, result)
+    elif owns_new_queue(callee):
+        # Its own model has had the effects, so those of choosing are dropped.
+        trial = Invocation(node, receiver, arguments, state.copy())
+        _note_choice(invocation, "queue", _MODELS[Runtime.MAKE_HANDLE](trial) or UNKNOWN)
     return result if result is not None else unmodelled(invocation)
+
+
+def _note_choice(invocation: Invocation, built: str, handle: Value) -> None:
+    first = int(invocation.has_receiver)
+    classes, given = [*map(class_name, invocation.types[first:])], [each.data for each in invocation.operands[first:]]
+    if classes != [built]:
+        invocation.state.frame.activation.choices.append(
+            DeviceChoice(
+                invocation.origin,
+                makes_queue=built == "queue",
+                may_be_target=handle.data is not Handle.OTHER,
+                is_default=classes in ([], ["property_list"]),
+                is_handed_on=Handle.OTHER in given,
+                asks_for_cpu="cpu" in given,
+            )
+        )
 
 
 def unmodelled(invocation: Invocation) -> Value:
