@@ -6,14 +6,15 @@ Only `wrapped_member` gives a value, and so may lead to a finding.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
-from sycl_lint.analysis.doubts import Doubt
+from sycl_lint.analysis.doubts import Doubt, guessed
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import Home, IntegerType, PointerType, RecordType, without_reference
+from sycl_lint.ir.types import BOOL, Home, IntegerType, PointerType, RecordType, without_reference
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics import properties
-from sycl_lint.semantics.runtime import DEVICE_HANDLES
+from sycl_lint.semantics.runtime import DEVICE_HANDLES, holds_device
 
 _VENDOR = r"(amd|nvidia|intel|cuda|hip|rocm|cdna|rdna|level zero|xe)"
 _HARDWARE = r"(gpu|device|dev|hw|sycl|target|compute|cuda|hip|get|current)"
@@ -44,7 +45,23 @@ _NAMES = {
     ),
 }
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+")
-_CHECKER = re.compile(r"(?i)require|check|ensure|verify|assert|validate")
+_CHECKER = re.compile(r"(?i)require|check|ensure|verify|assert|validate|expect|enforce")
+_GIVES_UP = re.compile(
+    r"\b(skip|fatal|abort|die|exit|quit|panic|terminate|throw|raise|bail|give up|crash|halt|stop|unreachable)\b"
+)
+_FAILS = re.compile(
+    r"\b(fail(ed|ure)?|err(or)?|assert(ion)?|require|refuse|reject|unsupported|unimplemented|not \w+ed)\b"
+)
+_LOGS = re.compile(r"\b(\w*log(ger|ging|f)?|\w?printf?|warn(ing)?|trace|debug|info|note|write|record)\b")
+_ASKS = re.compile(
+    r"\b(is|has|have|can|should|needs?|use|(un)?support\w*|suit\w*|\w*compatible|capab\w+|fits?|allow\w*|usable"
+    r"|check|verify|validate|require|ensure|query|detect|probe)\b"
+)
+_ACTS = re.compile(
+    r"\b(init\w*|set ?up|prepare|create|open|start|alloc\w*|reserve|(up|down)?load|copy|read|write|fill|run|launch"
+    r"|submit|execute|warm ?up|wait|sync\w*|flush|finish|reset|register|attach|bind|log|print)\b"
+)
+_NUMBERS_DEVICES = re.compile(r"\b(index|idx|ordinal|rank|handle|(dev|device|gpu|queue|stream) (id|number|count))\b")
 _MISSES_EXCEPTION = re.compile(r"\bunexpected\b.*\b(not thrown|no throw)|\bmissing exception|\bshould have thrown")
 _WELCOMES_EXCEPTION = re.compile(r"\b(caught|thrown|threw|got) (as )?expected\b")
 _ASKS_DEVICE = re.compile(r"\bget_(device|info|backend|platform)\b")
@@ -58,29 +75,39 @@ def guess_from_name(name: str) -> Doubt | None:
     bits = 0
     for each in fitting.values():
         bits |= each
-    return Doubt(bits, f"'{name}' is out of sight, and its name suggests {next(iter(fitting))}") if bits else None
+    return guessed(bits, f"'{name}' is out of sight, and its name suggests {next(iter(fitting))}") if bits else None
 
 
 def guess_from_code(text: str) -> Doubt | None:
     """An expression that Clang could not resolve."""
-    if _ASKS_DEVICE.search(text):
-        return Doubt(properties.ANY, "code that Clang could not read asks about the device")
     guesses = list(filter(None, map(guess_from_name, re.findall(r"\w+", text))))
+    if _ASKS_DEVICE.search(text):
+        is_vague = all(each.is_vague for each in guesses)
+        return Doubt(properties.ANY, "code that Clang could not read asks about the device", is_vague)
     bits = 0
     for guess in guesses:
         bits |= guess.properties
-    return guesses[0]._replace(properties=bits) if guesses else None
+    return guessed(bits, guesses[0].reason) if guesses else None
 
 
 def guess_from_signature(function: Function) -> Doubt | None:
-    """A function that takes a device or a queue, and no data to work on, presumably asks the device."""
+    """A function that takes a device or a queue, and no data to work on, presumably asks the device.
+
+    Not so one that is named for an action, or that gives a handle or an index.
+    """
     has_data = any(
         isinstance(each.type, PointerType) and not isinstance(each.type.target, RecordType)
         for each in function.parameters
     )
     if has_data or not takes_device(function):
         return None
-    return Doubt(properties.ANY, f"'{function.name}' is out of sight, and is given the device")
+    words, result = _words(function.name), without_reference(function.result)
+    asks = bool(_ASKS.search(words))
+    is_handle = holds_device(result) or isinstance(result, PointerType)
+    if not asks and (is_handle or _NUMBERS_DEVICES.search(words) or _ACTS.search(words)):
+        return None
+    guess = guessed(properties.ANY, f"'{function.name}' is out of sight, and is given the device")
+    return guess._replace(may_be_status=not asks and isinstance(result, IntegerType) and result is not BOOL)
 
 
 def wrapped_member(function: Function) -> Variable | None:
@@ -116,6 +143,16 @@ def is_named_like_a_missed_exception(name: str) -> bool:
 def is_named_like_a_welcome_exception(name: str) -> bool:
     """What a test's handler calls or sets when the exception is the one that it wants."""
     return bool(_WELCOMES_EXCEPTION.search(_words(name)))
+
+
+def speak_of_giving_up(names: Iterable[str]) -> bool:
+    """`fatal` and `report_error` do, and `log_error` does not."""
+    words = " ".join(map(_words, names))
+    return bool(_GIVES_UP.search(words) or (_FAILS.search(words) and not _LOGS.search(words)))
+
+
+def is_named_like_logging(name: str) -> bool:
+    return bool(_LOGS.search(_words(name)))
 
 
 def is_named_like_a_check(name: str) -> bool:

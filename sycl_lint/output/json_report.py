@@ -28,7 +28,7 @@ def render(report: Report) -> str:
                 "guarded_call": _place(call),
                 "guard": {**_place(guard.span), "message": guard.reason},
             }
-            for span, rule, targets, call, guard in report.doubts
+            for span, rule, targets, call, guard, _ in report.doubts
         ],
         "over_budget": [_place(span) for span in report.over_budget],
         "unread_files": [relative_path(path) for path in report.unread_files],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sycl_lint.output.escaping import printable, printable_path
 from sycl_lint.output.text import headline, place_text
-from sycl_lint.report.contents import Report, StaleEntry
+from sycl_lint.report.contents import Report, StaleEntry, UnreportedFault
 from sycl_lint.report.fixes import FixOutcome
 from sycl_lint.source.documents import relative_path
 from sycl_lint.wording import count_of, join_with_and
@@ -53,7 +53,7 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
         yield headline(place_text(span), "remark", "kernel partly checked", color)
         for gap in gaps:
             yield headline(place_text(gap.span), "note", gap.advice, color)
-    for span, rule, targets, _, guard in report.doubts:
+    for span, rule, targets, _, guard, _ in _silent_doubts(report):
         message = f"'{rule}' is not reported for {join_with_and(targets)}: a guard on the way is not understood"
         yield headline(place_text(span), "remark", message, color)
         yield headline(place_text(guard.span), "note", f"the guard is here: {guard.reason}", color)
@@ -63,6 +63,10 @@ def remark_lines(report: Report, color: bool) -> Iterator[str]:
     for path in report.unread_files:
         message = "its kernels are not checked: no target takes the #if that includes it; pass the -D that does, or -p"
         yield headline(printable_path(path), "remark", message, color)
+
+
+def _silent_doubts(report: Report) -> list[UnreportedFault]:
+    return [doubt for doubt in report.doubts if not doubt.is_warned_of]
 
 
 def summary_lines(report: Report, fixes: FixOutcome, verbose: bool, color: bool) -> Iterator[str]:
@@ -126,8 +130,8 @@ def _gaps(report: Report, verbose: bool) -> Iterator[str]:
         kernels = count_of(summary.kernels_uninstantiated, "kernel")
         yield f"{kernels} not checked, in templates that nobody instantiates."
     listing = "" if verbose else "; -v lists them"
-    if summary.doubtful:
-        faults = count_of(summary.doubtful, "possible fault")
+    if silent := _silent_doubts(report):
+        faults = count_of(len(silent), "possible fault")
         yield f"{faults} not reported, behind guards that are not understood{listing}."
     if summary.functions_over_budget:
         functions = count_of(summary.functions_over_budget, "function")

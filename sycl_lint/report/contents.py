@@ -32,6 +32,8 @@ class UnreportedFault(NamedTuple):
     targets: tuple[str, ...]
     guarded_call: Span
     guard: Guard
+    is_warned_of: bool = False
+    """It has a note in an `unverified-guard`."""
 
 
 class KernelStatus(NamedTuple):

@@ -6,7 +6,7 @@ from sycl_lint.program.results import Finding
 from sycl_lint.report.baseline import Baseline
 from sycl_lint.report.baselining import Baselines, count_known, new_verdicts
 from sycl_lint.report.contents import Counts, Report
-from sycl_lint.report.doubts import doubts
+from sycl_lint.report.doubts import HiddenFaults
 from sycl_lint.report.fallbacks import fallback_diagnostics
 from sycl_lint.report.kernels import Kernels
 from sycl_lint.report.merging import merge
@@ -27,7 +27,7 @@ def decide(
     settings, sources = scope.settings, scope.sources
     suppressions, kernels = Suppressions(scope, sources), Kernels(scope, checked_files)
     judge = Judge(scope, suppressions)
-    verdicts = _judge_all(scope, judge, suppressions, kernels)
+    verdicts, hidden = _judge_all(scope, judge, suppressions, kernels)
 
     def is_enabled(verdict: Verdict) -> bool:
         return bool(settings.severity(verdict.finding.rule, verdict.finding.span.path, verdict.target))
@@ -49,7 +49,7 @@ def decide(
     shown = new_verdicts(active, known, judge)
     unsuppressed = {(each.fault, each.target_name) for each in active}
     incomplete, runs = tuple(kernels.incomplete()), kernels.runs(judge, suppressions)
-    doubtful, unread = tuple(doubts(scope, judge, verdicts)), scope.unread_kernel_files(checked_files)
+    doubtful, unread = tuple(hidden.unreported()), scope.unread_kernel_files(checked_files)
     over_budget = tuple(sorted({span for result in scope.results for span in result.over_budget}))
     return Report(
         sources=sources,
@@ -82,13 +82,17 @@ def decide(
     )
 
 
-def _judge_all(scope: Scope, judge: Judge, suppressions: Suppressions, kernels: Kernels) -> list[Verdict]:
+def _judge_all(
+    scope: Scope, judge: Judge, suppressions: Suppressions, kernels: Kernels
+) -> tuple[list[Verdict], HiddenFaults]:
     def judged(findings: Iterable[Finding], unit: int = 0) -> list[Verdict]:
         return [verdict for finding in findings for verdict in judge.verdicts(finding, unit)]
 
     verdicts = [verdict for unit, result in enumerate(scope.results) for verdict in judged(result.findings, unit)]
+    hidden = HiddenFaults(scope, judge, verdicts)
+    verdicts += judged(hidden.unverified_guards())
     verdicts += judged(kernels.unanalysed_findings()) + judged(suppressions.invalid())
     # A commit's files are not the whole program, so a directive at a call may serve a kernel in another file.
     unfollowed = judge.routes.calls_leaving_the_run() if scope.settings.options.from_hook else ()
     verdicts += judged(suppressions.unused(span for edge in unfollowed for span in (edge.span, *edge.macro_spans)))
-    return without_contradictions(verdicts)
+    return without_contradictions(verdicts), hidden

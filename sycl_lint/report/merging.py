@@ -14,6 +14,7 @@ from sycl_lint.wording import count_of, join_with_and
 
 _ONCE_PER_CAUSE = "incomplete-analysis"
 _NOT_RUN = "kernel-not-run"
+UNVERIFIED_GUARD = "unverified-guard"
 _SAME_CAUSE = "also here, for the same cause"
 _MAX_FINDING_NOTES = 12
 _MAX_ROUTE_NOTES = 8
@@ -98,7 +99,7 @@ def _diagnostic(places: Sequence[Sequence[Verdict]], scope: Scope) -> Diagnostic
     details = _details(everywhere, scope)
     # A cause that is reported once names the targets of all its places.
     elsewhere = [each._replace(finding=first._replace(detail=each.finding.detail)) for each in everywhere[len(here) :]]
-    notes = _notes_at_kernels(places) if first.rule == _NOT_RUN else _notes(places, scope)
+    notes = _notes_at_kernels(places) if first.rule in (_NOT_RUN, UNVERIFIED_GUARD) else _notes(places, scope)
     notes = [note for note in notes if not (note.span and is_in_model(note.span.path))]
     message, witness = _message([*here, *elsewhere], scope)
     diagnostic = Diagnostic(

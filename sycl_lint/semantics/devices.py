@@ -16,8 +16,8 @@ from sycl_lint.targets.targets import Target
 class Answer(NamedTuple):
     properties: int
     """What it tells about. None of them for an answer that no rule has at stake."""
-    value: int | tuple[int, ...] | frozenset[str] | None = None
-    """A number, a list of them, or the enumerators that it may be. None if the tables cannot tell."""
+    value: int | str | tuple[int, ...] | frozenset[str] | None = None
+    """A number, a text, a list of numbers, or the enumerators that it may be. None if the tables cannot tell."""
     least: int | None = None
     """A bound on a number that they cannot tell."""
 
@@ -106,6 +106,28 @@ def info(target: Target, descriptor: str) -> Answer:
     return known.get(descriptor) or Answer(_NOT_IN_TABLES.get(descriptor, 0))
 
 
+def version(target: Target, _: None) -> Answer:
+    """`info::device::version`, less the features that AMD's may end in, as `gfx90a:xnack-` does.
+
+    From `device.cpp` in each of Unified Runtime's adapters, and `get_device_arch` in AdaptiveCpp's hardware managers.
+    An Intel GPU's is the one on Level Zero.
+    """
+    is_dpcpp = target.implementation in (None, "dpcpp")
+    if found := re.search(r"gfx[0-9a-f]+$", target.name):
+        return Answer(properties.ANY, found[0])
+    if found := re.search(r"sm_(\d+)(\d)[a-z]?$", target.name):
+        return Answer(properties.ANY, f"{found[1]}.{found[2]}" if is_dpcpp else f"sm_{found[1]}{found[2]}")
+    if target.vendor == "intel" and is_dpcpp and target.order_id and not target.is_generic:
+        ip_version = target.order_id >> 8
+        return Answer(properties.ANY, f"{ip_version >> 22}.{ip_version >> 14 & 0xFF}.{ip_version & 0x3F}")
+    return Answer(properties.ANY)
+
+
+def has_several_versions(target: Target, _: None) -> Answer:
+    """Each of its back ends gives its own."""
+    return Answer(properties.ANY, target.vendor == "intel")
+
+
 def _device_type(target: Target) -> str | None:
     return {"cpu": "cpu", "any": None}.get(target.vendor, "gpu")
 
@@ -147,7 +169,9 @@ def name_holds(target: Target, search: tuple[str, bool]) -> Answer:
     if text in map(str.lower, target.vendor_names):
         return Answer(properties.ANY, True)
     for vendor, words in vendor_words().items():
-        if target.vendor in vendor_words() and re.search(rf"\b({'|'.join(words.vendor + words.products)})", text):
+        is_shortened = " " in text.strip() and any(word.startswith(text) for word in words.vendor)
+        is_named = is_shortened or re.search(rf"\b({'|'.join(words.vendor + words.products)})", text)
+        if target.vendor in vendor_words() and is_named:
             is_plain = not must_equal and any(text in word or text == f"{word}(r)" for word in words.vendor)
             return Answer(properties.ANY, False if vendor != target.vendor else is_plain or None)
     return Answer(properties.ANY)

@@ -16,5 +16,7 @@ EXTENSIONS = 2048
 """The aspects of `rules/tables/extensions.toml`."""
 ANY = 4095
 """Vendor, back end, name and architecture: each of them can stand in for any property."""
+UNVERIFIED_SHIFT = ANY.bit_length()
+"""A route's doubt repeats, this far up, the properties for which an `unverified-guard` is all that is in the way."""
 ASPECTS = {"fp16": FP16, "fp64": FP64, "atomic64": ATOMIC64}
 ASPECTS_ONLY = FP16 | FP64 | ATOMIC64 | SYSTEM_MEMORY | MATRICES | EXTENSIONS

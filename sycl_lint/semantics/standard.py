@@ -86,6 +86,11 @@ class Standard(Enum):
     COMPARE_TEXT = auto()
     TEXT_LAYOUT = auto()
     """Where a string starts and ends, which is asked on the way to folding its letter case."""
+    FIND_CHARACTER = auto()
+    CHARACTER_AT = auto()
+    PART_OF_TEXT = auto()
+    READ_NUMBER = auto()
+    CLASSIFY_CHARACTER = auto()
 
 
 _OPERATORS = "operator" + ",operator".join(
@@ -153,6 +158,11 @@ _meaning = MeaningTable(
         Standard.HOLDS_TEXT: f"std::{_STRINGS}::contains,starts_with strstr,strcasestr std::strstr",
         Standard.COMPARE_TEXT: f"std::{_STRINGS}::compare strcmp,strncmp,strcasecmp",
         Standard.TEXT_LAYOUT: f"std::{_STRINGS}::begin,end,size,length,empty,data",
+        Standard.FIND_CHARACTER: f"std::{_STRINGS}::find_first_of,find_first_not_of,find_last_of,find_last_not_of",
+        Standard.CHARACTER_AT: f"std::{_STRINGS}::at,operator[],front",
+        Standard.PART_OF_TEXT: f"std::{_STRINGS}::substr",
+        Standard.READ_NUMBER: "atoi,atol,atof,strtol,strtoul,strtod std::stoi,stol,stoul,stoll,stof,stod",
+        Standard.CLASSIFY_CHARACTER: "isdigit,isalpha,isspace std::isdigit,isalpha,isspace",
     }
 )
 

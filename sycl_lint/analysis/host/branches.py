@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, SELECTOR, Doubts, doubted, properties_of
+from sycl_lint.analysis.doubts import MAY_NOT_RETURN, NO_DOUBTS, SELECTOR, Doubts, doubted, properties_of, tested_at
 from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.evaluation import assume, evaluate, execute, runs
 from sycl_lint.analysis.host.frames import Exits, State
 from sycl_lint.analysis.host.limit_checks import is_about_limits, only_refuses
 from sycl_lint.analysis.host.merging import merge
-from sycl_lint.analysis.host.outlines import ends_in_opaque_call
+from sycl_lint.analysis.host.outlines import may_not_return
 from sycl_lint.analysis.host.values import FALSE, TRUE, UNKNOWN, Interval, Pointer, Record, Value, from_options
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED, NEGATED
@@ -70,7 +70,7 @@ def fork_on(value: Value, state: State, origin: Origin) -> Fork:
         return Fork(state, None, about) if truth else Fork(None, state, about)
     other = state.copy()
     if doubts := value.doubts_as_test if truth is None else value.doubts:
-        test, before = state.frame.machine.new_test(doubts, origin), state.condition
+        test, before = state.frame.machine.new_test(tested_at(doubts, origin), origin), state.condition
         # A likely value leaves its own path open.
         state.condition = test.decide(before, before if truth is True else False)
         other.condition = test.decide(before if truth is False else False, before)
@@ -163,8 +163,8 @@ def _if(statement: nodes.If, state: State) -> None:
             execute(branch, path)
             state.frame.decided_by = outer
             # A test framework's SKIP looks like this, and throws from a library.
-            if about and path.condition is not False and ends_in_opaque_call(branch) and not ends_in_opaque_call(other):
-                assume(path, doubted(about, MAY_NOT_RETURN), statement.origin)
+            if about and path.condition is not False and may_not_return(branch) and not may_not_return(other):
+                assume(path, tested_at(doubted(about, MAY_NOT_RETURN), statement.origin), statement.origin)
         paths.append(path)
     state.become(merge(paths))
     if is_fork:
@@ -185,6 +185,8 @@ def mark_decided(statement: nodes.Statement, untaken: nodes.Statement | None, ab
     machine = state.frame.machine
     skipped = machine.code.outline(untaken).written if untaken and state.frame.loops else ()
     for place in machine.code.outline(statement).written if state.condition is not False else ():
+        if place in machine.code.outline(statement).given_device_index and place not in skipped:
+            continue  # where the target is in the list says nothing about it
         pointer = evaluate(place, state).data
         if type(pointer) is not Pointer:
             continue
@@ -271,7 +273,7 @@ def _entry(case: nodes.Case, subject: _Operand, doubts: Doubts, unmatched: State
         return None
     path = unmatched.copy()
     if doubts and not (fitting and len(value.numbers) == 1):
-        test = path.frame.machine.new_test(doubts, origin)
+        test = path.frame.machine.new_test(tested_at(doubts, origin), origin)
         path.condition = test.decide(unmatched.condition, False)
         if len(value.numbers) != 1:
             unmatched.condition = test.decide(False, unmatched.condition)

@@ -1,5 +1,6 @@
 """Addresses, loads, stores, arithmetic and the making of objects."""
 
+from sycl_lint.analysis.doubts import tested_at
 from sycl_lint.analysis.guesses import guess_from_code, is_named_like_a_check
 from sycl_lint.analysis.host import later_calls, memory, operators
 from sycl_lint.analysis.host.calls import call, construct
@@ -11,6 +12,7 @@ from sycl_lint.analysis.host.values import (
     FALSE,
     THIS,
     UNKNOWN,
+    Handle,
     Pointer,
     Real,
     Record,
@@ -149,7 +151,10 @@ def _new(new: nodes.New, state: State) -> Value:
     if type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
         construct(initial, address, state)
     elif initial:
-        memory.store(state, address, evaluate(initial, state))
+        value = evaluate(initial, state)
+        if value.data is Handle.OTHER:
+            return value
+        memory.store(state, address, value)
     later_calls.note_allocation(state, address, new.type)
     return address
 
@@ -332,5 +337,5 @@ def _opaque(opaque: nodes.Opaque, state: State) -> Value:
         memory.invalidate_escaped(state)
     guess = guess_from_code(opaque.unresolved) if opaque.unresolved else None
     if guess and is_named_like_a_check(opaque.unresolved.partition("(")[0]):
-        assume(state, frozenset((guess,)), opaque.origin)
+        assume(state, tested_at(frozenset((guess,)), opaque.origin), opaque.origin)
     return value.marked(doubts=frozenset((guess,))) if guess else value

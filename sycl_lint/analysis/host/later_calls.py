@@ -3,14 +3,17 @@
 So a function whose address is lost, or that a recursion or a spent budget cuts off, is never "not reached" for that.
 """
 
+from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.machine import LaterCall
+from sycl_lint.analysis.host.routes import doubts_in
 from sycl_lint.analysis.host.state import AT_ENTRY, Escaped, Held
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Record, Value, callable_in, mixture, parts
 from sycl_lint.ir.functions import Function, methods_called_later
 from sycl_lint.ir.types import UNKNOWN_TYPE, RecordType, Type, destructor_of
 from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.semantics.runtime import holds_device
 
 
 def note_callable(state: State, function: Function, closure: Value, origin: Origin) -> None:
@@ -26,8 +29,14 @@ def note_callable(state: State, function: Function, closure: Value, origin: Orig
 
 
 def note_object(state: State, built: RecordType, origin: Origin) -> None:
+    for member in (field for field in built.fields if holds_device(field.type)):
+        state.frame.machine.shared.note_made(member, _doubts_on_the_way(state))
     for method in methods_called_later(built):
         note_callable(state, method, UNKNOWN, origin)
+
+
+def _doubts_on_the_way(state: State | None) -> Doubts:
+    return NO_DOUBTS if state is None else doubts_in(state.condition) | _doubts_on_the_way(state.frame.caller)
 
 
 def note_allocation(state: State, address: Value, built: Type) -> None:

@@ -118,7 +118,7 @@ def _untraced(value: Value) -> Value:
 def load(state: State, address: Value) -> Value:
     pointer = address.data
     if type(pointer) is not Pointer:
-        return mixture((address,))
+        return address if pointer is Handle.OTHER else mixture((address,))
     value = content(state, pointer.cell)
     for key in pointer.path:
         value = _field(state, value, key) if type(key) is Variable else element(value, key)  # type: ignore[arg-type]

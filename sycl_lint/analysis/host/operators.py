@@ -1,6 +1,8 @@
 """C++'s operators and conversions on partly known values."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from sycl_lint.analysis.doubts import NOT_FOLLOWED, NOT_IN_TABLES, doubted, properties_of
 from sycl_lint.analysis.host.lattice import as_interval, lowest_index
@@ -23,6 +25,7 @@ from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.semantics import properties
 
 _EQUALITIES = ("==", "!=")
+_STATUSES = (0, -1)
 _FLOORS = range(1 << 14, 1 << 31)
 """A smaller one exhausts no local memory, and a larger one may be a negative number."""
 
@@ -30,6 +33,8 @@ _FLOORS = range(1 << 14, 1 << 31)
 def convert(value: Value, to: Type) -> Value:
     """Between numbers. A value of any other kind passes, unless it is tested for its truth."""
     data = value.data
+    if value.doubts and to is BOOL:
+        value = _as_status(value)
     if data is None:
         return value
     if type(to) is FloatType:
@@ -49,8 +54,20 @@ def convert(value: Value, to: Type) -> Value:
         if to.low <= data.low and data.high <= to.high:
             return value
         keeps_peak = data.peak is not None and to.low <= data.peak <= to.high
-        return value.becomes(Interval(to.low, to.high, data.peak) if keeps_peak else None)
+        if keeps_peak:
+            return value.becomes(Interval(to.low, to.high, data.peak))
+        return value._replace(data=None, about=0) if _is_left_to_run_time(value) else value.becomes(None)
     return value.becomes(from_options(map(to.convert, value.numbers)))
+
+
+def _is_left_to_run_time(value: Value) -> bool:
+    """The kind of device gave it bounds and no more, as a filter does to the number of devices."""
+    return type(value.data) is Interval and value.about == properties.ANY and not value.doubts
+
+
+def _as_status(value: Value) -> Value:
+    """Whether a call has worked does not tell one device from another."""
+    return value._replace(doubts=frozenset(doubt for doubt in value.doubts if not doubt.may_be_status))
 
 
 def _real(number: float | None) -> Real | None:
@@ -72,6 +89,8 @@ def unary(name: str, operand: Value, result: Type) -> Value:
 
 def binary(name: str, left: Value, right: Value, operands: Type) -> Value:
     first, second = left.data, right.data
+    if (left.doubts or right.doubts) and name in COMPARISONS and (first in _STATUSES or second in _STATUSES):
+        left, right = _as_status(left), _as_status(right)
     if type(first) is int and type(second) is int and type(operands) is IntegerType:
         return combine(compute(name, first, second, operands), left, right)
     result = combine(_binary_data(name, left, right, operands), left, right)
@@ -85,6 +104,9 @@ def binary(name: str, left: Value, right: Value, operands: Type) -> Value:
             if number.data == result.data and is_bound:
                 return number.marked(other.about | properties_of(other.doubts))  # no answer can lower it
     if name in COMPARISONS:
+        if result.data is None and not result.doubts:
+            about = (0 if _is_left_to_run_time(side) else side.about for side in (left, right))
+            return result._replace(about=reduce(or_, about))
         if type(result.data) is not Choices:
             return result
         # The device is compared with something that run time chooses; which choices pass is not tracked.

@@ -1,13 +1,16 @@
 """What a statement holds, found without running it."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
+from sycl_lint.analysis.guesses import speak_of_giving_up
 from sycl_lint.analysis.limits import DEEPEST_EXIT_HELPER
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import VOID, Home
+from sycl_lint.ir.types import VOID, Home, IntegerType
 from sycl_lint.ir.variables import Variable
 from sycl_lint.ir.walk import is_plain, root_variable, walk
+from sycl_lint.semantics.runtime import holds_device
 from sycl_lint.semantics.standard import Standard, standard_meaning
 
 
@@ -68,6 +71,14 @@ class StatementOutline:
         return [place for place in map(_plain_part, found) if place]
 
     @cached_property
+    def given_device_index(self) -> list[nodes.Expression]:
+        """The addresses to which it copies a variable that it also uses as an index into a list of devices."""
+        calls = (node for node in self._nodes if type(node) is nodes.Call)
+        look_ups = (call for call in calls if standard_meaning(call.callee) is Standard.AT and holds_device(call.type))
+        indices = {_copied(call.arguments[-1]) for call in look_ups} - {None}
+        return [node.address for node in self._nodes if type(node) is nodes.Store and _copied(node.value) in indices]
+
+    @cached_property
     def indirect_arities(self) -> list[int]:
         return [
             len(node.arguments)
@@ -75,6 +86,12 @@ class StatementOutline:
             if type(node) is nodes.IndirectCall
             or (type(node) is nodes.Call and standard_meaning(node.callee) is Standard.CALL_WRAPPED)
         ]
+
+
+def _copied(value: nodes.Expression) -> Variable | None:
+    while type(value) is nodes.Convert:
+        value = value.operand
+    return value.address.variable if type(value) is nodes.Load and type(value.address) is nodes.Address else None
 
 
 def _changes_container(callee: Function) -> bool:
@@ -88,20 +105,42 @@ def _plain_part(address: nodes.Expression) -> nodes.Expression | None:
     return address if is_plain(address) else None
 
 
-def ends_in_opaque_call(statement: nodes.Statement | None, depth: int = DEEPEST_EXIT_HELPER) -> bool:
-    """Its last act is a call that gives no result, and whose body is not there to show that it returns."""
+def may_not_return(branch: nodes.Statement | None) -> bool:
+    """Its last act is a call that has no body to show that it returns, and something in it speaks of giving up."""
+    names: list[str] = []
+    for _ in range(DEEPEST_EXIT_HELPER + 1):
+        if branch is None or (last := _last_call(branch)) is None:
+            return False
+        names += (last.callee.owner, last.callee.name, *_labels(branch))
+        if not last.callee.summary.has_body:
+            return speak_of_giving_up(names)
+        branch = last.callee.body
+    return False
+
+
+def _last_call(statement: nodes.Statement) -> nodes.Call | None:
+    """Of a function of the user's that gives no result."""
     if isinstance(statement, nodes.Block):
-        return any(
-            ends_in_opaque_call(last, depth) for last in [s for s in statement.statements if not _is_empty(s)][-1:]
-        )
+        acts = [each for each in statement.statements if not _is_empty(each)]
+        return _last_call(acts[-1]) if acts else None
     if isinstance(statement, nodes.Cleanup) or (isinstance(statement, nodes.Loop) and not statement.tests_first):
-        return ends_in_opaque_call(statement.body, depth)
+        return _last_call(statement.body)
     if isinstance(statement, nodes.Sequenced):
-        return ends_in_opaque_call(statement.value, depth)
-    if not isinstance(statement, nodes.Call) or statement.type is not VOID or statement.callee.home is Home.BUILTIN:
-        return False
-    callee = statement.callee
-    return depth > 0 and ends_in_opaque_call(callee.body, depth - 1) if callee.summary.has_body else True
+        return _last_call(statement.value)
+    if isinstance(statement, nodes.Call) and statement.type is VOID and statement.callee.home is not Home.BUILTIN:
+        return statement
+    return None
+
+
+def _labels(statement: nodes.Statement) -> Iterator[str]:
+    """Its enumerators, and the texts that are one word in capitals, as when a macro passes its own name."""
+    for node in walk(statement):
+        if type(node) is not nodes.Constant:
+            continue
+        if isinstance(node.value, str) and node.value.isidentifier() and node.value.isupper():
+            yield node.value
+        elif isinstance(node.value, int) and isinstance(node.type, IntegerType):
+            yield node.type.enumerators.get(node.value, "")
 
 
 def _is_empty(statement: nodes.Statement) -> bool:

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from sycl_lint.analysis.doubts import NO_DOUBTS, Doubt, Doubts, properties_of
+from sycl_lint.analysis.doubts import NO_DOUBTS, Doubts, properties_of
 from sycl_lint.ir.variables import Origin
+from sycl_lint.semantics.properties import UNVERIFIED_SHIFT
 
 
 @dataclass(eq=False, slots=True)
@@ -58,7 +59,7 @@ class Closed:
 
 class Unknown(NamedTuple):
     properties: int
-    """A fault in any other property is reached whatever the tests say."""
+    """A fault in any other property is reached whatever the tests say. See also `UNVERIFIED_SHIFT`."""
     reason: str
     place: Origin
 
@@ -109,7 +110,7 @@ def doubts_in(condition: Condition) -> Doubts:
             verdicts[tests] = tests == condition.tests or restricted_to(condition, tests, {}) is not True
         at_stake |= bit if verdicts[tests] else 0
     return frozenset(
-        Doubt(each.properties & at_stake, each.reason) for each in all_doubts if each.properties & at_stake
+        each._replace(properties=each.properties & at_stake) for each in all_doubts if each.properties & at_stake
     )
 
 
@@ -124,12 +125,17 @@ def restricted_to(condition: Condition, tests: frozenset[UnknownTest], known: di
 
 
 def route_of(condition: Condition) -> Route:
-    at_stake = properties_of(doubts_in(condition))
+    doubts = doubts_in(condition)
+    at_stake = properties_of(doubts)
     if not at_stake:
         return Closed() if condition is False else Open()
-    tests = (test for test in tests_in(condition) if properties_of(test.doubts) & at_stake)
-    last = max(tests, key=lambda test: test.number)
-    return Unknown(at_stake, max(doubt for doubt in last.doubts if doubt.properties & at_stake).reason, last.origin)
+    unverified = at_stake & ~properties_of(frozenset(each for each in doubts if not each.is_vague))
+    on_the_way = [(test, doubt) for test in tests_in(condition) for doubt in test.doubts if doubt.properties & at_stake]
+    to_report = [(test, doubt) for test, doubt in on_the_way if doubt.first_test and doubt.properties & unverified]
+    test, doubt = max(to_report or on_the_way, key=lambda each: (each[0].number, each[1].properties, each[1].reason))
+    if doubt.first_test and to_report:
+        return Unknown(at_stake | unverified << UNVERIFIED_SHIFT, doubt.reason, doubt.first_test)
+    return Unknown(at_stake, doubt.reason, test.origin)
 
 
 def outcomes_needed(condition: Condition) -> list[tuple[UnknownTest, bool]]:

@@ -11,7 +11,18 @@ from dataclasses import dataclass
 from sycl_lint.analysis.doubts import NO_DOUBTS, SET_ELSEWHERE, Doubts, doubted, properties_of
 from sycl_lint.analysis.guesses import guess_from_name
 from sycl_lint.analysis.host.lattice import join
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Sequence, Value, callable_in, mixture, parts
+from sycl_lint.analysis.host.values import (
+    OTHER_DEVICE,
+    UNKNOWN,
+    Handle,
+    Pointer,
+    Record,
+    Sequence,
+    Value,
+    callable_in,
+    mixture,
+    parts,
+)
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import BOOL, RecordType
 from sycl_lint.ir.variables import Variable
@@ -27,6 +38,10 @@ class _Stores:
     is_set_at_run_time: bool = False
     decided_by: int = 0
     """The properties that decide whether it is set."""
+    handle: Value | None = None
+    """The devices, out of a list or a selector, that it is given."""
+    filters: Doubts | None = None
+    """Of the tests that every making of its object is behind. None until one is made."""
 
 
 class SharedValues:
@@ -51,6 +66,9 @@ class SharedValues:
                 self.store_fields(value, decided_by | value.about)
             return
         stores, whole = self._stores[variable], mixture((value,))
+        if type(data) is Handle and not depth:
+            stores.handle = value if stores.handle is None else join(stores.handle, value)
+            return
         is_constant = data is not None and not any(isinstance(part.data, Pointer | Record) for part in parts(value))
         kept = (
             value._replace(sources=frozenset(), provenance=None)
@@ -73,6 +91,16 @@ class SharedValues:
             for field, held in value.data.fields.items():
                 self.store(field, held, decided_by)
                 self.store_fields(held, decided_by)
+
+    def note_made(self, member: Variable, doubts: Doubts) -> None:
+        """An object with a device as this member is made behind tests with these doubts."""
+        if not self.is_frozen:
+            stores = self._stores[member]
+            earlier = doubts if stores.filters is None else stores.filters
+            both = properties_of(earlier) & properties_of(doubts)
+            stores.filters = frozenset(
+                each._replace(properties=each.properties & both) for each in earlier | doubts if each.properties & both
+            )
 
     def note_decided(self, variable: Variable, about: int) -> None:
         if not self.is_frozen and can_hold_answer(variable.type):
@@ -107,6 +135,8 @@ class SharedValues:
 
     def _current(self, variable: Variable) -> Value:
         stores = self._stores.get(variable)
+        if stores and stores.handle:
+            return _device_in(stores, stores.handle)
         is_decided = stores and stores.decided_by and (stores.default or _is_list_of_devices(variable))
         if stores is None or (stores.answer is None and (stores.is_set_at_run_time or not is_decided)):
             guess = guess_from_name(variable.name)
@@ -123,6 +153,13 @@ class SharedValues:
             return likely
         # A constant is taken for the default that the device's answer replaces, which is no proof.
         return likely.marked(doubts=doubted(whole.about | properties_of(whole.doubts), SET_ELSEWHERE))
+
+
+def _device_in(stores: _Stores, handle: Value) -> Value:
+    """A filter where the devices are listed guards each object that is only made from those that pass."""
+    if stores.is_set_at_run_time or stores.answer or stores.filters is None:
+        return Value(doubts=handle.doubts)
+    return OTHER_DEVICE if handle.data is Handle.OTHER else Value(doubts=handle.doubts | stores.filters)
 
 
 def _gist(value: Value) -> list[object]:

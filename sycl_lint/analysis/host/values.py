@@ -91,7 +91,7 @@ class Handle(Enum):
     """A device, or its queue, context or platform. One of which nothing is known is taken for the target's."""
 
     OTHER = auto()
-    """It cannot be the target's."""
+    """It cannot be the target's. One on the heap also stands for the pointer to it."""
     TARGET = auto()
 
 
@@ -223,6 +223,11 @@ def mixture(values: Iterable[Value]) -> Value:
 
 def elements(sequence: Sequence) -> tuple[Value, ...]:
     return sequence.items if sequence.rest is None else (*sequence.items, sequence.rest)
+
+
+def lists_target(value: Value) -> bool:
+    """It is a list of devices that has the target, so a place in it says nothing about the device."""
+    return type(value.data) is Sequence and any(item.data is Handle.TARGET for item in value.data.items)
 
 
 def parts(value: Value) -> Iterator[Value]:

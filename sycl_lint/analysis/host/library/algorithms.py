@@ -18,6 +18,7 @@ from sycl_lint.analysis.host.values import (
     Value,
     callable_in,
     combine,
+    lists_target,
     mixture,
 )
 from sycl_lint.ir.types import BOOL, DIFFERENCE, UNKNOWN_TYPE, IntegerType, RecordType, ReferenceType, class_name
@@ -77,9 +78,8 @@ def _search(invocation: Invocation) -> Value | None:
     hits[len(items.sequence.items) :] = [hit and None for hit in hits[len(items.sequence.items) :]]
     first = next((index for index, hit in enumerate(hits) if hit is not False), len(hits))
     is_found = first < len(hits) and hits[first]
-    basis = mixture(
-        (items.whole.becomes(None), *(tests[: first + 1] if is_found and meaning is not Standard.COUNT else tests))
-    )
+    bounds = UNKNOWN if lists_target(items.whole) else items.whole.becomes(None)
+    basis = mixture((bounds, *(tests[: first + 1] if is_found and meaning is not Standard.COUNT else tests)))
     if meaning is Standard.FIND:
         return inside(
             items.address, first if is_found else end_of(items.sequence) if first == len(hits) else Beyond(first), basis

@@ -3,6 +3,8 @@
 from functools import reduce
 
 from sycl_lint.analysis.host import memory, operators
+from sycl_lint.analysis.host.callables import bound
+from sycl_lint.analysis.host.calls import construct_with
 from sycl_lint.analysis.host.lattice import join, lowest_index
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.routes import either
@@ -19,11 +21,13 @@ from sycl_lint.analysis.host.values import (
     Value,
     combine,
     elements,
+    lists_target,
     mixture,
 )
 from sycl_lint.analysis.limits import LONGEST_SEQUENCE
-from sycl_lint.ir.types import SIZE, IntegerType, Type, class_name
+from sycl_lint.ir.types import SIZE, IntegerType, RecordType, Type, class_name
 from sycl_lint.semantics import standard
+from sycl_lint.semantics.runtime import holds_device
 from sycl_lint.semantics.standard import Standard
 
 
@@ -108,7 +112,7 @@ def _end(invocation: Invocation) -> Value | None:
     if sequence is None:
         return inside(invocation.given[0], ANY_INDEX)
     if standard.standard_meaning(invocation.callee) is Standard.END:
-        return inside(invocation.given[0], end_of(sequence), whole.becomes(None))
+        return inside(invocation.given[0], end_of(sequence), UNKNOWN if lists_target(whole) else whole.becomes(None))
     last = max(len(sequence.items) - 1, 0)
     return inside(invocation.given[0], last if sequence.rest is None else Beyond(last))
 
@@ -163,11 +167,28 @@ def _value_or(invocation: Invocation) -> Value | None:
     return chosen.marked(whole.about, whole.doubts)
 
 
+def _emplaced(invocation: Invocation) -> Value | None:
+    """The object that a constructor of the user's makes from a device. Any other is not worth following."""
+    state, built = invocation.state, standard.element_type(invocation.types[0])
+    constructor = next((each for each in invocation.callee.callbacks if each.record is built), None)
+    if not isinstance(built, RecordType) or not constructor or not any(map(holds_device, invocation.types[1:])):
+        return None
+    address = memory.declare(state, state.frame.machine.cell((invocation.node, "element"), built), UNKNOWN)
+    addresses = list(map(invocation.address_of, range(1, len(invocation.given))))
+    construct_with(state, constructor, address, bound(state, constructor, addresses), invocation.origin)
+    return memory.load(state, address)
+
+
 @models(Standard.APPEND)
 def _append(invocation: Invocation) -> Value | None:
-    if len(invocation.operands) != 2 or invocation.callee.callbacks or _sequence(invocation) is None:
-        return None
-    (whole, item), container, address = invocation.operands, invocation.types[0], invocation.given[0]
+    container, address, item = invocation.types[0], invocation.given[0], _emplaced(invocation)
+    if item is None:
+        if len(invocation.operands) != 2 or invocation.callee.callbacks or _sequence(invocation) is None:
+            return None
+        item = invocation.operands[1]
+    if invocation.state.condition is False:
+        return UNKNOWN
+    whole = memory.load(invocation.state, address)
     memory.escape(invocation.state, item)
     memory.store(invocation.state, address, extended(whole, Sequence((as_element(item, container),)), container))
     return inside(address, ANY_INDEX)

@@ -23,7 +23,7 @@ from sycl_lint.analysis.host.values import (
     mixture,
 )
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import INT, Home, IntegerType, Type
+from sycl_lint.ir.types import INT, Home, IntegerType, Type, class_name
 from sycl_lint.ir.variables import Origin
 from sycl_lint.semantics import devices, properties
 from sycl_lint.semantics.devices import Answer, Question
@@ -42,9 +42,15 @@ def as_value(answer: Answer, result: Type) -> Value:
             return Value(from_options(numbers), about)
     elif isinstance(known, tuple):
         return Value(Sequence(tuple(Value(each, about) for each in known)), about)
+    elif isinstance(known, str):
+        return as_characters(known).marked(about)
     elif known is not None:
         return Value(int(known), about)
     return _unanswered(about).becomes(None if least is None else Interval(least, INT.high))
+
+
+def as_characters(text: str) -> Value:
+    return Value(Sequence(tuple(Value(ord(character)) for character in text)))
 
 
 def _ask(invocation: Invocation, question: Question, subject: int | str | None = None) -> Value:
@@ -76,6 +82,8 @@ def _info(invocation: Invocation) -> Value:
     is_own = not any(operand.data is Handle.OTHER for operand in invocation.operands)
     if descriptor[1] in devices.NAME_DESCRIPTORS and is_own:
         return Value(DeviceName(), properties.ANY)
+    if descriptor[1] == "version" and class_name(invocation.types[0]) != "platform":
+        return _ask(invocation, devices.version)
     return _ask(invocation, devices.info, descriptor[1])
 
 
@@ -92,6 +100,8 @@ def _is_of_type(invocation: Invocation) -> Value:
 @models(Runtime.HAS_ASPECT)
 def _has_aspect(invocation: Invocation) -> Value:
     aspect = _name_of(invocation.operands[-1], invocation.types[-1])
+    if aspect == "ext_intel_matrix" and (answer := _ask(invocation, devices.has_aspect, aspect)).doubts:
+        return answer.marked(doubts=doubted(properties.MATRICES, doubts.NOT_IN_TABLES))
     return (
         _ask(invocation, devices.has_aspect, aspect)
         if isinstance(aspect, str)
@@ -107,7 +117,7 @@ def _is_architecture(invocation: Invocation) -> Value:
 
 @models(Runtime.OPAQUE_QUERY)
 def _opaque_query(_: Invocation) -> Value:
-    return _unanswered(properties.ANY)
+    return Value(doubts=doubted(properties.ANY, doubts.ASKS_FOR_KERNEL))
 
 
 @models(Runtime.ASPECT_SELECTOR)
@@ -177,6 +187,8 @@ def handle_from(state: State, chosen: list[Value], scores: list[Value]) -> Value
         if data is Handle.OTHER or (data in devices.DEVICE_TYPES and ask(devices.has_aspect, data).value is False):
             return OTHER_DEVICE
     result = Value(doubts=mixture(value for value in chosen if value.data is None or type(value.data) is Handle).doubts)
+    if any(value.data is Handle.TARGET for value in chosen):
+        result = result.becomes(Handle.TARGET)
     for refusal in (operators.binary("<", score, Value(0), INT) for score in scores):
         if refusal.truth and not refusal.doubts:
             return OTHER_DEVICE

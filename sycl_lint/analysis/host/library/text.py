@@ -1,5 +1,6 @@
-"""Searches in the name of a device, a vendor or a platform."""
+"""Searches in the name of a device, a vendor or a platform. Those in its version are passed on to `versions`."""
 
+from sycl_lint.analysis.host.library import versions
 from sycl_lint.analysis.host.library.devices import as_value
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.values import UNKNOWN, DeviceName, Value
@@ -18,13 +19,14 @@ def name_holds(invocation: Invocation, must_equal: bool) -> Value | None:
 @models(Standard.FIND_TEXT)
 def _find(invocation: Invocation) -> Value | None:
     """A vendor's name is taken to come first."""
-    holds = name_holds(invocation, False)
-    return holds if holds is None or holds.truth is None else holds.becomes(0 if holds.truth else SIZE.high)
+    if (holds := name_holds(invocation, False)) is None:
+        return versions.find(invocation)
+    return holds if holds.truth is None else holds.becomes(0 if holds.truth else SIZE.high)
 
 
 @models(Standard.HOLDS_TEXT)
 def _holds(invocation: Invocation) -> Value | None:
-    holds = name_holds(invocation, False)
+    holds = name_holds(invocation, False) or versions.holds(invocation)
     is_pointer = holds is not None and holds.truth and invocation.result_type is not BOOL
     return holds.becomes("") if holds and is_pointer else holds
 
@@ -40,5 +42,5 @@ def _layout(invocation: Invocation) -> Value | None:
     """Folding a name's letter case changes no answer."""
     name = invocation.operands[0]
     if type(name.data) is not DeviceName:
-        return None
+        return versions.layout(invocation)
     return name if invocation.callee.name == "data" else UNKNOWN

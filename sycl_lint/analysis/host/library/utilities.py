@@ -11,12 +11,15 @@ from sycl_lint.analysis.host.library.containers import as_element, inside
 from sycl_lint.analysis.host.library.devices import handle_from
 from sycl_lint.analysis.host.library.invocation import Invocation, models
 from sycl_lint.analysis.host.library.text import name_holds
+from sycl_lint.analysis.host.library.versions import copied, version_equals
 from sycl_lint.analysis.host.values import (
     FALSE,
+    OTHER_DEVICE,
     TRUE,
     UNKNOWN,
     Choices,
     DeviceName,
+    Handle,
     Pointer,
     Real,
     Record,
@@ -155,6 +158,7 @@ def _wrapped(value: Value, wrapper: Type) -> Value | None:
     if not standard.is_standard(wrapper, "basic_string,basic_string_view"):
         return value
     is_text = isinstance(value.data, str | DeviceName) or (type(value.data) is Choices and not value.numbers)
+    is_text |= type(value.data) is Sequence and value.depends_on_device
     return value if is_text else None
 
 
@@ -168,12 +172,16 @@ def _wrap(invocation: Invocation) -> Value | None:
         return (
             Value("") if standard.is_standard(built, "basic_string") else FALSE if standard.is_wrapper(built) else None
         )
+    if len(given) == 1 and standard.is_standard(built, "basic_string") and (text := copied(invocation)):
+        return text
     is_iterator = not standard.is_wrapper(built)
     return _wrapped(given[0], built) if len(given) == 1 or is_iterator else None
 
 
 @models(Standard.UNWRAP)
 def _unwrap(invocation: Invocation) -> Value:
+    if invocation.callee.name == "c_str" and type(invocation.operands[0].data) is Sequence:
+        return inside(invocation.given[0], 0)
     return operators.convert(invocation.operands[0], invocation.result_type)
 
 
@@ -186,6 +194,8 @@ def _make_owned(invocation: Invocation) -> Value | None:
     is_copy = invocation.types == [built] and (constructor is None or constructor.is_defaulted)
     if not (is_copy or constructor or built.sycl_name in DEVICE_HANDLES):
         return None
+    if built.sycl_name in DEVICE_HANDLES and any(operand.data is Handle.OTHER for operand in invocation.operands):
+        return OTHER_DEVICE
     address = memory.allocate(state, invocation.origin, built)
     if constructor and not is_copy:
         addresses = list(map(invocation.address_of, range(len(invocation.given))))
@@ -255,7 +265,7 @@ def _operator(invocation: Invocation) -> Value | None:
 
 def _compare(invocation: Invocation, name: str) -> Value | None:
     left, right = invocation.operands
-    if name in ("==", "!=") and (holds := name_holds(invocation, must_equal=True)):
+    if name in ("==", "!=") and (holds := name_holds(invocation, must_equal=True) or version_equals(invocation)):
         return holds if holds.truth is None else holds.becomes(int(holds.truth == (name == "==")))
     if type(left.data) is Sequence and type(right.data) is Sequence and name in ("==", "!="):
         sides = [[item.data for item in side.items] for side in (left.data, right.data) if side.rest is None]
