@@ -24,8 +24,15 @@ def _inherits(function: Function) -> bool:
     return is_inherited and any(each.is_relevant for each in _base_constructors(function))
 
 
+def _is_own_and_relevant(function: Function) -> bool:
+    return function.is_relevant and not function.summary.is_imported
+
+
 class CallIndex:
-    def __init__(self, definitions: Iterable[Function]) -> None:
+    def __init__(
+        self, definitions: Iterable[Function], is_relevant: Callable[[Function], bool] = _is_own_and_relevant
+    ) -> None:
+        self._is_relevant = is_relevant
         self.functions = list(definitions)
         """The definitions, and what they lead to that is relevant: lambdas, local classes, functions of libraries."""
         self.callers: dict[Function, list[Function]] = defaultdict(list)
@@ -50,7 +57,9 @@ class CallIndex:
             for users, used in ((self.callers, called + kernels), (self.mentioners, summary.mentions)):
                 for other in dict.fromkeys(used):
                     users[other].append(function)
-                    if other not in self._indexed and (other.is_relevant or other in kernels or _inherits(other)):
+                    if other not in self._indexed and (
+                        self._is_relevant(other) or other in kernels or _inherits(other)
+                    ):
                         self._indexed.add(other)
                         self.functions.append(other)
 

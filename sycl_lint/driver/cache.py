@@ -4,13 +4,16 @@ import hashlib
 import json
 import os
 import time
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from sycl_lint.config.effort import DEFAULT_EFFORT
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.lookups import Lookups, Mentions, mentions_in
 from sycl_lint.driver.serialise import decode
 from sycl_lint.driver.store import Store
+from sycl_lint.modules.questions import Module, Question
 from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import UnreadableSource
@@ -25,11 +28,20 @@ class _FileState(NamedTuple):
     stamp: tuple[int, ...]
 
 
-class _Entry(NamedTuple):
+class Imported(NamedTuple):
+    """What an analysis took from other files."""
+
+    questions: tuple[Question, ...] = ()
+    digest: str = ""
+    """Of the answers."""
+
+
+class _Inputs(NamedTuple):
     unpredicted: tuple[tuple[str, str], ...]
     """Path and digest of each file that Clang read though discovery did not foresee it."""
     listing: str
-    result: UnitResult
+    pointed_into: tuple[tuple[str, str], ...]
+    """Likewise for the other files in which the result has a place."""
 
 
 class ResultCache:
@@ -42,22 +54,37 @@ class ResultCache:
         self._states: dict[str, _FileState] = {}
         self._lookups = Lookups(sources)
 
-    def load(self, unit: Unit) -> UnitResult | None:
-        self._listing(unit, ())  # As it is before the analysis, for `store`.
+    def load(self, unit: Unit) -> tuple[UnitResult, Imported] | None:
+        """The result holds only if the other files still give those answers."""
+        found: tuple[UnitResult, Imported] | None = self._load(unit, tuple[UnitResult, Imported])
+        return found
+
+    def store(self, unit: Unit, result: UnitResult, imported: Imported) -> None:
+        self._save(unit, (result, imported), result.files, result.imported_files)
+
+    def load_module(self, unit: Unit) -> Module | None:
+        found: Module | None = self._load(_as_module(unit), Module)
+        return found
+
+    def store_module(self, unit: Unit, module: Module) -> None:
+        self._save(_as_module(unit), module, module.files, ())
+
+    def _load(self, unit: Unit, kind: Any) -> Any:
+        self._listing(unit, ())  # As it is before the analysis, for `_save`.
         content = self._store.read(self._key(unit))
         if content is None:
             return None
         try:
-            entry: _Entry = decode(_Entry, json.loads(content))
+            inputs, outcome = decode(tuple[_Inputs, kind], json.loads(content))
         except (ValueError, TypeError):
             return None
-        if any(self._state(path).digest != digest for path, digest in entry.unpredicted):
+        if any(self._state(path).digest != digest for path, digest in (*inputs.unpredicted, *inputs.pointed_into)):
             return None
-        return entry.result if entry.listing == self._listing(unit, tuple(dict(entry.unpredicted))) else None
+        return outcome if inputs.listing == self._listing(unit, tuple(dict(inputs.unpredicted))) else None
 
-    def store(self, unit: Unit, result: UnitResult) -> None:
+    def _save(self, unit: Unit, outcome: object, files: Sequence[str], pointed_into: Sequence[str]) -> None:
         predicted = {unit.path, *unit.headers}
-        unpredicted = tuple(sorted(set(result.files) - predicted))
+        unpredicted = tuple(sorted(set(files) - predicted))
         digests = tuple((path, self._state(path).digest) for path in unpredicted)
         unsaved = set(filter(self._sources.is_unsaved, (*predicted, *unpredicted)))
         if any(_stamp(path) != self._state(path).stamp for path in predicted.union(unpredicted) - unsaved):
@@ -67,7 +94,8 @@ class ResultCache:
         if any(not stamp or stamp[0] > self._started_ns - _CLOCK_TICK_NS for stamp in stamps):
             return
         if (listing := self._listing(unit, unpredicted)) is not None:
-            content = json.dumps(_Entry(digests, listing, result), separators=(",", ":")).encode()
+            inputs = _Inputs(digests, listing, tuple((path, self._state(path).digest) for path in pointed_into))
+            content = json.dumps((inputs, outcome), separators=(",", ":")).encode()
             self._store.write(self._key(unit), content, is_transient=bool(unsaved))
 
     def _key(self, unit: Unit) -> str:
@@ -96,6 +124,11 @@ class ResultCache:
             except UnreadableSource:
                 self._states[path] = _FileState(repr(stamp), Mentions(), stamp)
         return self._states[path]
+
+
+def _as_module(unit: Unit) -> Unit:
+    """No rule and no budget bears on a module."""
+    return unit._replace(needs=("module",), effort=DEFAULT_EFFORT)
 
 
 def _stamp(path: str) -> tuple[int, ...]:

@@ -5,10 +5,13 @@ from sycl_lint.checks import checks_within
 from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Span
 from sycl_lint.frontend.lasting_names import LastingNames
+from sycl_lint.frontend.linked_program import LinkedProgram
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.program import Program
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.types import Home
+from sycl_lint.modules.importing import Importer
+from sycl_lint.modules.questions import Ask
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.attribution import with_layer
 from sycl_lint.program.exports import host_graph, kernels_graph
@@ -20,19 +23,25 @@ from sycl_lint.program.linking import Linker, link_host
 from sycl_lint.program.results import Finding, UnitResult
 from sycl_lint.program.scene import Scene, names
 from sycl_lint.source.conditionals import single_branches
+from sycl_lint.source.files import Sources
 
 
 class Examination:
     """Takes the passes of one unit in turn. The host's comes first, and must stay open to the end."""
 
-    def __init__(self, unit: Unit, *, has_one_pass: bool) -> None:
+    def __init__(self, unit: Unit, ask: Ask | None, sources: Sources, *, has_one_pass: bool) -> None:
+        self._ask, self._sources = ask, sources
         self._unit, self._is_alone = unit, has_one_pass
         self._host: tuple[Program, Scene] | None = None
         self._graph = Graph()
 
     def examine(self, translation: Translation, view: Pass) -> UnitResult:
         host_program, host_scene = self._host or (None, None)
-        program = Program(translation, host_program)
+        if self._ask:
+            importer = Importer(self._ask, names(view.targets))
+            program: Program = LinkedProgram(translation, host_program, importer, self._sources)
+        else:
+            program = Program(translation, host_program)
         scene = Scene(self._unit, program, view.targets, host_scene, self._is_alone)
         if self._host is None:
             self._host = program, scene

@@ -14,7 +14,8 @@ from types import ModuleType
 
 from sycl_lint.driver.cancellation import Cancelled, is_cancellable, stop_if_cancelled
 from sycl_lint.driver.limits import MEMORY_VARIABLE, TIME_VARIABLE, Limits
-from sycl_lint.driver.worker import EXIT_OUT_OF_MEMORY, EXIT_OUT_OF_TIME, Analyse, Prepare, Reply, serve
+from sycl_lint.driver.worker import EXIT_OUT_OF_MEMORY, EXIT_OUT_OF_TIME, Analyse, Prepare, Reply, Request, serve
+from sycl_lint.modules.questions import Answer
 
 _POLL_SECONDS = 1.0
 _CANCELLABLE_POLL_SECONDS = 0.02
@@ -35,7 +36,7 @@ class _Worker:
         self.task_index = -1
         self.task_limits = limits
         self.seconds_busy = 0.0
-        self.is_busy = False
+        self.is_busy = self.is_waiting = False
 
     def stop(self) -> None:
         self.process.kill()
@@ -58,7 +59,7 @@ class Pool:
     def running(self, size: int) -> Iterator[None]:
         """Surrounds the tasks of one run. An exception ends the workers, so no late reply reaches the next run."""
         self._size = size
-        self._keep_only([worker for worker in self._workers if worker.process.is_alive()][:size])
+        self._keep_only([worker for worker in self._workers if worker.process.is_alive()][: 2 * size])
         with _termination_as_exit():
             try:
                 yield
@@ -69,27 +70,44 @@ class Pool:
                 self.close()
                 raise
 
-    def perform(self, tasks: Sequence[Prepare | Analyse]) -> Iterator[tuple[int, Reply]]:
-        """Starts the tasks in order, and yields the index and reply of each as it ends."""
-        pending = deque(enumerate(tasks))
+    def perform(self, tasks: Sequence[Prepare | Analyse]) -> Iterator[tuple[int, Reply | Request]]:
+        """Starts the tasks in order, and yields the index of each with its requests and, at its end, its reply.
+
+        A task that is appended meanwhile goes first, in the place of a worker that waits for an `answer`.
+        """
+        pending, appended, seen = deque(range(len(tasks))), deque[int](), len(tasks)
         busy: list[_Worker] = []
-        finished: list[tuple[int, Reply]] = []
-        while pending or busy or finished:
+        messages: list[tuple[int, Reply | Request]] = []
+        while pending or busy or messages or appended or seen < len(tasks):
+            appended += range(seen, len(tasks))
+            seen = len(tasks)
+            while appended and sum(not worker.is_waiting for worker in busy) < self._size:
+                busy.append(self._assign(appended.popleft(), tasks, busy))
             while pending and len(busy) < self._size:
-                worker = next((worker for worker in self._workers if worker not in busy), None) or self._start_worker()
-                worker.task_index, task = pending.popleft()
-                worker.task_limits = task.limits if isinstance(task, Analyse) else self._limits
-                worker.seconds_busy = 0
-                worker.is_busy = True
-                with suppress(OSError):  # A dead worker is noticed when its reply is read.
-                    worker.connection.send(task)
-                busy.append(worker)
-            # Only now, so that no worker idles while the caller handles a reply.
-            yield from finished
+                busy.append(self._assign(pending.popleft(), tasks, busy))
+            if messages:  # Only now, so that no worker idles while the caller handles a reply.
+                yield messages.pop(0)
+                continue
             # The next run would need the same precompiled header.
-            if busy and not any(isinstance(tasks[worker.task_index], Prepare) for worker in busy):
+            if not any(isinstance(tasks[worker.task_index], Prepare) for worker in busy):
                 stop_if_cancelled()
-            finished = self._collect(busy) if busy else []
+            messages = self._collect(busy)
+
+    def answer(self, index: int, answers: Sequence[Answer]) -> None:
+        for worker in (each for each in self._workers if each.is_waiting and each.task_index == index):
+            worker.is_waiting = False
+            with suppress(OSError):
+                worker.connection.send(answers)
+
+    def _assign(self, index: int, tasks: Sequence[Prepare | Analyse], busy: list[_Worker]) -> _Worker:
+        worker = next((worker for worker in self._workers if worker not in busy), None) or self._start_worker()
+        worker.task_index, task = index, tasks[index]
+        worker.task_limits = task.limits if isinstance(task, Analyse) else self._limits
+        worker.seconds_busy = 0
+        worker.is_busy = True
+        with suppress(OSError):  # A dead worker is noticed when its reply is read.
+            worker.connection.send(task)
+        return worker
 
     def _keep_only(self, kept: list[_Worker]) -> None:
         with _signals_deferred():
@@ -103,7 +121,7 @@ class Pool:
             self._workers.append(_Worker(self._limits))
         return self._workers[-1]
 
-    def _collect(self, busy: list[_Worker]) -> list[tuple[int, Reply]]:
+    def _collect(self, busy: list[_Worker]) -> list[tuple[int, Reply | Request]]:
         started = time.monotonic()
         timeout = _CANCELLABLE_POLL_SECONDS if is_cancellable() else _POLL_SECONDS
         ready = wait([worker.connection for worker in busy], timeout)
@@ -111,24 +129,27 @@ class Pool:
         waited = min(time.monotonic() - started, _POLL_SECONDS)
         finished = []
         for worker in list(busy):
-            worker.seconds_busy += waited
+            worker.seconds_busy += 0 if worker.is_waiting else waited
             if worker.connection in ready:
                 reply = self._receive(worker)
             elif worker.seconds_busy > worker.task_limits.clock_seconds:
                 reply = Reply(None, _cause_of_death(EXIT_OUT_OF_TIME, worker.task_limits), is_spent=True)
             else:
                 continue
+            finished.append((worker.task_index, reply))
+            worker.is_waiting = isinstance(reply, Request)
+            if isinstance(reply, Request):
+                continue
             busy.remove(worker)
             worker.is_busy = False
-            finished.append((worker.task_index, reply))
             if reply.is_spent:
                 worker.stop()
                 self._workers.remove(worker)
         return finished
 
-    def _receive(self, worker: _Worker) -> Reply:
+    def _receive(self, worker: _Worker) -> Reply | Request:
         try:
-            reply: Reply = worker.connection.recv()
+            reply: Reply | Request = worker.connection.recv()
         except (EOFError, OSError):
             worker.process.join(_POLL_SECONDS)
             return Reply(None, _cause_of_death(worker.process.exitcode, worker.task_limits), is_spent=True)

@@ -43,7 +43,8 @@ def prepare_headers(
 
 
 def prepare_in(pool: Pool, standards: list[str | None], folder: str) -> dict[str | None, Reply]:
-    return {standards[index]: reply for index, reply in pool.perform([Prepare(std, folder) for std in standards])}
+    replies = pool.perform([Prepare(std, folder) for std in standards])
+    return {standards[index]: reply for index, reply in replies if isinstance(reply, Reply)}
 
 
 def identity_of(path: str) -> tuple[int, int] | None:

@@ -11,6 +11,7 @@ from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
+    from sycl_lint.discovery.neighbours import Neighbours
     from sycl_lint.driver.scheduler import Scheduler
     from sycl_lint.driver.store import Store
 
@@ -37,31 +38,44 @@ class Runner:
         jobs: int | None = None,
         use_cache: bool = True,
         show_progress: bool = False,
+        neighbours: "Neighbours | None" = None,
     ) -> list[UnitResult | Failure]:
         """The outcome of each unit, in order. `jobs` of None or 0 means one for each processor."""
         if not units:
             return []
         from sycl_lint.driver.cache import ResultCache
+        from sycl_lint.driver.links import Links
 
         cache = ResultCache(self._store, sources) if use_cache else None
+        links = Links(neighbours, cache)
+        stored = {index: entry for index, unit in enumerate(units) if cache and (entry := cache.load(unit))}
+        asked = ((units[index], imported.questions) for index, (_, imported) in stored.items())
+        if lacking := [*dict.fromkeys(each for unit, questions in asked for each in links.lacking(unit, questions))]:
+            self._started().export_all(lacking, sources, jobs, links, use_preambles=use_cache)
         outcomes: dict[int, UnitResult | Failure] = {
-            index: result for index, unit in enumerate(units) if cache and (result := cache.load(unit)) is not None
+            index: result for index, (result, imported) in stored.items() if links.still_gives(units[index], imported)
         }
         if missing := {index: unit for index, unit in enumerate(units) if index not in outcomes}:
             from sycl_lint.driver.progress import Progress
-            from sycl_lint.driver.scheduler import Scheduler
 
-            self._scheduler = self._scheduler or Scheduler(self._cleanup)
             with Progress(len(missing), enabled=show_progress) as progress:
 
                 def record(index: int, outcome: UnitResult | Failure) -> None:
-                    outcomes[index] = outcome
                     progress.advance()
-                    if cache and isinstance(outcome, UnitResult):
-                        cache.store(units[index], outcome)
+                    if isinstance(outcome, UnitResult):
+                        outcome, imported = links.finish(units[index], outcome)
+                        if cache and imported:
+                            cache.store(units[index], outcome, imported)
+                    outcomes[index] = outcome
 
-                self._scheduler.analyse_all(missing, sources, jobs, record, use_preambles=use_cache)
+                self._started().analyse_all(missing, sources, jobs, record, links, use_preambles=use_cache)
         return [outcomes[index] for index in range(len(units))]
+
+    def _started(self) -> "Scheduler":
+        from sycl_lint.driver.scheduler import Scheduler
+
+        self._scheduler = self._scheduler or Scheduler(self._cleanup)
+        return self._scheduler
 
     @cached_property
     def _store(self) -> "Store":

@@ -1,16 +1,19 @@
 """The order of work: the precompiled headers, then the units, largest first."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.plans import Failure
+from sycl_lint.driver.batch import Batch
 from sycl_lint.driver.limits import limits_from_environment
+from sycl_lint.driver.links import Links
 from sycl_lint.driver.pool import Pool
 from sycl_lint.driver.precompiled import identity_of, prepare_headers, prepare_in
-from sycl_lint.driver.worker import Analyse, Reply
+from sycl_lint.driver.worker import Reply
 from sycl_lint.frontend.preambles import PreamblePart
+from sycl_lint.modules.questions import Module
 from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
 
@@ -33,33 +36,42 @@ class Scheduler:
         sources: Sources,
         jobs: int | None,
         record: Callable[[int, UnitResult | Failure], None],
+        links: Links,
         *,
         use_preambles: bool,
     ) -> None:
         """Calls `record` with each unit's key and outcome, as they come."""
-        paths = {path for unit in units.values() for path in (unit.path, *unit.headers)}
-        sizes = {path: sources.size(path) for path in paths}
+
+        def settle(key: int, reply: Reply) -> None:
+            record(key, reply.value if isinstance(reply.value, UnitResult) else Failure(units[key].path, reply.error))
+
+        self._perform_all(units, Batch(self._pool, self._limits, sources, links), jobs, settle, use_preambles)
+
+    def export_all(
+        self, units: Sequence[Unit], sources: Sources, jobs: int | None, links: Links, *, use_preambles: bool
+    ) -> None:
+        """Gives `links` their modules."""
+
+        def settle(key: int, reply: Reply) -> None:
+            links.add(units[key], reply.value if isinstance(reply.value, Module) else None)
+
+        batch = Batch(self._pool, self._limits, sources, links, is_export=True)
+        self._perform_all(dict(enumerate(units)), batch, jobs, settle, use_preambles)
+
+    def _perform_all(
+        self,
+        units: Mapping[int, Unit],
+        batch: Batch,
+        jobs: int | None,
+        settle: Callable[[int, Reply], None],
+        use_preambles: bool,
+    ) -> None:
+        sizes = {path: batch.size_of(path) for unit in units.values() for path in (unit.path, *unit.headers)}
         preambles: dict[int, tuple[PreamblePart, ...]] = {}
         if use_preambles and any(unit.flags.system_dirs for unit in units.values()):
             from sycl_lint.driver.preamble_plan import plan_preambles
 
-            preambles = plan_preambles(units, sources, sizes)
-
-        def attempt(keys: Iterable[int], models: Mapping[str | None, Reply]) -> Iterator[tuple[int, Reply]]:
-            tasks = {}
-            for key in keys:
-                unit = units[key]
-                model = models[unit.flags.std]
-                if isinstance(model.value, str):
-                    limits = self._limits.scaled(len(unit.targets), sum(sizes[p] for p in (unit.path, *unit.headers)))
-                    tasks[key] = Analyse(unit, model.value, limits, sources.buffers, preambles.get(key, ()))
-                else:
-                    yield key, Reply(None, f"the model headers could not be precompiled: {model.error}")
-            started = list(tasks)
-            yield from ((started[index], reply) for index, reply in self._pool.perform(list(tasks.values())))
-
-        def settle(key: int, reply: Reply) -> None:
-            record(key, reply.value if isinstance(reply.value, UnitResult) else Failure(units[key].path, reply.error))
+            preambles = plan_preambles(units, batch.sources, sizes)
 
         standards = list(dict.fromkeys(unit.flags.std for unit in units.values()))
         with self._pool.running(jobs or _processor_count()):
@@ -67,19 +79,20 @@ class Scheduler:
             built = {std: each.value for std, each in models.items() if isinstance(each.value, str)}
             identities = {std: identity_of(path) for std, path in built.items()}
             failed = {}
-            for key, reply in attempt(_largest_first(units, sizes), models):
-                if isinstance(reply.value, UnitResult):
-                    settle(key, reply)
-                else:
+            for key, reply in batch.attempt(
+                {key: units[key] for key in _largest_first(units, sizes)}, models, preambles
+            ):
+                if reply.value is None:
                     failed[key] = reply
+                else:
+                    settle(key, reply)
             # The cache may be the cause: Clang gives up if a file of it is gone, and aborts if it cannot write one.
             lost = {std for std, path in built.items() if not identities[std] or identities[std] != identity_of(path)}
-            again = [key for key in failed if preambles.get(key) or units[key].flags.std in lost]
-            if needed := [std for std in lost if any(units[key].flags.std == std for key in again)]:
+            again = {key: units[key] for key in failed if preambles.get(key) or units[key].flags.std in lost}
+            if needed := [std for std in lost if any(unit.flags.std == std for unit in again.values())]:
                 with suppress(OSError):
                     models |= prepare_in(self._pool, needed, self._spare_folder())
-            preambles.clear()
-            for key, reply in (failed | dict(attempt(again, models))).items():
+            for key, reply in (failed | dict(batch.attempt(again, models, {}))).items():
                 settle(key, reply)
 
     def _spare_folder(self) -> str:

@@ -1,11 +1,11 @@
-"""The analysis of one unit, from its text to its findings. It runs in a worker process."""
+"""From the text of one unit to its findings, or to its module. It runs in a worker process."""
 
 import gc
 import threading
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.outline import names_headers_by_macro
@@ -14,12 +14,21 @@ from sycl_lint.frontend.parser import UnitParser, precompile
 from sycl_lint.frontend.passes import Pass, plan_passes
 from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.frontend.translation import Translation
+from sycl_lint.modules.questions import Ask, Module, PassesMustPart
 from sycl_lint.program.results import CallGraph, UnitResult
 from sycl_lint.source.files import Sources
 from sycl_lint.source.text import SourceText, source_text
 
 if TYPE_CHECKING:
     from sycl_lint.driver.examination import Examination
+
+_Outcome = TypeVar("_Outcome", UnitResult, Module)
+
+
+class _Parse(NamedTuple):
+    translation: Translation
+    view: Pass
+    is_last: bool
 
 
 def prepare(std: str | None, folder: str) -> str:
@@ -40,51 +49,105 @@ def _load_examination_meanwhile() -> None:
 
 
 def analyse(
-    unit: Unit, precompiled: str, buffers: Mapping[str, bytes] | None = None, preamble: Sequence[PreamblePart] = ()
+    unit: Unit,
+    precompiled: str,
+    buffers: Mapping[str, bytes] | None = None,
+    preamble: Sequence[PreamblePart] = (),
+    ask: Ask | None = None,
 ) -> UnitResult:
-    # The trees are millions of objects that live to the end; looking for cycles among them would double the time.
-    gc.disable()
+    """`ask` leads to the other files of the run."""
     _load_examination_meanwhile()
-    unit = unit._replace(targets=tuple(unit.implementation.adapt(each, unit.flags.flows) for each in unit.targets))
-    try:
-        return _analyse_with_all_headers(unit, precompiled, preamble, Sources(buffers))
-    finally:
-        gc.enable()
+    unit, sources = _as_implemented(unit), Sources(buffers)
+
+    def examine(texts: list[SourceText]) -> UnitResult:
+        parser, passes = UnitParser(unit, texts, precompiled), _passes(unit, texts)
+        try:
+            return _examine(_parses(parser, preamble, passes), unit, ask, sources)
+        except PassesMustPart:
+            apart = [view._replace(targets=(target,), is_host=False) for view in passes for target in view.targets]
+            parses = _parses(parser, preamble, [passes[0]._replace(targets=()), *apart], may_absorb=False)
+            return _examine(parses, unit, ask, sources)
+
+    return _with_all_headers(unit, sources, examine)
 
 
-def _analyse_with_all_headers(
-    unit: Unit, precompiled: str, preamble: Sequence[PreamblePart], sources: Sources
-) -> UnitResult:
+def export(
+    unit: Unit, precompiled: str, buffers: Mapping[str, bytes] | None = None, preamble: Sequence[PreamblePart] = ()
+) -> Module:
+    """What the file offers to the others."""
+    from sycl_lint.frontend.program import Program
+    from sycl_lint.modules.records import module_of
+    from sycl_lint.modules.selection import export_part
+
+    unit = _as_implemented(unit)
+
+    def write(texts: list[SourceText]) -> Module:
+        parts, files = [], dict[str, None]()
+        with closing(_parses(UnitParser(unit, texts, precompiled), preamble, _passes(unit, texts))) as parses:
+            for translation, view, _ in parses:
+                program = Program(translation)
+                parts.append(export_part(program, [target.name for target in view.targets], view.is_host))
+                files.update(dict.fromkeys(text.path for text in translation.homes))
+                if not any(b"SYCL_EXTERNAL" in text.code for text in texts):
+                    break
+        return module_of(parts, tuple(files))
+
+    return _with_all_headers(unit, Sources(buffers), write)
+
+
+def _as_implemented(unit: Unit) -> Unit:
+    return unit._replace(targets=tuple(unit.implementation.adapt(each, unit.flags.flows) for each in unit.targets))
+
+
+def _with_all_headers(unit: Unit, sources: Sources, work: Callable[[list[SourceText]], _Outcome]) -> _Outcome:
     foreseen = dict.fromkeys((unit.path, *unit.headers))
     texts = _read(foreseen, sources)
     # A macro may name any of the other buffers, and Clang would look for it on disk.
     others = [path for path in sources.buffers if path not in foreseen]
     offered = _read(others, sources) if others and any(names_headers_by_macro(text.data) for text in texts) else []
-    result = _analyse(unit, texts + offered, precompiled, preamble)
-    # A header that a macro names is found only by parsing, too late for its attributes and conditions.
-    unforeseen = _read([path for path in result.files if path not in foreseen], sources)
-    if offered or any(b"group_size" in text.data or b"__" in text.data for text in unforeseen):
-        return _analyse(unit, texts + unforeseen, precompiled, preamble)
-    return result
+    # The trees are millions of objects that live to the end; looking for cycles among them would double the time.
+    gc.disable()
+    try:
+        result = work(texts + offered)
+        # A header that a macro names is found only by parsing, too late for its attributes and conditions.
+        unforeseen = _read([path for path in result.files if path not in foreseen], sources)
+        if offered or any(b"group_size" in text.data or b"__" in text.data for text in unforeseen):
+            return work(texts + unforeseen)
+        return result
+    finally:
+        gc.enable()
 
 
 def _read(paths: Iterable[str], sources: Sources) -> list[SourceText]:
     return [source_text(path, sources[path].data) for path in paths]
 
 
-def _analyse(unit: Unit, texts: list[SourceText], precompiled: str, preamble: Sequence[PreamblePart]) -> UnitResult:
-    passes = sorted(plan_passes(unit, texts), key=lambda view: not view.is_host)
-    parser = UnitParser(unit, texts, precompiled)
-    results, examination = [], None
+def _passes(unit: Unit, texts: list[SourceText]) -> list[Pass]:
+    return sorted(plan_passes(unit, texts), key=lambda view: not view.is_host)
+
+
+def _parses(
+    parser: UnitParser, preamble: Sequence[PreamblePart], passes: list[Pass], *, may_absorb: bool = True
+) -> Generator[_Parse, None, None]:
+    """The host's stays open until the generator is closed or has ended; any other, until the next is asked for."""
     with ExitStack() as until_end:
         while passes:
             with ExitStack() as until_next:
                 translation = _parse_first(parser, preamble, passes)
                 (until_end if passes[0].is_host else until_next).callback(translation.close)
-                view, passes = absorb_alike(unit, translation, passes[0], passes[1:])
-                examination = examination or _load_examination()(unit, has_one_pass=not passes)
-                results.append(examination.examine(translation, view))
-        results += [examination.finish()] if examination else []
+                view, passes = passes[0], passes[1:]
+                if may_absorb:
+                    view, passes = absorb_alike(parser.unit, translation, view, passes)
+                yield _Parse(translation, view, is_last=not passes)
+
+
+def _examine(parses: Generator[_Parse, None, None], unit: Unit, ask: Ask | None, sources: Sources) -> UnitResult:
+    results, examination = [], None
+    with closing(parses):
+        for translation, view, is_last in parses:
+            examination = examination or _load_examination()(unit, ask, sources, has_one_pass=is_last)
+            results.append(examination.examine(translation, view))
+            results += [examination.finish()] if is_last else []
     return _merged(results)
 
 

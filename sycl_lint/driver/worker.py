@@ -6,12 +6,14 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.limits import Limits
 from sycl_lint.frontend.preambles import PreamblePart
+from sycl_lint.modules.questions import Answer, Ask, Module, Question
 from sycl_lint.program.results import UnitResult
 
 EXIT_OUT_OF_TIME = 86
@@ -33,14 +35,24 @@ class Analyse(NamedTuple):
     limits: Limits
     buffers: dict[str, bytes]
     preamble: tuple[PreamblePart, ...]
+    is_linked: bool = False
+    """It may ask for other files' modules."""
+    is_export: bool = False
+    """It gives the unit's module, and no findings."""
 
 
 class Reply(NamedTuple):
-    value: UnitResult | str | None
-    """The result, the path of the precompiled header, or None after an error."""
+    value: UnitResult | Module | str | None
+    """The outcome, the path of the precompiled header, or None after an error."""
     error: str = ""
     is_spent: bool = False
     """The worker should be replaced."""
+
+
+class Request(NamedTuple):
+    """From a worker in mid-task, which waits for a list of answers."""
+
+    questions: tuple[Question, ...]
 
 
 def serve(connection: Connection, limits: Limits, parent: int) -> None:
@@ -92,6 +104,21 @@ class _Analyst(threading.Thread):
         while True:
             self._connection.send(self._perform(self._connection.recv()))
 
+    def _asker(self) -> Ask:
+        """For one task. Its passes ask the same again, and a module's text is sent only once."""
+        known: dict[Question, Answer] = {}
+        texts: dict[str, str] = {}
+
+        def ask(questions: Sequence[Question]) -> list[Answer]:
+            if new := tuple(dict.fromkeys(each for each in questions if each not in known)):
+                self._connection.send(Request(new))
+                for question, answer in zip(new, self._connection.recv(), strict=True):
+                    modules = tuple((path, texts.setdefault(path, text)) for path, text in answer.modules)
+                    known[question] = answer._replace(modules=modules)
+            return [known[each] for each in questions]
+
+        return ask
+
     def _perform(self, task: Prepare | Analyse) -> Reply:
         try:
             from sycl_lint.driver import unit_analysis
@@ -102,7 +129,9 @@ class _Analyst(threading.Thread):
                 return Reply(None, "the precompiled model headers were deleted")
             self.most_memory_mib = task.limits.memory_mib
             self.deadline = time.process_time() + task.limits.processor_seconds
-            result = unit_analysis.analyse(task.unit, task.precompiled, task.buffers, task.preamble)
+            inputs = task.unit, task.precompiled, task.buffers, task.preamble
+            ask = self._asker() if task.is_linked else None
+            result = unit_analysis.export(*inputs) if task.is_export else unit_analysis.analyse(*inputs, ask)
             return Reply(result, is_spent=self.memory_mib() > self._limits.recycle_mib)
         except Exception as error:
             # libclang recovers from its own crashes, but may leave anything behind.

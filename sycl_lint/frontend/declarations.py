@@ -4,13 +4,15 @@ from functools import cached_property, lru_cache
 
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.inventory import is_instantiation, is_pattern, take_inventory
-from sycl_lint.frontend.ir_types import IrTypes
+from sycl_lint.frontend.ir_types import IrTypes, declaration_of
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.relevance import Relevance
+from sycl_lint.frontend.symbols import symbol_of
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.types import TypeInfo, Types, innermost_namespace, outermost_namespace
 from sycl_lint.ir.functions import Function, FunctionReader
-from sycl_lint.ir.types import Home, ReferenceType
+from sycl_lint.ir.imports import SharedSymbols
+from sycl_lint.ir.types import Home, RecordType, ReferenceType
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.semantics.runtime import LAUNCH_CALL
 from sycl_lint.semantics.standard import NEVER_RETURN
@@ -39,6 +41,7 @@ class Declarations:
         """Each function asks `reader` for its contents."""
         self.translation = translation
         self._reader = reader
+        self.symbols = SharedSymbols(self.symbol)
         self.types = Types(translation)
         self.ir_types = IrTypes(self.types, self)
         self.inventory = take_inventory(translation)
@@ -73,8 +76,15 @@ class Declarations:
     def variable(self, declaration: Cursor) -> Variable:
         known = self._variables.get(declaration.declaration)
         if known is None:
-            known = self._variables[declaration.declaration] = self._new_variable(declaration)
+            known = self._new_variable(declaration)
+            if known.storage is not Storage.AUTOMATIC and known.origin is declaration:
+                known = self.symbols.own(known)
+            self._variables[declaration.declaration] = known
         return known
+
+    def symbol(self, shared: Variable | RecordType) -> str | None:
+        declaration = shared.origin if isinstance(shared, Variable) else declaration_of(shared)
+        return symbol_of(declaration) if isinstance(declaration, Cursor) else self.symbols.of_imported.get(shared)
 
     def _new_function(self, declaration: Cursor) -> Function:
         name = libclang.spelling(declaration)

@@ -17,6 +17,7 @@ from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import cursor_of
 from sycl_lint.ir.aspects import AspectUse, Instance
 from sycl_lint.ir.functions import Function, Requirement, Summary
+from sycl_lint.ir.imports import Imports
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, TemplateArgument, Type
 from sycl_lint.ir.variables import Variable
@@ -26,10 +27,15 @@ from sycl_lint.semantics.standard import Standard, standard_meaning
 _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 
 
+def is_defined(declaration: Cursor) -> bool:
+    return bool(libclang.is_definition(declaration) or libclang.is_invalid(declaration))
+
+
 class ClangFunctionReader:
     """The IR's `FunctionReader` for one parsed unit."""
 
-    def __init__(self, translation: Translation) -> None:
+    def __init__(self, translation: Translation, imports: Imports | None) -> None:
+        self._imports = imports
         self.declarations = Declarations(translation, self)
         self.scans = Scans(self.declarations)
         self.aspect_types = AspectTypes(self.declarations)
@@ -62,10 +68,19 @@ class ClangFunctionReader:
         return varying_names(self.scans.of(function).root)
 
     def summary(self, function: Function) -> Summary:
-        return self.scans.of(function).summary
+        return imported[0] if (imported := self._imported(function)) else self.scans.of(function).summary
 
     def body(self, function: Function) -> Block:
+        if imported := self._imported(function):
+            return imported[1]
         return lower_body(self.declarations, self.scans.of(function))
+
+    def _imported(self, function: Function) -> tuple[Summary, Block] | None:
+        if not self._imports or function.home is not Home.PROJECT or function.is_pattern or function.is_defaulted:
+            return None
+        declaration = cursor_of(function)
+        is_elsewhere = declaration.kind in kinds.FUNCTIONS and not is_defined(declaration)
+        return self._imports.contents(function) if is_elsewhere and not function.is_declared_noreturn else None
 
     def aspect_uses(self, function: Function) -> list[AspectUse]:
         return find_aspect_uses(self.scans, self.aspect_types, function)

@@ -8,6 +8,7 @@ from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.types import TypeInfo, Types, outermost_namespace
 from sycl_lint.ir import types as ir
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.imports import SharedSymbols
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.variables import Variable
 
@@ -18,6 +19,8 @@ _OTHER_TYPES = {kinds.VOID_TYPE: ir.VOID, kinds.FUNCTION_TYPE: ir.FUNCTION}
 
 class MemberTable(Protocol):
     """Gives the one record of each method and field."""
+
+    symbols: SharedSymbols
 
     def function(self, declaration: Cursor) -> Function: ...
     def variable(self, declaration: Cursor) -> Variable: ...
@@ -83,7 +86,7 @@ class IrTypes:
         if info.kind == kinds.RECORD_TYPE:
             namespace = outermost_namespace(declaration) if info.home is Home.BUILTIN else ""
             reader = _ClangRecordReader(self, self._members, info)
-            return ir.RecordType(reader, info.name, info.home, namespace)
+            return self._members.symbols.own(ir.RecordType(reader, info.name, info.home, namespace))
         underlying = self.lower(self._types.info(libclang.enumeration_type(declaration)))
         if not info.sycl_name or not isinstance(underlying, ir.IntegerType):
             return underlying
@@ -101,28 +104,33 @@ class IrTypes:
         return found
 
 
+def declaration_of(record: ir.RecordType) -> Cursor | None:
+    """None for a class that only imported code names."""
+    return record.reader.info.declaration if isinstance(record.reader, _ClangRecordReader) else None
+
+
 class _ClangRecordReader:
     def __init__(self, ir_types: IrTypes, members: MemberTable, info: TypeInfo) -> None:
         self._ir_types = ir_types
         self._members = members
-        self._info = info
+        self.info = info
 
     @property
     def bytes(self) -> int | None:
-        return self._info.bytes
+        return self.info.bytes
 
     def spelling(self) -> str:
-        return self._info.spelling
+        return self.info.spelling
 
     def fields(self) -> list[Variable]:
-        return [] if self._info.is_closure else list(map(self._members.variable, self._info.fields))
+        return [] if self.info.is_closure else list(map(self._members.variable, self.info.fields))
 
     def bases(self) -> list[ir.RecordType]:
-        lowered = map(self._ir_types.lower, self._info.bases)
+        lowered = map(self._ir_types.lower, self.info.bases)
         return [base for base in lowered if isinstance(base, ir.RecordType)]
 
     def base_offsets(self) -> list[int]:
-        info, ir_types = self._info, self._ir_types
+        info, ir_types = self.info, self._ir_types
         return [
             max(0, libclang.base_offset_in_bits(info.declaration, base)) // 8 if info.bytes else 0
             for base in trees.members(libclang.visit_bases, info.type)
@@ -130,19 +138,19 @@ class _ClangRecordReader:
         ]
 
     def arguments(self) -> list[ir.TemplateArgument]:
-        declaration = self._info.declaration
+        declaration = self.info.declaration
         return self._ir_types.template_arguments(declaration) if declaration else []
 
     def methods(self) -> list[Function]:
-        return list(map(self._members.function, trees.members(libclang.visit_methods, self._info.type)))
+        return list(map(self._members.function, trees.members(libclang.visit_methods, self.info.type)))
 
     def destructor(self) -> Function | None:
-        if self._info.home is Home.BUILTIN or self._info.is_closure or libclang.is_plain_data(self._info.type):
+        if self.info.home is Home.BUILTIN or self.info.is_closure or libclang.is_plain_data(self.info.type):
             return None
-        methods = trees.members(libclang.visit_methods, self._info.type)
+        methods = trees.members(libclang.visit_methods, self.info.type)
         own = next((method for method in methods if method.kind == kinds.DESTRUCTOR), None)
         if own is None:
             return None
-        parts = chain(self.bases(), map(self._ir_types.of, self._info.fields))
+        parts = chain(self.bases(), map(self._ir_types.of, self.info.fields))
         runs_code = not libclang.is_defaulted(own) or any(map(ir.destructor_of, parts))
         return self._members.function(own) if runs_code else None

@@ -11,36 +11,38 @@ from sycl_lint.frontend import kinds, libclang
 from sycl_lint.frontend.attributes import SIZE_ATTRIBUTE
 from sycl_lint.frontend.blind_spots import BlindSpots
 from sycl_lint.frontend.double_sources import DoubleSources
-from sycl_lint.frontend.function_reader import ClangFunctionReader
+from sycl_lint.frontend.function_reader import ClangFunctionReader, is_defined
 from sycl_lint.frontend.inventory import is_instantiation
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.probes import read_probes
+from sycl_lint.frontend.symbols import EXTERNAL_LINKAGE, symbol_of
 from sycl_lint.frontend.target_dependence import TargetDependence
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.frontend.trees import annotations_of, cursor_of
 from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.functions import Function, Requirement
-from sycl_lint.ir.types import Home
+from sycl_lint.ir.imports import Imports
+from sycl_lint.ir.types import Home, RecordType
 from sycl_lint.ir.unit import Gaps, Message, SizeProbe
-from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.runtime import LAUNCH_CALL, takes_index
 from sycl_lint.source.conditionals import chains_around, read_chain, read_conditionals
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.macros import Definition, MacroTable, definitions_in
 from sycl_lint.source.text import Extent, Place, SourceText, closing_bracket
 
-_EXTERNAL_LINKAGE = 4
 _LONGEST_NAME = 80
 _EXPLICIT_INSTANTIATION = re.compile(rb"(?m)(?:^|[;)])\s*template(?:\s*<\s*>|\s+\w)")
 _LAMBDA_TYPE = re.compile(r"\(lambda at [^)]*\)")
 
 
 class Program:
-    def __init__(self, translation: Translation, host: "Program | None" = None) -> None:
+    def __init__(self, translation: Translation, host: "Program | None" = None, imports: Imports | None = None) -> None:
+        self.imports = imports
         self._host = host
         self._identities: dict[Function, str] = {}
         self.translation = translation
-        self._reader = ClangFunctionReader(translation)
+        self._reader = ClangFunctionReader(translation, imports)
         self.declarations = self._reader.declarations
         self.probes: dict[Place, SizeProbe] = read_probes(translation)
         self.inventory = self.declarations.inventory
@@ -75,7 +77,7 @@ class Program:
         return declaration.kind in kinds.FUNCTIONS and not function.is_pattern and self._is_exported(declaration)
 
     def _is_exported(self, declaration: Cursor) -> bool:
-        is_shared = libclang.linkage(declaration) == _EXTERNAL_LINKAGE and not libclang.is_inlined(declaration)
+        is_shared = libclang.linkage(declaration) == EXTERNAL_LINKAGE and not libclang.is_inlined(declaration)
         place = self.translation.place_of(declaration) if is_shared else None
         is_own = bool(place and place.text is self.translation.main)
         return is_own and (not is_instantiation(declaration) or self.instantiates_explicitly)
@@ -85,8 +87,19 @@ class Program:
         return bool(_EXPLICIT_INSTANTIATION.search(self.translation.main.code))
 
     def is_defined(self, function: Function) -> bool:
-        declaration = cursor_of(function)
-        return bool(libclang.is_definition(declaration) or libclang.is_invalid(declaration))
+        return is_defined(cursor_of(function))
+
+    @cached_property
+    def exported_globals(self) -> list[Variable]:
+        return [self.declarations.variable(each) for each in self.inventory.globals if self._is_exported(each)]
+
+    def symbol(self, named: Function | Variable | RecordType) -> str | None:
+        if not isinstance(named, Function):
+            return self.declarations.symbol(named)
+        return symbol_of(cursor_of(named)) if cursor_of(named).kind in kinds.FUNCTIONS else None
+
+    def is_in_project(self, variable: Variable) -> bool:
+        return isinstance(variable.origin, Cursor) and self.translation.home(variable.origin) is Home.PROJECT
 
     def _uninstantiated_templates(self) -> list[Function]:
         extents = ((cursor, self.translation.extent(cursor)) for cursor in self.inventory.templates)
@@ -255,7 +268,7 @@ class Program:
 
     def linker_name(self, function: Function) -> str | None:
         cursor = cursor_of(function)
-        is_shared = cursor.kind in kinds.FUNCTIONS and libclang.linkage(cursor) == _EXTERNAL_LINKAGE
+        is_shared = cursor.kind in kinds.FUNCTIONS and libclang.linkage(cursor) == EXTERNAL_LINKAGE
         return libclang.text(libclang.usr(cursor)) if is_shared else None
 
     def header_place(self, function: Function) -> str | None:

@@ -82,6 +82,8 @@ class Summary:
     """The members and globals that it names."""
     size: int = 0
     has_body: bool = False
+    is_imported: bool = False
+    """Another file defines it."""
     has_effects: bool = False
     """It assigns to something other than a local variable. Calls are judged apart."""
     has_dead_code: bool = False

@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol
 from sycl_lint.diagnostics import Note, Span
 from sycl_lint.ir.aspects import DoubleSource
 from sycl_lint.ir.functions import Function, Requirement
-from sycl_lint.ir.types import Home
-from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.imports import Imports
+from sycl_lint.ir.types import Home, RecordType
+from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.source.conditionals import Preprocessed
 from sycl_lint.source.conditions import Conditional
 from sycl_lint.source.macros import Definition, MacroTable
@@ -102,6 +103,10 @@ class ParsedUnit(Protocol):
     @property
     def definitions(self) -> Sequence[Function]: ...
     @property
+    def exported_globals(self) -> Sequence[Variable]: ...
+    @property
+    def imports(self) -> Imports | None: ...
+    @property
     def erased(self) -> Mapping[Function, Function]: ...
     @property
     def probes(self) -> Mapping[Place, SizeProbe]: ...
@@ -131,6 +136,12 @@ class ParsedUnit(Protocol):
     def mentions_of(self, function: Function, user: Function) -> list[Origin]: ...
     def choosing_macros(self, origin: Origin) -> set[str]:
         """Those that the `#if`s around it test, where another branch could be taken in its place."""
+
+    # Across files
+    def symbol(self, named: Function | Variable | RecordType) -> str | None:
+        """The name by which other files know it."""
+
+    def is_in_project(self, variable: Variable) -> bool: ...
 
     # Functions
     def is_exported(self, function: Function) -> bool: ...

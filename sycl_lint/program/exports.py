@@ -61,9 +61,15 @@ def host_graph(graph: Graph, host: Host) -> CallGraph:
     for_others = [(each.function, graph.node(each)) for _, run in host.runs for each in run.exported]
     exported = {function for function, _ in for_others}
     called = ((f, graph.node(each)) for f, found in host.activations.items() if f not in exported for each in found)
-    defined = [
-        each for each in dict.fromkeys((*entries, *_in_use(graph, (*for_others, *called)))) if each[0].summary.has_body
-    ]
+    in_use = dict.fromkeys((*entries, *_in_use(graph, (*for_others, *called))))
+    defined = [(f, node) for f, node in in_use if f.summary.has_body and not f.summary.is_imported]
+    callers = host.imported.callers
+    copies = (
+        (name, node, callers.homes[function])
+        for function, node in (*entries, *_in_use(graph, for_others))
+        if function in callers.homes and (name := program.linker_name(function))
+    )
+    own = [function for function in host.index.functions if not function.summary.is_imported]
     launching = (function for function in host.code.launching if host.index.users(function))
     return CallGraph(
         edges=tuple(edges),
@@ -71,7 +77,9 @@ def host_graph(graph: Graph, host: Host) -> CallGraph:
         external=external,
         uncalled_in_headers=_placed(program, entries),
         called_in_headers=tuple(sorted({key for function in launching for key in _header_keys(program, function)})),
-        programs=tuple(program.translation.main.path for f in host.index.functions if f.name == "main" and not f.owner),
+        programs=tuple(program.translation.main.path for f in own if f.name == "main" and not f.owner),
+        copies=tuple(copies),
+        imported_calls=tuple(callers.seen),
     )
 
 
@@ -97,7 +105,7 @@ def _header_keys(program: ParsedUnit, function: Function) -> list[str]:
 def _calls_out_of_sight(graph: Graph, host: Host) -> Iterator[tuple[Function, int]]:
     for function in _undefined(host.program, dict.fromkeys((*host.activations, *_called_by_own_host_code(host)))):
         # A call that no target gets to still shows that the function is no entry.
-        nodes = [graph.node(activation) for activation in host.activations.get(function, ())]
+        nodes = [graph.node(run.calls_elsewhere[function]) for _, run in host.runs if function in run.calls_elsewhere]
         yield from ((function, node) for node in nodes or [graph.dead_end(host.program, function, function.origin)])
 
 
@@ -110,6 +118,8 @@ def _called_by_own_host_code(host: Host) -> Iterator[Function]:
     pending = list(host.activations)
     seen = {*pending, *host.kernels}
     for function in pending:
+        if function.summary.is_imported:
+            continue
         calls = (site.callee for site in function.summary.calls if site.is_live)
         for callee in (*calls, *function.summary.mentions):
             if callee.home is Home.PROJECT and callee not in seen:

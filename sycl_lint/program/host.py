@@ -15,6 +15,7 @@ from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Origin
+from sycl_lint.program.imported_code import link_host_code
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.tracking import track_memory
 from sycl_lint.semantics.devices import run_per_target
@@ -33,21 +34,25 @@ class Host:
         self, unit: Unit, program: ParsedUnit, index: CallIndex, kernels: Mapping[Function, Kernel], is_alone: bool
     ) -> None:
         """`is_alone`: no other pass has to be compared with this one."""
-        self.program, self.index, self.kernels = program, index, kernels
+        self.program, self.kernels = program, kernels
         self._named_macros = {flag[2:].partition("=")[0] for flag in unit.flags.macros}
         self.limits = limits_for(unit.effort)
-        self.code = code = HostCode(index, kernels.keys(), self._is_left_to_build, not is_alone, self.limits)
-        all_entries = index.entries()
+        self.imported = imported = link_host_code(program, index, kernels)
+        self.index = index = imported.call_index
+        all_kernels = {*kernels, *imported.kernels}
+        self.code = code = HostCode(index, all_kernels, self._is_left_to_build, not is_alone, self.limits)
+        homes = imported.callers.homes
+        all_entries = [f for f in index.entries() if f in homes or not f.summary.is_imported]
         needed = code.launching | index.leading_to(lambda function: function.requirements)
         # The unit's own functions, unlike a header's, may call a launch in another unit.
-        wanted = {f: f in needed or not program.header_place(f) for f in all_entries if f not in kernels}
+        wanted = {f: f in needed or not program.header_place(f) for f in all_entries if f not in all_kernels}
         askers = [function for function, is_wanted in wanted.items() if not is_wanted and function in code.asking]
         # Those that launch come last, when the others have stored the device's answers, which saves a round.
         entries = sorted(filter(wanted.get, wanted), key=lambda f: (f in code.launching, not f.is_constructor))
-        others = set(index.functions).difference(kernels, all_entries)
+        others = {f for f in index.functions if f in homes or not f.summary.is_imported} - {*all_kernels, *all_entries}
         exported = [function for function in index.functions if function in others and program.is_exported(function)]
         self.runs: list[tuple[list[Target], HostRun]] = run_per_target(
-            unit.targets, lambda device: run_host(code, device, entries, askers, exported)
+            unit.targets, lambda device: run_host(code, device, entries, askers, exported, imported.setters)
         )
         self.activations: dict[Function, list[Activation]] = defaultdict(list)
         self.launches: dict[LaunchSite, list[HostLaunch]] = defaultdict(list)
@@ -68,5 +73,6 @@ class Host:
         return any(not self.program.macros.named(name) for name in tested)
 
     def over_budget(self) -> Iterator[Function]:
+        yield from self.program.imports.over_budget if self.program.imports else ()
         yield from (function for _, run in self.runs for function in run.over_budget)
         yield from (function for _, tracked in self.tracked_runs for function in tracked.over_budget)

@@ -5,6 +5,7 @@ from functools import cache
 
 from sycl_lint.diagnostics import Span
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.imports import ImportedPlace
 from sycl_lint.ir.types import Home
 from sycl_lint.program.anchors import Anchor
 from sycl_lint.program.attribution import kernel_of
@@ -27,6 +28,7 @@ class KernelNames:
             named = [self._describe(function) for function in dict.fromkeys((kernel.callable, kernel.function))]
             places = dict.fromkeys(place for _, places, _ in named for place in places)
             label = KernelLabel(LAUNCHED_AS.join(name for name, _, _ in named), tuple(places))
-            code = (self._describe(function)[2] for function in kernel.functions if function.home is not Home.LIBRARY)
+            own = (function for function in kernel.functions if not isinstance(function.origin, ImportedPlace))
+            code = (self._describe(function)[2] for function in own if function.home is not Home.LIBRARY)
             self._labels[kernel] = label.encoded(dict.fromkeys(filter(None, code)))
         return self._labels[kernel]

@@ -16,7 +16,7 @@ _LAUNCHED = "the kernel is launched here"
 def link_host(graph: Graph, host: Host) -> None:
     for targets, run in host.runs:
         reaching = names(targets)
-        for each in run.exported:
+        for each in (*run.exported, *run.setters):
             graph.dead_end(host.program, each, each.function.origin)
         _link_calls(graph, host, run.activations, reaching)
     for targets, tracked in host.tracked_runs:

@@ -107,6 +107,10 @@ class CallGraph(NamedTuple):
     """The node of each functor that no code here names, and whether no other unit can see it."""
     programs: tuple[str, ...] = ()
     """The unit's file, if it defines `main`."""
+    copies: tuple[tuple[str, int, str], ...] = ()
+    """As `defined`, for the imported callers, each with the file that defines it."""
+    imported_calls: tuple[tuple[str, str], ...] = ()
+    """The linker name of a function here, and a file whose calls of it are in this graph."""
 
 
 class GapRecord(NamedTuple):
@@ -155,3 +159,5 @@ class UnitResult(NamedTuple):
     """Text that the preprocessor skipped, and for which targets. The host's pass is named `host_pass.HOST`."""
     over_budget: tuple[Span, ...] = ()
     """The functions in which a budget of the host analysis ran out."""
+    imported_files: tuple[str, ...] = ()
+    """The other files into which its places point."""

@@ -23,13 +23,15 @@ def any_edge(_: Edge) -> bool:
 
 class Routes:
     def __init__(self, results: Sequence[UnitResult]) -> None:
-        self._folders = [os.path.dirname(result.files[0]) for result in results]
+        self._paths = [result.files[0] for result in results]
+        self._imported_calls = [frozenset(result.graph.imported_calls) for result in results]
         self._links: dict[str, dict[int, list[Node]]] = {}
         self._reached: dict[EdgeTest, set[Node]] = defaultdict(set)
         self._rooted: set[Node] = set()
         self._edges_in: dict[Node, list[Edge]] = defaultdict(list)
         self._symbols: dict[Node, str] = {}
-        self._definers: dict[str, set[int]] = defaultdict(set)
+        self._definers: dict[str, set[tuple[str, int]]] = defaultdict(set)
+        """The units that have each function, with the folder of the file that defines it."""
         self._uses: dict[str, list[Node]] = defaultdict(list)
         self._known_callers: dict[Node, list[tuple[Node, Edge]]] = {}
         called = {place for result in results for place in result.graph.called_in_headers}
@@ -44,9 +46,10 @@ class Routes:
                 edge = _never_launched(edge, unlaunched[edge.callee]) if edge.callee in unlaunched else edge
                 self._edges_in[unit, edge.callee].append(edge)
                 self.doubted |= edge.doubt
-            for symbol, node in result.graph.defined:
+            own = ((symbol, node, result.files[0]) for symbol, node in result.graph.defined)
+            for symbol, node, path in (*own, *result.graph.copies):
                 self._symbols[unit, node] = symbol
-                self._definers[symbol].add(unit)
+                self._definers[symbol].add((os.path.dirname(path), unit))
             for symbol, node in result.graph.external:
                 self._uses[symbol].append((unit, node))
 
@@ -176,10 +179,12 @@ class Routes:
         """A tree may hold several programs that define one name: a call goes to the nearest definition."""
         if symbol not in self._links:
             self._links[symbol] = defaultdict(list)
-            definers = FolderIndex((self._folders[unit], unit) for unit in self._definers[symbol])
+            definers = FolderIndex(sorted(self._definers[symbol]))
             for use in self._uses[symbol]:
-                for definer in definers.nearest(self._folders[use[0]]):
-                    self._links[symbol][definer].append(use)
+                path = self._paths[use[0]]
+                for definer in dict.fromkeys(definers.nearest(os.path.dirname(path))):
+                    if (symbol, path) not in self._imported_calls[definer]:
+                        self._links[symbol][definer].append(use)
         return self._links[symbol]
 
 

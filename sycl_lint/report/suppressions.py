@@ -22,7 +22,9 @@ class Suppressions:
         self._files: dict[str, ControlComments] = {}
         self._used: set[Span] = set()
         self._directives = [directive for path in scope.user_files for directive in self._read(path).valid]
-        of_callers = (each for result in scope.callers for path in result.files for each in self._read(path).valid)
+        beyond = [path for result in scope.callers for path in result.files]
+        beyond += (path for result in scope.results for path in result.imported_files)
+        of_callers = (each for path in beyond for each in self._read(path).valid)
         self._selectors = {selector for each in (*self._directives, *of_callers) for selector in each.selectors}
 
     def may_silence(self, rule: str, target: Target | None) -> bool:

@@ -51,6 +51,7 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     baseline_for = _baseline_loader(settings)
     baselines = dict.fromkeys(filter(None, map(baseline_for, (None, *plan.checked_files))))
 
+    stages = stages.linked_to(lambda: commit.cpp_files if commit else plan.checked_files, plan)
     has_work = plan.units or options.write_baseline or (commit and commit.files_no_longer_called)
     if has_work or any(each.has_entries_for(plan.checked_files) for each in baselines):
         report = _analyse(plan, stages, commit, baseline_for)

@@ -1,13 +1,17 @@
 """Discovery and analysis under one run's settings, for its own files and for those that it goes on to need."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint import discovery
 from sycl_lint.config.resolved import Settings
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery import Failure, Plan
+from sycl_lint.discovery.files import Files
+from sycl_lint.discovery.neighbours import Neighbours
 from sycl_lint.discovery.repository import Repository
+from sycl_lint.discovery.surveyor import Surveyor
 from sycl_lint.driver import Runner
 from sycl_lint.run.overwriting import refuse_overwriting
 from sycl_lint.run.paths import project_root
@@ -23,6 +27,7 @@ class Stages(NamedTuple):
     runner: Runner
     repository: Repository | None
     """For a hook, which sees only the files that git tracks."""
+    neighbours: Neighbours | None = None
 
     def plan(self, paths: Sequence[str], *, even_without_sycl: bool = False) -> Plan:
         return discovery.plan(
@@ -37,6 +42,15 @@ class Stages(NamedTuple):
             is_stray=self.repository.is_stray if self.repository else None,
         )
 
+    def linked_to(self, files: Callable[[], Sequence[str]], plan: Plan) -> "Stages":
+        """Units may import from those files, which are listed only if one asks."""
+        is_stray = self.repository.is_stray if self.repository else None
+        root, folders = project_root(self.settings), filter(self.sources.is_folder, self.settings.options.paths)
+        surveyor = Surveyor(
+            Files(self.sources, is_stray), self.settings.builds_for, root, [*map(os.path.abspath, folders)]
+        )
+        return self._replace(neighbours=Neighbours(files, plan.units, surveyor, self.sources))
+
     def is_left_out(self, path: str) -> bool:
         return bool(self.repository and not self.repository.is_tracked(path)) or self.settings.is_excluded(path)
 
@@ -47,7 +61,12 @@ class Stages(NamedTuple):
             for unit in units
         ]
         outcomes = self.runner.run(
-            units, self.sources, jobs=options.jobs, use_cache=options.use_cache, show_progress=options.show_progress
+            units,
+            self.sources,
+            jobs=options.jobs,
+            use_cache=options.use_cache,
+            show_progress=options.show_progress,
+            neighbours=self.neighbours,
         )
         refuse_overwriting(
             self.settings, (path for each in outcomes if not isinstance(each, Failure) for path in each.files)

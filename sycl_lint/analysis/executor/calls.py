@@ -86,8 +86,8 @@ def call_user(
     given = arguments if this is None else [this, *arguments]
     own: list[Type] = [] if this is None else [ReferenceType(VOID, function.is_const)]
     takes_group = any(each.class_name in GROUP_CLASSES for each in function.parameters)
-    cure = "define it in a header that this file includes"
-    message = f"the body of '{function.name}' is not in this file"
+    cure = "add the file that defines it to the run"
+    message = f"the body of '{function.name}' is in no file of the run"
     machine.gap(GapKind.OPAQUE_CALL, call.origin, message, cure, is_fatal=takes_group)
     declared = [*own, *(parameter.type for parameter in function.parameters)]
     return opaque_call(machine, function.name, given, declared, call.type, takes_group)

@@ -27,8 +27,9 @@ RESULT = Variable("the result", UNKNOWN_TYPE)
 def call(state: State, function: Function, this: Value, arguments: list[Value], origin: Origin) -> Value:
     if state.condition is False:
         return UNKNOWN
-    if not function.summary.has_body:
+    if function.summary.is_imported or not function.summary.has_body:
         other_files.note_call(state, function, arguments, origin)
+    if not function.summary.has_body:
         return call_opaque(state, function, this, arguments, origin)
     machine, observer = state.frame.machine, state.frame.observer
     if function in machine.running:

@@ -7,6 +7,7 @@ from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.values import Value
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.imports import ImportedPlace
 from sycl_lint.ir.types import Home, ReferenceType
 from sycl_lint.ir.variables import Origin
 
@@ -23,8 +24,8 @@ def operands_of(state: State, function: Function, arguments: list[Value]) -> lis
 
 
 def note_call(state: State, function: Function, arguments: list[Value], origin: Origin) -> None:
-    """The report joins this step to the graph of the file that defines the function."""
-    if function.home is not Home.PROJECT or function.is_defaulted:
+    """The report joins this step to the defining file's graph. A call in imported code is in its own file's."""
+    if function.home is not Home.PROJECT or function.is_defaulted or isinstance(origin, ImportedPlace):
         return
     frame, given = state.frame, memory.reachable(state, operands_of(state, function, arguments))
     elsewhere = frame.machine.opaque_callees.setdefault(function, Activation(function))

@@ -23,6 +23,10 @@ from sycl_lint.semantics.devices import Device
 class HostRun(NamedTuple):
     entries: list[Activation]
     exported: list[Activation]
+    setters: list[Activation]
+    """Other files' functions, which were run for what they store."""
+    calls_elsewhere: dict[Function, Activation]
+    """Each function that another file defines, as the end of the unit's own calls of it."""
     activations: list[Activation]
     for_others: set[Activation]
     """Those that only a call from another unit would lead to."""
@@ -37,6 +41,7 @@ def run_host(
     entries: Sequence[Function],
     askers: Sequence[Function],
     exported: Sequence[Function],
+    setters: Sequence[Function] = (),
 ) -> HostRun:
     """`askers` are entries that matter only for the answers that they store.
 
@@ -48,6 +53,7 @@ def run_host(
         shared = SharedValues(shared)
         machine = Machine(code, device, shared)
         interpreter = Interpreter(machine, HANDLERS, Observer())
+        stores = [enter(interpreter, function) for function in setters]
         starts = _run_from(interpreter, [*wanted, *entries])
         while more := [f for f in askers if f not in wanted and shared.may_be_changed_by(code.callees(f))]:
             wanted += more
@@ -59,8 +65,17 @@ def run_host(
     others = _run_from(interpreter, exported)
     over_budget = [*machine.over_budget, *([] if is_settled else entries[:1])]
     activations = [*machine.activations, *machine.opaque_callees.values()]
+    for_others = set(machine.activations[own:])
     return HostRun(
-        starts, others, activations, set(machine.activations[own:]), over_budget, machine.shared, machine.constants
+        starts,
+        others,
+        stores,
+        machine.opaque_callees,
+        activations,
+        for_others,
+        over_budget,
+        machine.shared,
+        machine.constants,
     )
 
 

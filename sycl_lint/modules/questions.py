@@ -1,0 +1,57 @@
+"""What a unit asks of the other files, and what they offer. Plain data, which crosses processes and is cached."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+Kind: TypeAlias = Literal["definition", "callers", "setters"]
+
+
+class Question(NamedTuple):
+    """For the definition or the callers of a function, or for the functions that set a member or global."""
+
+    kind: Kind
+    symbol: str
+    name: str
+    """The word by which it is written."""
+    owner: str = ""
+    """Its class."""
+    header: str = ""
+    """The file that declares it."""
+    is_device_code: bool = False
+    is_task: bool = False
+    """It gives no result and takes only objects of the user's classes. If it launches, it tells its caller little."""
+
+    @property
+    def key(self) -> str:
+        return entry_key(self.kind, self.symbol)
+
+
+def entry_key(kind: Kind, symbol: str) -> str:
+    return f"{kind} {symbol}"
+
+
+WITHHELD = ""
+"""In place of a digest: the file has such code, and could not offer all of it."""
+
+
+class Module(NamedTuple):
+    files: tuple[str, ...] = ()
+    """Those that Clang read."""
+    digests: tuple[tuple[str, str], ...] = ()
+    """For each question that it answers, its key and a digest of the answer. Where the code stands is left out."""
+    text: str = "[]"
+    """A `Part` for each pass, as JSON."""
+
+
+class Answer(NamedTuple):
+    modules: tuple[tuple[str, str], ...] = ()
+    """The path and the text of each."""
+    is_cut: bool = False
+    """A budget kept a file out."""
+
+
+Ask: TypeAlias = Callable[[Sequence[Question]], list[Answer]]
+
+
+class PassesMustPart(Exception):
+    """Another file has different code for targets that share a pass."""

@@ -1,0 +1,24 @@
+"""What a declaration alone says about whether another file is worth reading for it."""
+
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import VOID, FloatType, Home, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.ir.variables import Variable
+from sycl_lint.semantics.runtime import can_hold_answer, holds_device
+
+
+def is_task(function: Function) -> bool:
+    """As `Question.is_task`."""
+    takes_objects = function.parameters and all(_is_object(each.type) for each in function.parameters)
+    return bool(takes_objects) and function.result is VOID and not function.is_constructor
+
+
+def _is_object(declared: Type) -> bool:
+    target = declared.target if isinstance(declared, PointerType | ReferenceType) else None
+    return isinstance(target, RecordType) and target.home is not Home.BUILTIN
+
+
+def may_be_set_elsewhere(variable: Variable) -> bool:
+    """It is a member or global that may hold a queue or an answer of the device."""
+    if variable.is_const and variable.initializer:
+        return False
+    return holds_device(variable.type) or (can_hold_answer(variable.type) and type(variable.type) is not FloatType)
