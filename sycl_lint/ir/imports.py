@@ -23,6 +23,8 @@ class ImportedPlace:
     """The origin of imported code."""
 
     span: Span
+    macro_spans: tuple[Span, ...] = ()
+    """For a call: the `#define`s that it came from, if their files may hold a directive."""
 
 
 class Callers(NamedTuple):

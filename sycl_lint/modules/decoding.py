@@ -124,8 +124,8 @@ class _Record:
     def _origin(self, index: int) -> ImportedPlace:
         if index not in self._origins:
             part = self.decoder.part
-            file, *numbers = part.places[self.key][index]
-            self._origins[index] = ImportedPlace(Span(part.files[file], *numbers))
+            span, *macros = (Span(part.files[file], *numbers) for file, *numbers in part.places[self.key][index])
+            self._origins[index] = ImportedPlace(span, tuple(macros))
         return self._origins[index]
 
 

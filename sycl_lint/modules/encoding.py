@@ -40,7 +40,7 @@ class Encoder:
         self._namesakes: Counter[str] = Counter()
         self._pending: list[_Named] = []
         self._records: dict[str, dict[str, Encoded]] = {}
-        self._places: dict[str, list[list[int]]] = {}
+        self._places: dict[str, list[list[list[int]]]] = {}
         self._uses: dict[str, set[str]] = {}
         self._files: dict[str, int] = {}
         self._reads_line = program.mentions(b"__LINE__") or program.mentions(b"assert")
@@ -100,8 +100,14 @@ class Encoder:
         else:
             contents = self._variable(named) if isinstance(named, Variable) else self._record(named)
         self._records[name] = {key: self._encode(value) for key, value in contents.items()}
-        spans = map(self._program.span, self._origins)
-        self._places[name] = [[self._files.setdefault(each.path, len(self._files)), *each[1:]] for each in spans]
+        is_traced = isinstance(named, Function) and named in self._with_body and self._program.may_hold_suppressions
+        calls = {site.origin for site in named.summary.calls} if isinstance(named, Function) and is_traced else set()
+        self._places[name] = [self._spans(origin, origin in calls) for origin in self._origins]
+
+    def _spans(self, origin: Origin, with_macros: bool) -> list[list[int]]:
+        macros = self._program.macros_behind(origin) if with_macros else []
+        spans = (self._program.span(origin), *(macro.text.span(macro.name_start) for macro in macros))
+        return [[self._files.setdefault(each.path, len(self._files)), *each[1:]] for each in spans]
 
     def _function(self, function: Function) -> dict[str, object]:
         found: dict[str, object] = {flag: getattr(function, flag) for flag in FUNCTION_FLAGS}

@@ -20,8 +20,8 @@ class Part(NamedTuple):
     is_host: bool
     records: dict[str, dict[str, Encoded]]
     """Functions, variables and classes, by names that outlast an edit elsewhere in the file."""
-    places: dict[str, list[list[int]]]
-    """For each record, the spans of its origins. A span starts with an index into `files`."""
+    places: dict[str, list[list[list[int]]]]
+    """For each record and origin, its span and those of its macros. A span starts with an index into `files`."""
     files: list[str]
     entries: dict[str, list[str]]
     """By the key of a question, the functions that answer it."""

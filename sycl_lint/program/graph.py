@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.host.routes import Condition, Unknown, outcomes_needed, route_of
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.imports import ImportedPlace
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.results import Edge, Guard
@@ -84,6 +85,7 @@ def _edge(draft: _Draft, callee: int) -> Edge:
         message = message.replace("{}", program.display_name(draft.callee))
     macros = program.macros_behind(draft.origin) if program.may_hold_suppressions else []
     macro_spans = tuple(macro.text.span(macro.name_start) for macro in macros)
+    macro_spans += draft.origin.macro_spans if isinstance(draft.origin, ImportedPlace) else ()
     edge = Edge(draft.caller, callee, program.span(draft.origin), message, draft.targets, macro_spans=macro_spans)
     if not isinstance(route, Unknown):
         return edge
