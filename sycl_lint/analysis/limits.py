@@ -18,6 +18,10 @@ MOST_COMPARED_LAUNCHES = 64
 """The latest launches of a call that a new one may be merged with. A repeat of an older one is just listed again."""
 DEEPEST_EXIT_HELPER = 3
 """The calls through which a branch is seen to end in an opaque call. A deeper one is taken to return."""
+MOST_TESTED_COMBINATIONS = 1024
+"""Of values, tried to see whether tests can disagree. With more, they are taken to agree."""
+DEEPEST_GETTER = 3
+"""The getters within getters that are looked into to recognise a test."""
 WIDEST_HALO = 8
 """An index that starts within so many elements of the first is meant for them all. A later start is for a part."""
 

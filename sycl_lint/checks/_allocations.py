@@ -17,5 +17,7 @@ def name_of(allocation: "Allocation") -> str:
 def allocation_notes(scene: Scene, allocation: "Allocation") -> list[Note]:
     if allocation.space is Space.UNKNOWN or allocation.origin is None:
         return []
+    if allocation.space is Space.OBJECT:
+        return [scene.host.program.note_at(allocation.origin, "the object holds this member, so it is not in USM")]
     subject = f"'{allocation.name}'" if allocation.name else "the memory"
     return [scene.host.program.note_at(allocation.origin, f"{subject} is allocated here")]

@@ -30,6 +30,6 @@ def check(scene: Scene) -> Iterator[Anchored]:
                     f"the host {access.use.value} {allocation.space.value}, so the program {outcome} with {{targets}}",
                     failing,
                     anchor=AtMoment(activation, condition, failing),
-                    concern=properties.SYSTEM_MEMORY,
+                    concern=properties.ANY & ~properties.SYSTEM_MEMORY,
                     notes=allocation_notes(scene, allocation),
                 )

@@ -12,12 +12,13 @@ from sycl_lint.ir.variables import Origin
 from sycl_lint.program.anchors import Anchored, AtMoment
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.tracking import tracked_runs
-from sycl_lint.semantics.commands import PAGEABLE, Space, Use
+from sycl_lint.semantics.commands import Use
 from sycl_lint.source.text import Extent
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
     from sycl_lint.analysis.host.tracking.faults import Hazard
+    from sycl_lint.analysis.host.tracking.places import Allocation
 
 _BEFORE_A_STATEMENT = (b";", b"{", b"}", b")", b":", b"else", b"#endif")
 _STILL = {Use.READ: "reading", Use.WRITE: "writing", Use.ATOMIC: "updating"}
@@ -31,7 +32,8 @@ def check(scene: Scene) -> Iterator[Anchored]:
             origin = hazard.later.origin if hazard.later else hazard.access.origin
             origin = hazard.command.origin if hazard.ends_scope else origin
             if firsts.setdefault(hazard.command.origin, origin) == origin:
-                failing = tuple(target for target in targets if not _is_waited_for(hazard, target))
+                is_direct = _is_submitted_by_caller(scene, hazard)
+                failing = tuple(target for target in targets if not (is_direct and _is_waited_for(hazard, target)))
                 yield finding(
                     scene.host,
                     "missing-wait",
@@ -44,14 +46,31 @@ def check(scene: Scene) -> Iterator[Anchored]:
                 )
 
 
+def _is_submitted_by_caller(scene: Scene, hazard: Hazard) -> bool:
+    """Only then does a back end that blocks hold the program up."""
+    macro = scene.unit.implementation.instant_submission_macro
+    if not hazard.is_on_device or macro is None:
+        return hazard.is_on_device
+    given = [
+        flag.partition("=")[2] or "1" for flag in scene.unit.flags.macros if flag.partition("=")[0] == f"-D{macro}"
+    ]
+    defined = [each.body.strip().decode(errors="replace") for each in scene.host.program.macros.named(macro)]
+    return "1" in (*given, *defined) and not hazard.command.queue.is_out_of_order
+
+
 def _is_waited_for(hazard: Hazard, target: Target) -> bool:
     """By the back end, though SYCL does not promise it."""
-    is_usm = hazard.access.place.allocation.space not in (*PAGEABLE, Space.UNKNOWN)
-    is_freed = hazard.access.use is Use.FREE and is_usm and not hazard.ends_scope
+    is_freed = hazard.is_usm_free and not _may_be_pooled(hazard.access.place.allocation, target)
     return bool(
         (hazard.is_before_pageable_copy and target.waits_for_pageable_copies)
         or (is_freed and target.waits_before_freeing)
+        or (hazard.is_after_free and target.free_waits_for_device)
     )
+
+
+def _may_be_pooled(allocation: Allocation, target: Target) -> bool:
+    pools = (largest for kind, largest in target.pooled_bytes if allocation.usm_kind in (kind, ""))
+    return any((allocation.bytes or 0) <= largest for largest in pools)
 
 
 def _message(hazard: Hazard) -> str:
@@ -76,8 +95,11 @@ def _notes(scene: Scene, hazard: Hazard) -> list[Note]:
     if command.origin != hazard.pending.origin:
         notes.append(note_at(hazard.pending.origin, f"the {command.noun} {hazard.pending.use.value} it here"))
     if not hazard.ends_scope:
+        waits = "" if command.skipped_at else ", and nothing waits for it"
         when = ", in the round before" if command.is_repeated and not command.is_swept else ""
-        notes.append(note_at(command.origin, f"the {command.noun} is submitted here{when}, and nothing waits for it"))
+        notes.append(note_at(command.origin, f"the {command.noun} is submitted here{when}{waits}"))
+    if command.skipped_at:
+        notes.append(note_at(command.skipped_at, "whether it is waited for depends on this test"))
     return notes
 
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sycl_lint.analysis.host.quotients import Quotient
 from sycl_lint.analysis.host.routes import Condition
 from sycl_lint.analysis.host.state import Activation
-from sycl_lint.analysis.host.values import Shape, parts
-from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.analysis.host.tracking.host_objects import HostObjects
+from sycl_lint.analysis.host.tracking.queue_orders import QueueOrders
+from sycl_lint.analysis.host.tracking.system_memory import SupposedDevice
+from sycl_lint.analysis.host.values import Record, Shape, parts
+from sycl_lint.ir.functions import Function, LaunchSite
+from sycl_lint.ir.types import PointerType
 from sycl_lint.program.launches import Launch
-from sycl_lint.semantics.commands import Space
-from sycl_lint.semantics.devices import Device
+from sycl_lint.semantics.commands import Operation, Space, holds_queue, operation_of
+from sycl_lint.targets.implementations import load_implementation
 from sycl_lint.targets.targets import Target
 
 if TYPE_CHECKING:
@@ -22,23 +26,49 @@ if TYPE_CHECKING:
     from sycl_lint.program.scene import Scene
 
 
-def track_memory(host: Host) -> Iterator[tuple[list[Target], TrackedRun]]:
+def track_memory(host: Host, storers: Sequence[Function] = ()) -> Iterator[tuple[list[Target], TrackedRun]]:
+    """`storers` are functions of other files that may set the queues in this one's members and globals."""
+    heap = Space.UNKNOWN if host.program.mentions(b"operator new") else Space.HEAP
+    orders, objects = QueueOrders(host.code, storers), HostObjects(host.code, heap)
     for targets, run in host.runs:
-        if any(map(_is_worth_following, run.activations)):
+        entries = (entry for entry in run.entries if not entry.function.is_pattern)
+        starts = [entry for entry in entries if _leads_to_memory(entry, orders, objects)]
+        if starts or any(map(_is_worth_following, run.activations)):
+            from sycl_lint.analysis.host.tracking.host_tracker import Background
             from sycl_lint.analysis.host.tracking.run import track
 
-            starts = [entry for entry in run.entries if _leads_to_memory(entry) and not entry.function.is_pattern]
-            heap = Space.UNKNOWN if host.program.mentions(b"operator new") else Space.HEAP
-            yield targets, track(host.code, Device(targets[0]), run, starts, heap)
+            background = Background(load_implementation(targets[0].implementation), heap, orders, objects)
+            device = SupposedDevice(targets[0], has_system_allocations=False)
+            yield targets, track(host.code, device, run, starts, background)
+            if device.was_asked:
+                sharing = track(host.code, SupposedDevice(targets[0], True), run, starts, background)
+                sharing.faults.host_pointers.clear()
+                yield targets, sharing
 
 
-def _leads_to_memory(entry: Activation) -> bool:
+def _leads_to_memory(entry: Activation, orders: QueueOrders, objects: HostObjects) -> bool:
+    """Or to kernels that may overtake each other, or that capture a pointer to an object of the host."""
     seen = {entry}
     for activation in (pending := [entry]):
         fresh = {callee for callee, _ in activation.steps} - seen
         seen |= fresh
         pending += fresh
-    return any(map(_is_worth_following, seen))
+    if any(map(_is_worth_following, seen)):
+        return True
+    launches = [launch for activation in seen for launch in activation.launches]
+    closures = (value.data for launch in launches for value in launch.arguments if type(value.data) is Record)
+    captured = (field.type for closure in closures for field in closure.fields)
+    if any(isinstance(each, PointerType) and objects.proof(each.target) for each in captured):
+        return True
+    summaries = [activation.function.summary for activation in seen] if launches else []
+    named = (variable for each in summaries for variable in each.shared if holds_queue(variable.type))
+    makes_queue = any(_makes_queue(site.callee) for each in summaries for site in each.calls)
+    return makes_queue or any(map(orders.made_out_of_order, named))
+
+
+def _makes_queue(callee: Function) -> bool:
+    is_constructor = operation_of(callee) is Operation.MAKE_QUEUE
+    return is_constructor and not any(each.class_name == "queue" for each in callee.parameters)
 
 
 def _is_worth_following(activation: Activation) -> bool:

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import ArrayType, Home, RecordType, TemplateArgument, Type
+from sycl_lint.ir.types import ArrayType, Home, PointerType, RecordType, ReferenceType, TemplateArgument, Type
 from sycl_lint.semantics.standard import algorithm_name, is_standard
 from sycl_lint.semantics.table import MeaningTable
 
@@ -14,13 +14,14 @@ class Space(Enum):
     STACK = "the host's stack"
     HEAP = "the host's heap"
     STATIC = "a static of the host"
+    OBJECT = "an object of the host"
     DEVICE = "device memory"
     LOCAL = "local memory"
     SHARED = "host or shared USM"
     UNKNOWN = "memory from out of sight"
 
 
-PAGEABLE = frozenset({Space.STACK, Space.HEAP, Space.STATIC})
+PAGEABLE = frozenset({Space.STACK, Space.HEAP, Space.STATIC, Space.OBJECT})
 """No GPU gets at these, unless it has system allocations."""
 
 
@@ -122,6 +123,7 @@ _USES: dict[str, tuple[Use | None, ...]] = {
 }
 _VIEWS = frozenset({"multi_ptr", "span", "annotated_ptr", "annotated_arg", "__wrap_iter", "unique_ptr", "shared_ptr"})
 _BUFFERS = frozenset({"buffer", "host_accessor", "unsampled_image", "sampled_image", "image"})
+_HOLDERS = "unique_ptr,shared_ptr,optional,vector,array,deque,list,initializer_list,__wrap_iter"
 _DEEPEST_MEMBER = 3
 _SYSTEM_SCOPE = 4
 """Of `sycl::memory_scope`."""
@@ -147,18 +149,24 @@ def uses_of_pointers(callee: Function) -> tuple[Use | None, ...]:
     return _USES.get(algorithm_name(callee), ()) if callee.namespace in ("", "std") else ()
 
 
-def usm_space(kind: object) -> Space:
-    """By the name or the number of an enumerator."""
+def usm_kind(kind: object) -> str:
+    """By the name or the number of an enumerator. Empty if it is none."""
     name = _KINDS_BY_NUMBER[kind] if isinstance(kind, int) and 0 <= kind < len(_KINDS_BY_NUMBER) else kind
-    return _USM_KINDS.get(name, Space.UNKNOWN) if isinstance(name, str) else Space.UNKNOWN
+    return name if isinstance(name, str) and name in _USM_KINDS else ""
+
+
+def usm_space(kind: str) -> Space:
+    return _USM_KINDS.get(kind, Space.UNKNOWN)
+
+
+def allocator_kind(allocator: TemplateArgument) -> str:
+    is_usm = isinstance(allocator, RecordType) and allocator.sycl_name == "usm_allocator"
+    return usm_kind((*allocator.arguments, None, None)[1]) if isinstance(allocator, RecordType) and is_usm else ""
 
 
 def allocator_space(allocator: TemplateArgument) -> Space:
-    if not isinstance(allocator, RecordType):
-        return Space.UNKNOWN
-    if allocator.sycl_name == "usm_allocator" and len(allocator.arguments) > 1:
-        return usm_space(allocator.arguments[1])
-    return Space.HEAP if is_standard(allocator, "allocator") else Space.UNKNOWN
+    is_default = isinstance(allocator, RecordType) and is_standard(allocator, "allocator")
+    return Space.HEAP if is_default else usm_space(allocator_kind(allocator))
 
 
 def is_system_wide(callee: Function) -> bool:
@@ -171,12 +179,32 @@ def is_view(declared: Type) -> bool:
     return isinstance(declared, RecordType) and declared.home is Home.BUILTIN and declared.name in _VIEWS
 
 
-def owns_its_target(declared: Type) -> bool:
-    """Its destructor frees what it points to, and does no more."""
-    deleter = (
-        declared.arguments[1:2] if isinstance(declared, RecordType) and is_standard(declared, "unique_ptr") else []
-    )
-    return any(isinstance(each, RecordType) and each.name == "default_delete" for each in deleter)
+def is_smart_pointer(declared: Type) -> bool:
+    return is_standard(declared, "unique_ptr,shared_ptr")
+
+
+def is_queue(declared: Type) -> bool:
+    return isinstance(declared, RecordType) and declared.sycl_name == "queue"
+
+
+def holds_queue(declared: TemplateArgument) -> bool:
+    """It is a queue, or a pointer to one or a container of them."""
+    if isinstance(declared, PointerType | ReferenceType | ArrayType):
+        return holds_queue(declared.element if isinstance(declared, ArrayType) else declared.target)
+    if not isinstance(declared, RecordType) or declared.home is not Home.BUILTIN:
+        return False
+    if is_standard(declared, "map,unordered_map"):
+        return any(map(holds_queue, declared.arguments[1:2]))
+    return is_queue(declared) or (is_standard(declared, _HOLDERS) and any(map(holds_queue, declared.arguments[:1])))
+
+
+def is_hosts_own(declared: Type) -> bool:
+    """It manages memory or a handle of the host's, so an object that holds it cannot be copied to a device."""
+    if not isinstance(declared, RecordType):
+        return False
+    if is_standard(declared, "vector,deque,list,map,unordered_map,set,unordered_set,basic_string"):
+        return any(allocator_space(each) is Space.HEAP for each in declared.arguments)
+    return declared.sycl_name in ("queue", "context", "buffer")
 
 
 def may_wait_as_it_ends(declared: TemplateArgument, is_owned: bool = False, depth: int = _DEEPEST_MEMBER) -> bool:

@@ -42,6 +42,11 @@ class Target(NamedTuple):
     waits_for_pageable_copies: bool | None
     """Submitting a copy to or from memory that is not USM returns only when the copy is done."""
     waits_before_freeing: bool | None
+    """For the commands that use a block, unless it goes back to a pool."""
+    free_waits_for_device: bool | None
+    """It waits for all other commands too."""
+    pooled_bytes: tuple[tuple[str, int], ...]
+    """The largest block that is pooled, for each kind of USM that has a pool."""
     max_work_group_size: int | None
     max_work_item_sizes: Extents
     """In x, y, z order: x is SYCL's last dimension. None where only the work-group limit binds."""
@@ -111,6 +116,8 @@ def make_target(name: str, row: Table) -> Target:
         shares_host_memory=row.get("shares_host_memory"),
         waits_for_pageable_copies=row.get("waits_for_pageable_copies"),
         waits_before_freeing=row.get("waits_before_freeing"),
+        free_waits_for_device=row.get("free_waits_for_device"),
+        pooled_bytes=tuple(row.get("pooled_bytes", {}).items()),
         max_work_group_size=row.get("max_work_group_size"),
         max_work_item_sizes=tuple(row.get("max_work_item_sizes", _NO_LIMITS)),
         max_group_counts=tuple(row.get("max_group_counts", _NO_LIMITS)),

@@ -21,6 +21,11 @@ class Implementation(NamedTuple):
     honours_required_size: bool
     uses_libclc_barriers: bool
     """`Target.sub_group_barrier_is_work_groups` holds only if it does."""
+    waits_as_queue_ends: bool
+    waits_as_any_buffer_ends: bool
+    """Also one that has no memory of the host's."""
+    instant_submission_macro: str | None
+    """Without it, a worker thread submits the commands. None if the caller always does."""
     compilers: tuple[str, ...]
     flag_prefixes: tuple[str, ...]
     header: str | None
@@ -73,6 +78,9 @@ def load_implementation(name: str | None) -> Implementation:
         title=table["title"],
         honours_required_size=table["honours_required_size"],
         uses_libclc_barriers=table["uses_libclc_barriers"],
+        waits_as_queue_ends=table["waits_as_queue_ends"],
+        waits_as_any_buffer_ends=table.get("waits_as_any_buffer_ends", True),
+        instant_submission_macro=table.get("instant_submission_macro"),
         compilers=tuple(table.get("compilers", ())),
         flag_prefixes=tuple(table.get("flag_prefixes", ())),
         header=table.get("header"),

@@ -3,16 +3,26 @@
 from sycl_lint.analysis.host import expressions, memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, pending_in, wait_for
+from sycl_lint.analysis.host.tracking import owners
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker
 from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
+from sycl_lint.analysis.host.tracking.pending_commands import Queue, pending_in, wait_for
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import BOOL, FUNCTION, PointerType, RecordType, ReferenceType, Type
+from sycl_lint.ir.types import BOOL, FUNCTION, VOID, PointerType, RecordType, ReferenceType, Type, class_name
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.ir.walk import is_plain, root_variable
-from sycl_lint.semantics.commands import Space, Use, allocator_space, may_wait_as_it_ends
+from sycl_lint.semantics.commands import (
+    Space,
+    Use,
+    allocator_kind,
+    allocator_space,
+    holds_queue,
+    is_smart_pointer,
+    may_wait_as_it_ends,
+)
 from sycl_lint.semantics.standard import is_standard
 
 _SPACES = {Storage.AUTOMATIC: Space.STACK, Storage.STATIC: Space.STATIC}
@@ -23,7 +33,9 @@ def place_of_variable(tracker: HostTracker, variable: Variable) -> MemoryPlace:
         is_sycls = isinstance(variable.type, RecordType) and variable.type.sycl_name == "device_global"
         space = Space.UNKNOWN if is_sycls else _SPACES.get(variable.storage, Space.UNKNOWN)
         name = variable.name if variable.storage in _SPACES else ""
-        tracker.variables[variable] = Allocation(space, variable.origin, name, variable.type.bytes, variable)
+        proof = tracker.host_objects.proof(variable.type) if variable.name == "foreign" else None
+        space, origin = (Space.OBJECT, proof.origin) if proof else (space, variable.origin)
+        tracker.variables[variable] = Allocation(space, origin, name, variable.type.bytes, variable)
     return MemoryPlace(tracker.variables[variable])
 
 
@@ -35,8 +47,11 @@ def identified(state: State, value: Value, declared: Type, name: str, origin: Or
     if isinstance(declared, PointerType | ReferenceType) and value.data is None and declared.target is not FUNCTION:
         return value.traced_to(MemoryPlace(tracker.allocate(Space.UNKNOWN, origin, name)))
     if isinstance(declared, RecordType) and is_standard(declared, "vector"):
-        space = allocator_space((*declared.arguments, None, None)[1])
-        return value.traced_to(Elements(tracker.allocate(tracker.heap if space is Space.HEAP else space, origin, name)))
+        allocator = (*declared.arguments, None, None)[1]
+        space = allocator_space(allocator)
+        allocation = tracker.allocate(tracker.heap if space is Space.HEAP else space, origin, name)
+        allocation.usm_kind = allocator_kind(allocator)
+        return value.traced_to(Elements(allocation))
     return value
 
 
@@ -48,6 +63,16 @@ def identify_at(state: State, address: Value, value: Value, declared: Type, orig
     if found is not value and type(address.data) is Pointer:
         memory.refine(state, address.data, found)
     return found
+
+
+def with_stored_queue(tracker: HostTracker, address: Value, value: Value, declared: Type) -> Value:
+    """A queue that is loaded from a member or a static gets its identity, and so does a pointer to one."""
+    if declared is VOID:  # as a launch loads its queue or handler
+        return value.traced_to(value.provenance or tracker.queue_at(address))
+    is_handle = isinstance(declared, PointerType) or is_smart_pointer(declared) or class_name(declared) == "queue"
+    if not is_handle or type(value.provenance) is Queue or type(value.data) is Pointer or not holds_queue(declared):
+        return value
+    return value.traced_to(tracker.queue_at(address) or value.provenance)
 
 
 def _moved(result: Value, whole: Value, by: int | None) -> Value:
@@ -128,6 +153,9 @@ def _load(load: nodes.Load, state: State) -> Value:
     value = expressions.load_from(address, load, state)
     if type(value.provenance) is Elements and not load.moves:
         tracker.follow(state, Value(provenance=MemoryPlace(value.provenance.allocation)), None, Use.READ, load.origin)
+    if isinstance(tracker, HostTracker):
+        value = with_stored_queue(tracker, address, value, loaded)
+        owners.note_copy(tracker, value, loaded)
     if type(loaded) is RecordType:
         return value if load.moves else _copied(value)
     if type(loaded) is PointerType and not value.provenance and type(address.provenance) is MemoryPlace:
@@ -154,6 +182,13 @@ def _store(store: nodes.Store, state: State) -> Value:
     holder = _field_at(store.address) or root_variable(store.address)
     if holder and type(value.provenance) is MemoryPlace and not value.provenance.allocation.name:
         value.provenance.allocation.name = holder.name
+    if isinstance(tracker, HostTracker):
+        tracker.paths.subjects.store(store.address, store.value, tracker.paths.deciders)
+        tracker.unbacked_buffers.discard(holder)
+        is_emptied = type(store.value) is nodes.Opaque  # by a move
+        if is_smart_pointer(store.type) and type(address.data) is Pointer and not is_emptied:
+            owners.replace(state, tracker, address, value, store.type, store.origin)
+            return address
     if type(place) is not MemoryPlace:
         memory.store(state, address, value)
         return address
@@ -179,6 +214,9 @@ def _update(update: nodes.Update, state: State) -> Value:
         return UNKNOWN
     for use in (Use.READ, Use.WRITE):
         tracker_of(state).follow(state, address, update.type.bytes, use, update.origin)
+    if isinstance(tracker := state.frame.observer, HostTracker):
+        deciders = tracker.paths.subjects.roots((update.operand,)).union(tracker.paths.deciders or ())
+        tracker.paths.subjects.store(update.address, None, deciders)
     old = memory.load(state, address)
     result = expressions.update_at(address, operand, update, state)
     if type(update.type) is PointerType:

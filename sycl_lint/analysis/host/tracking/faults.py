@@ -34,6 +34,11 @@ class Hazard(NamedTuple):
     later: QueueCommand | None = None
     """The one that makes `access`, unless the host does."""
     ends_scope: bool = False
+    is_usm_free: bool = False
+    is_on_device: bool = True
+    """No host task is among the commands that it needs to have ended."""
+    is_after_free: bool = False
+    """They were all in flight when some USM was freed."""
     is_before_pageable_copy: bool = False
     """It is such a copy, or has ended when one has."""
     is_alone: bool = False

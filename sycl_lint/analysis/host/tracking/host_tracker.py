@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
+from sycl_lint.analysis.host.tracking.conditions import Roots, roots_of
 from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, Moment
+from sycl_lint.analysis.host.tracking.host_objects import HostObjects
+from sycl_lint.analysis.host.tracking.paths import Paths, facts_at, is_unlikely
 from sycl_lint.analysis.host.tracking.pending_commands import (
     PERHAPS,
     SURELY,
     PendingCommands,
     Queue,
     QueueCommand,
+    pending_in,
+    set_pending,
+    wait_for,
     with_predecessors,
 )
 from sycl_lint.analysis.host.tracking.places import (
@@ -24,15 +31,14 @@ from sycl_lint.analysis.host.tracking.places import (
     commands_overlap,
     host_overlaps,
 )
+from sycl_lint.analysis.host.tracking.queue_orders import QueueOrders
 from sycl_lint.analysis.host.tracking.tracker import Tracker
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value, parts
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import UNKNOWN_TYPE
-from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.commands import Space, Use
+from sycl_lint.targets.implementations import Implementation
 
-_PENDING = Variable("the commands in flight", UNKNOWN_TYPE, Storage.DYNAMIC)
-_NOTHING_PENDING = PendingCommands()
 _DEVICE_SPACES = (Space.DEVICE, Space.LOCAL)
 
 
@@ -48,15 +54,34 @@ class CommandGroup:
     uses_buffers: bool = False
 
 
-def pending_in(state: State) -> PendingCommands:
-    found = memory.content(state, _PENDING).provenance if state.condition is not False else None
-    return found if type(found) is PendingCommands else _NOTHING_PENDING
+@dataclass
+class Ownership:
+    """Of an allocation, by smart pointers."""
+
+    deleter: Value | None
+    function: Function | None
+    """What calling the deleter runs, if that is known."""
+    unplaced: int
+    """The shared pointers to it that are in no local variable."""
+    holders: set[Variable] = field(default_factory=set)
+    is_ending: bool = False
 
 
-def set_pending(state: State, in_flight: PendingCommands) -> None:
-    if state.condition is not False:
-        state.frame.touched.add(_PENDING)
-        state.cells[_PENDING] = Value(provenance=in_flight)
+class Ending(NamedTuple):
+    """An owner frees its memory."""
+
+    origin: Origin
+    is_of_scope: bool
+
+
+class Background(NamedTuple):
+    """What holds for every run over a unit."""
+
+    implementation: Implementation
+    heap: Space
+    """Unknown in a program that has its own `operator new`."""
+    queue_orders: QueueOrders
+    host_objects: HostObjects
 
 
 def _add_pending(state: State, command: QueueCommand, level: int) -> None:
@@ -65,11 +90,6 @@ def _add_pending(state: State, command: QueueCommand, level: int) -> None:
     if any(dropped.holds for dropped in [*in_flight.commands][:-most]):
         machine.over_budget[state.frame.activation.function] = None
     set_pending(state, in_flight.adding(command, level, most))
-
-
-def wait_for(state: State, commands: Iterable[QueueCommand]) -> None:
-    if done := list(commands):
-        set_pending(state, pending_in(state).after_waiting(done))
 
 
 def moment_of(state: State) -> Moment:
@@ -91,9 +111,14 @@ def allocations_in(state: State, values: list[Value]) -> Iterator[MemoryPlace]:
 
 
 class HostTracker(Tracker):
-    def __init__(self, heap: Space) -> None:
-        self.heap = heap
-        """Unknown in a program that has its own `operator new`."""
+    def __init__(self, background: Background) -> None:
+        self.implementation, self.heap, self._queue_orders, self.host_objects = background
+        self.paths = Paths()
+        self.ownerships: dict[Allocation, Ownership] = {}
+        self.ending: Ending | None = None
+        self.unbacked_buffers: set[Variable] = set()
+        """They have no memory of the host's, so their end waits for nothing."""
+        self._stored_queues: dict[Variable, Queue] = {}
         self.faults = Faults()
         self.any_queue = Queue(None)
         self.any_queue.escape()
@@ -108,7 +133,22 @@ class HostTracker(Tracker):
     def starts(self, state: State) -> None:
         super().starts(state)
         self.any_queue.is_followed = True
-        set_pending(state, _NOTHING_PENDING)
+        self._stored_queues.clear()
+        self.paths = Paths()
+        set_pending(state, PendingCommands())
+
+    def queue_at(self, address: Value) -> Queue | None:
+        """If it is out of order, though its constructor has not been run."""
+        if type(address.provenance) is Queue:
+            return address.provenance
+        holder = memory.holder(address.data) if type(address.data) is Pointer else None
+        origin = self._queue_orders.made_out_of_order(holder[0]) if holder else None
+        if holder is None or origin is None:
+            return None
+        if holder[0] not in self._stored_queues:
+            self._stored_queues[holder[0]] = Queue(origin, is_out_of_order=True, is_stored=True)
+            self._stored_queues[holder[0]].escape()
+        return self._stored_queues[holder[0]]
 
     def runs_opaque_code(self, state: State) -> None:
         wait_for(state, (each for each in pending_in(state).commands if each.is_escaped or each.queue.is_escaped))
@@ -119,7 +159,7 @@ class HostTracker(Tracker):
         if state.frame.machine.code.gives_orders(function):
             return True
         places, in_flight = list(allocations_in(state, given)), pending_in(state).commands
-        if any(place.space in _DEVICE_SPACES for place in places):
+        if any(place.space in _DEVICE_SPACES or place.allocation in self.ownerships for place in places):
             return True
         held = {allocation for command in in_flight for allocation in command.holds}
         is_filling = any(
@@ -128,11 +168,20 @@ class HostTracker(Tracker):
         return is_filling or any(place.allocation in held for place in places)
 
     def forks(self, *paths: State) -> None:
+        self.paths.fork(paths)
         for path in paths:
             self._deepen(path, 1)
 
     def rejoins(self, state: State) -> None:
+        if (commands := self.paths.after_join(state)) is not None:
+            self.identities += 1
+            set_pending(state, PendingCommands(commands))
         self._deepen(state, -1)
+
+    def enters_loop(self, state: State, roots: Roots) -> None:
+        """A test that skips a wait may be why the loop does not run."""
+        skipped = (each for each in pending_in(state).commands if each.skipped_at)
+        wait_for(state, (each for each in skipped if not roots.isdisjoint(roots_of(each.facts))))
 
     def _deepen(self, state: State, by: int) -> None:
         if any((in_flight := pending_in(state)).commands.values()):
@@ -158,12 +207,14 @@ class HostTracker(Tracker):
                 state, PendingCommands({each: max(level - (each in carried), SURELY) for each, level in levels})
             )
 
-    def use(self, state: State, access: Access, ends_scope: bool = False) -> None:
+    def use(self, state: State, access: Access, is_usm_free: bool = False) -> None:
         allocation = access.place.allocation
         if self.is_muted:
             return
+        is_usm_free |= access.use is Use.FREE and bool(allocation.usm_kind)
         if access.place.space in _DEVICE_SPACES and access.use is not Use.FREE:
-            self.faults.device_pointers.append(ForeignAccess(moment_of(state), access))
+            if not is_unlikely(state):
+                self.faults.device_pointers.append(ForeignAccess(moment_of(state), access))
         elif allocation.is_in_use:
             users = (each for each in pending_in(state).evident if allocation in each.holds)
             clashes = {
@@ -173,7 +224,10 @@ class HostTracker(Tracker):
                 for pending in command.accesses[::-1]
                 if pending.clashes_with(access) and host_overlaps(access, pending, command.is_swept)
             }
-            self._report(state, clashes, access, None, ends_scope)
+            self._report(state, clashes, access, None, is_usm_free)
+        if is_usm_free:
+            for command in pending_in(state).commands:
+                command.has_seen_free = True
 
     def _report(
         self,
@@ -181,13 +235,15 @@ class HostTracker(Tracker):
         clashes: dict[QueueCommand, Access],
         access: Access,
         later: QueueCommand | None,
-        ends_scope: bool,
+        is_usm_free: bool,
     ) -> None:
         """The run goes on as if the missing wait were there."""
         if not clashes:
             return
         in_flight, command = pending_in(state), [*clashes][-1]
         blocking = with_predecessors(each for each in in_flight.commands if each.is_pageable_copy)
+        ending = self.ending if access.use is Use.FREE else None
+        access = access._replace(origin=ending.origin) if ending else access
         self.faults.hazards.append(
             Hazard(
                 moment_of(state),
@@ -195,7 +251,10 @@ class HostTracker(Tracker):
                 clashes[command],
                 access,
                 later,
-                ends_scope,
+                ends_scope=bool(ending and ending.is_of_scope),
+                is_usm_free=is_usm_free,
+                is_on_device=not any(each.is_host_task for each in with_predecessors(clashes)),
+                is_after_free=all(each.has_seen_free for each in clashes),
                 is_before_pageable_copy=clashes.keys() <= blocking,
                 is_alone=clashes.keys() <= {command, *command.after} and not command.is_repeated,
                 is_latest=command is [*in_flight.commands][-1],
@@ -217,6 +276,8 @@ class HostTracker(Tracker):
         for command in group.commands:
             command.queue, command.submission, command.after = queue, submission, after
             command.uses_buffers = group.uses_buffers
+            command.roots |= self.paths.repeaters
+            command.facts += facts_at(state)
             if queue.is_out_of_order and len(group.commands) == 1:
                 self._check_order(state, command)
             for allocation in command.holds:

@@ -10,13 +10,25 @@ from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held
-from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, moment_of, pending_in, wait_for
-from sycl_lint.analysis.host.tracking.pending_commands import Queue, QueueCommand
-from sycl_lint.analysis.host.tracking.places import Access, MemoryPlace, StoredPointer
+from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, moment_of
+from sycl_lint.analysis.host.tracking.paths import facts_at
+from sycl_lint.analysis.host.tracking.pending_commands import Queue, QueueCommand, pending_in, wait_for
+from sycl_lint.analysis.host.tracking.places import Access, Allocation, MemoryPlace, StoredPointer
+from sycl_lint.analysis.host.tracking.queue_orders import is_default_argument
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Sequence, Value, elements
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import IntegerType, PointerType, RecordType, Type, class_name, without_reference
-from sycl_lint.semantics.commands import PAGEABLE, Operation, Space, Use, allocator_space, operation_of, usm_space
+from sycl_lint.ir.types import IntegerType, PointerType, RecordType, Type, class_name
+from sycl_lint.semantics.commands import (
+    PAGEABLE,
+    Operation,
+    Space,
+    Use,
+    allocator_kind,
+    allocator_space,
+    operation_of,
+    usm_kind,
+    usm_space,
+)
 from sycl_lint.semantics.standard import element_type
 
 OperationModel = Callable[[Invocation, HostTracker], Value]
@@ -72,14 +84,18 @@ def events_among(operands: Operands) -> list[QueueCommand] | None:
     return found
 
 
-def enqueue(state: State, tracker: HostTracker, command: QueueCommand, operands: Operands) -> Value:
+def enqueue(
+    state: State, tracker: HostTracker, command: QueueCommand, operands: Operands, given: list[nodes.Expression]
+) -> Value:
     """On the queue among the operands, or as the command of the open command group."""
     events, uses_buffers = events_among(operands), any(class_name(held) == "accessor" for _, held in operands)
+    command.roots = tracker.paths.subjects.roots(given)
     if any(class_name(held) == "queue" for _, held in operands):
         return tracker.submit(
             state, CommandGroup(queue_among(operands, tracker), [command], events, uses_buffers), command.origin
         )
     tracker.identities += 1
+    command.facts = facts_at(state)
     for group in tracker.groups[-1:]:
         group.commands.append(command)
         _depend(group, events)
@@ -111,26 +127,26 @@ def _allocate(invocation: Invocation, tracker: HostTracker) -> Value:
     callee, operands = invocation.callee, operands_of(invocation)
     numbers = [(value, held) for value, held in operands if isinstance(held, IntegerType)]
     kinds = [value.data for value, held in numbers if isinstance(held, IntegerType) and held.enumerators]
-    if callee.record:
-        space = allocator_space(callee.record)
-    elif callee.is_sycl:
-        space = usm_space(kinds[0] if kinds else callee.name.rpartition("_")[2])
-    else:
-        space = Space.HEAP
+    kind = allocator_kind(callee.record) or usm_kind(kinds[0] if kinds else callee.name.rpartition("_")[2])
+    space = allocator_space(callee.record) if callee.record else usm_space(kind) if callee.is_sycl else Space.HEAP
     is_elsewhere = space is Space.DEVICE and any(
         value.data is Handle.OTHER or value.doubts for value, held in operands if not isinstance(held, IntegerType)
     )
     counts = [value for value, _ in numbers[: len(numbers) - len(kinds)]]
     size = _known_bytes(counts[-1], _target_of(invocation.node.type)) if counts and callee.name != "calloc" else None
-    return Value(
-        provenance=MemoryPlace(tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size))
-    )
+    allocation = tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size)
+    allocation.usm_kind = kind
+    return Value(provenance=MemoryPlace(allocation))
 
 
 @_models(Operation.FREE_USM, Operation.FREE)
 def _free(invocation: Invocation, tracker: HostTracker) -> Value:
     pointer = invocation.operands[int(invocation.has_receiver)]
-    tracker.follow(invocation.state, pointer, None, Use.FREE, invocation.origin)
+    place = (
+        pointer.provenance if type(pointer.provenance) is MemoryPlace else MemoryPlace(Allocation(Space.UNKNOWN, None))
+    )
+    is_usm = operation_of(invocation.callee) is Operation.FREE_USM and pointer.data != 0
+    tracker.use(invocation.state, Access(place, None, Use.FREE, invocation.origin), is_usm)
     return UNKNOWN
 
 
@@ -162,15 +178,10 @@ def _make_queue(invocation: Invocation, tracker: HostTracker) -> Value:
     given = [
         value.provenance
         for (value, held), node in zip(operands_of(invocation), invocation.node.arguments, strict=True)
-        if class_name(held) == "property_list" and not _is_default(node)
+        if class_name(held) == "property_list" and not is_default_argument(node)
     ]
     is_out_of_order = all(each == Properties(False) for each in given)
     return _as_the_guards_have_it(invocation).traced_to(Queue(invocation.origin, is_out_of_order))
-
-
-def _is_default(argument: nodes.Expression) -> bool:
-    value = argument.value if type(argument) is nodes.Temporary else argument
-    return type(value) is nodes.Opaque and not value.operands and not value.unresolved
 
 
 @_models(Operation.SUBMIT)
@@ -208,7 +219,7 @@ def _transfer(invocation: Invocation, tracker: HostTracker) -> Value:
         accesses.copy,
     )
     command.is_pageable_copy = not is_fill and any(each.place.allocation.space in PAGEABLE for each in accesses)
-    return enqueue(state, tracker, command, operands)
+    return enqueue(state, tracker, command, operands, invocation.node.arguments)
 
 
 def _copy_pointers(state: State, tracker: HostTracker, target: Value, source: Value) -> None:
@@ -242,13 +253,14 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
         tracker,
         QueueCommand("command", invocation.origin, is_barrier=is_barrier),
         operands_of(invocation),
+        [],
     )
 
 
 @_models(Operation.HOST_TASK)
 def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
     state, task = invocation.state, invocation.operands[1]
-    held, command = places_held([task]), QueueCommand("host task", invocation.origin)
+    held, command = places_held([task]), QueueCommand("host task", invocation.origin, is_host_task=True)
     for function in invocation.callee.callbacks[:1]:
         command.holds = frozenset(place.allocation for place in held)
         command.find_accesses = partial(footprint, state.frame.interpreter, function, [task], None)
@@ -257,7 +269,7 @@ def _host_task(invocation: Invocation, tracker: HostTracker) -> Value:
         tracker.faults.device_pointers += (ForeignAccess(moment_of(state), each) for each in foreign)
     memory.escape(state, task)
     memory.invalidate_escaped(state)
-    return enqueue(state, tracker, command, [])
+    return enqueue(state, tracker, command, [], invocation.node.arguments)
 
 
 @_models(Operation.DEPEND)
@@ -290,9 +302,3 @@ def _wait_for_events(invocation: Invocation, _: HostTracker) -> Value:
     wait_for(state, pending_in(state).commands if events is None else events)
     memory.invalidate_escaped(state)
     return UNKNOWN
-
-
-def type_of(expression: nodes.Expression) -> Type | None:
-    """Of an item in a braced list, where the node has one."""
-    found = expression.source if type(expression) is nodes.Convert else getattr(expression, "type", None)
-    return without_reference(found) if found else None

@@ -6,9 +6,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.host.tracking.conditions import NO_ROOTS, Roots, Test
 from sycl_lint.analysis.host.tracking.places import Access, Allocation
-from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.analysis.host.values import Value
+from sycl_lint.ir.types import UNKNOWN_TYPE
+from sycl_lint.ir.variables import Origin, Storage, Variable
 
 SURELY, PERHAPS = 0, 1
 """How a command is in flight. Only some paths have one that is `PERHAPS`, and a higher number hides it."""
@@ -33,9 +38,11 @@ class Queue(_Escapable):
     is_followed: bool = True
     """Not once it records a graph, or its native queue is known."""
     owner: Variable | None = None
+    is_stored: bool = False
+    """It stands for all that a member or a static holds, and other handles of them may be anywhere."""
 
     def may_be(self, other: Queue) -> bool:
-        return self is other or self.origin is None or other.origin is None
+        return self is other or self.origin is None or other.origin is None or self.is_stored or other.is_stored
 
 
 @dataclass(eq=False)
@@ -49,6 +56,7 @@ class QueueCommand(_Escapable):
     find_accesses: Callable[[], list[Access]] = list
     is_barrier: bool = False
     is_pageable_copy: bool = False
+    is_host_task: bool = False
 
     queue: Queue = field(default_factory=lambda: Queue(None))
     submission: Origin = None
@@ -57,9 +65,17 @@ class QueueCommand(_Escapable):
     after: frozenset[QueueCommand] = frozenset()
     """Those in flight that end before it starts, however indirectly."""
     uses_buffers: bool = False
+    roots: Roots = NO_ROOTS
+    """Of its operands, and of the loops around it."""
+    facts: tuple[Test, ...] = ()
+    """They hold wherever it is in flight."""
 
     is_waited_for: bool = False
     """On some path."""
+    skipped_at: Origin = None
+    """A test that lets some paths past that wait."""
+    has_seen_free: bool = False
+    """Some USM has been freed while it was in flight."""
     is_repeated: bool = False
     is_swept: bool = False
     """Its loop has ended."""
@@ -74,10 +90,12 @@ class QueueCommand(_Escapable):
 
 @dataclass(frozen=True, slots=True)
 class PendingCommands(Provenance):
-    """Where paths meet, a wait on any of them counts: the tests that led there may be one and the same."""
+    """Where paths meet, a wait on any of them counts, until `Paths` shows that it can be missed."""
 
     commands: dict[QueueCommand, int] = field(default_factory=dict)
     """Oldest first."""
+    sides: tuple[dict[QueueCommand, int], ...] = ()
+    """If it has just been joined."""
 
     def joined(self, other: Provenance) -> PendingCommands:
         one, another = self.commands, other.commands if type(other) is PendingCommands else {}
@@ -87,7 +105,7 @@ class PendingCommands(Provenance):
                 kept[command] = max(level, one[command])
             elif not command.is_waited_for:
                 kept[command] = max(level, PERHAPS)
-        return PendingCommands(kept)
+        return PendingCommands(kept, (one, another))
 
     def widened(self, other: Provenance) -> PendingCommands:
         """The head of a loop gets its commands once, after the first round."""
@@ -113,6 +131,26 @@ class PendingCommands(Provenance):
     @property
     def evident(self) -> list[QueueCommand]:
         return [command for command, level in self.commands.items() if level <= PERHAPS]
+
+
+_PENDING = Variable("the commands in flight", UNKNOWN_TYPE, Storage.DYNAMIC)
+_NOTHING_PENDING = PendingCommands()
+
+
+def pending_in(state: State) -> PendingCommands:
+    found = memory.content(state, _PENDING).provenance if state.condition is not False else None
+    return found if type(found) is PendingCommands else _NOTHING_PENDING
+
+
+def set_pending(state: State, in_flight: PendingCommands) -> None:
+    if state.condition is not False:
+        state.frame.touched.add(_PENDING)
+        state.cells[_PENDING] = Value(provenance=in_flight)
+
+
+def wait_for(state: State, commands: Iterable[QueueCommand]) -> None:
+    if done := list(commands):
+        set_pending(state, pending_in(state).after_waiting(done))
 
 
 def with_predecessors(commands: Iterable[QueueCommand]) -> frozenset[QueueCommand]:

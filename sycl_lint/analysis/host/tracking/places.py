@@ -20,6 +20,7 @@ class Allocation:
     bytes: int | None = None
     variable: Variable | None = None
     """If it is that variable itself."""
+    usm_kind: str = ""
     is_stand_in: bool = False
     """It may be any of several in its space."""
     is_in_use: bool = False

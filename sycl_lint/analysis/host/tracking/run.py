@@ -8,12 +8,11 @@ from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.machine import Machine
 from sycl_lint.analysis.host.run import HostRun, enter
 from sycl_lint.analysis.host.state import Activation
-from sycl_lint.analysis.host.tracking import addresses, scopes, submissions  # noqa: F401  (handlers)
+from sycl_lint.analysis.host.tracking import addresses, branching, scopes, submissions  # noqa: F401  (handlers)
 from sycl_lint.analysis.host.tracking.faults import Faults
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker
+from sycl_lint.analysis.host.tracking.host_tracker import Background, HostTracker
 from sycl_lint.analysis.host.tracking.tracker import TRACKING
 from sycl_lint.ir.functions import Function
-from sycl_lint.semantics.commands import Space
 from sycl_lint.semantics.devices import Device
 
 
@@ -25,11 +24,13 @@ class TrackedRun(NamedTuple):
     over_budget: list[Function]
 
 
-def track(code: HostCode, device: Device, first: HostRun, starts: list[Activation], heap: Space) -> TrackedRun:
+def track(
+    code: HostCode, device: Device, first: HostRun, starts: list[Activation], background: Background
+) -> TrackedRun:
     """What the first run could call only at its end is started here with nothing known."""
     machine = Machine(code, device, first.shared)
     machine.constants = first.constants
-    tracker = HostTracker(heap)
+    tracker = HostTracker(background)
     interpreter = Interpreter(machine, HANDLERS | TRACKING, tracker)
     repeated = {enter(interpreter, start.function): start for start in starts}
     done = {activation.function for activation in machine.activations}

@@ -1,26 +1,29 @@
 """Statements, with the memory that begins and ends in them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import run_for_each
 from sycl_lint.analysis.host.quotients import RunTimeNumber
-from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
+from sycl_lint.analysis.host.tracking import owners
+from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after, place_of_variable
 from sycl_lint.analysis.host.tracking.builtins import first_element
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, pending_in, wait_for
+from sycl_lint.analysis.host.tracking.conditions import NO_ROOTS
+from sycl_lint.analysis.host.tracking.host_tracker import Ending, HostTracker
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, as_counter
-from sycl_lint.analysis.host.tracking.pending_commands import Queue
-from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, MemoryPlace
+from sycl_lint.analysis.host.tracking.paths import Branching
+from sycl_lint.analysis.host.tracking.pending_commands import Queue, pending_in, wait_for
+from sycl_lint.analysis.host.tracking.places import Access, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
-from sycl_lint.analysis.host.values import Pointer, Record, Value
+from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType, Type
-from sycl_lint.ir.variables import Storage, Variable
-from sycl_lint.ir.walk import root_variable
-from sycl_lint.semantics.commands import Use, may_wait_as_it_ends, owns_its_target
-from sycl_lint.semantics.standard import is_standard
+from sycl_lint.ir.types import Home, IntegerType, PointerType, RecordType, ReferenceType, class_name
+from sycl_lint.ir.variables import Origin, Storage, Variable
+from sycl_lint.ir.walk import root_variable, walk
+from sycl_lint.semantics.commands import Space, Use, is_smart_pointer, may_wait_as_it_ends
 
 
 def introduce(state: State, variable: Variable) -> None:
@@ -30,7 +33,13 @@ def introduce(state: State, variable: Variable) -> None:
     found = value.provenance
     if isinstance(found, MemoryPlace | Elements) and not found.allocation.name:
         found.allocation.name = variable.name
-    elif type(found) is Queue and not found.owner and found.origin and variable.class_name == "queue":
+    elif (
+        type(found) is Queue
+        and not found.owner
+        and found.origin
+        and not found.is_stored
+        and variable.class_name == "queue"
+    ):
         found.owner = variable
     elif not found and type(variable.type) is IntegerType and type(value.data) is not int:
         is_size = state.frame.activation.function in state.frame.machine.code.launching
@@ -45,9 +54,23 @@ def _declare(declaration: nodes.Declare, state: State) -> None:
         _declare_static(declaration, state, tracker)
         return
     HANDLERS[nodes.Declare](declaration, state)
-    is_set = declaration.value is not None and variable.storage is Storage.AUTOMATIC
-    if is_set and state.condition is not False and not tracker.is_in_kernel:
+    if variable.storage is not Storage.AUTOMATIC or state.condition is False or not isinstance(tracker, HostTracker):
+        return
+    tracker.paths.subjects.declare(variable, declaration.value)
+    if declaration.value is not None:
         introduce(state, variable)
+        owners.adopt(tracker, variable, memory.content(state, variable))
+        if _makes_unbacked_buffer(declaration.value) and not tracker.implementation.waits_as_any_buffer_ends:
+            tracker.unbacked_buffers.add(variable)
+
+
+def _makes_unbacked_buffer(value: nodes.Expression) -> bool:
+    is_made = type(value) is nodes.Call and value.callee.is_sycl and value.callee.name == "buffer"
+    return (
+        type(value) is nodes.Call
+        and is_made
+        and any(class_name(each.type) == "range" for each in value.callee.parameters[:1])
+    )
 
 
 def _declare_static(declaration: nodes.Declare, state: State, tracker: HostTracker) -> None:
@@ -63,12 +86,18 @@ def _declare_static(declaration: nodes.Declare, state: State, tracker: HostTrack
 @runs(nodes.Block, TRACKING)
 def _block(block: nodes.Block, state: State) -> None:
     tracker, frame = state.frame.observer, state.frame
-    if block is frame.activation.function.body and frame.caller is None and isinstance(tracker, HostTracker):
-        _introduce_inputs(state)
+    function = frame.activation.function
+    # A smart pointer that is passed by value ends with the call.
+    passed = [each for each in function.parameters if is_smart_pointer(each.type)] if block is function.body else []
+    if block is function.body and isinstance(tracker, HostTracker):
+        if frame.caller is None:
+            _introduce_inputs(state, tracker)
+        for parameter in passed if state.condition is not False else ():
+            owners.adopt(tracker, parameter, memory.content(state, parameter))
     returns = len(frame.returns)
     HANDLERS[nodes.Block](block, state)
     if isinstance(tracker, HostTracker):
-        declared = [each.variable for each in block.statements if type(each) is nodes.Declare]
+        declared = [*passed, *(each.variable for each in block.statements if type(each) is nodes.Declare)]
         # An early return is mostly for an error, after which a wait matters to nobody.
         is_returning = state.condition is False and len(frame.returns) > returns and _ends_in_return(block)
         for path in (frame.returns[-1],) if is_returning and _is_outermost(block, state) else (state,):
@@ -90,11 +119,22 @@ def _is_outermost(block: nodes.Block, state: State) -> bool:
     return last is block
 
 
-def _introduce_inputs(state: State) -> None:
+def _introduce_inputs(state: State, tracker: HostTracker) -> None:
     """Of an entry point. What is first looked at in a loop would be another thing in each round."""
     activation = state.frame.activation
     for parameter in activation.function.parameters:
         introduce(state, parameter)
+        memory.refine(state, Pointer(parameter), _as_host_object(tracker, memory.content(state, parameter)))
+        if (
+            type(parameter.type) is PointerType
+            and type(place := memory.content(state, parameter).provenance) is MemoryPlace
+        ):
+            proof = _is_followed_in(activation.function.body, parameter) and tracker.host_objects.proof(
+                parameter.type.target
+            )
+            if proof:
+                place.allocation.space, place.allocation.origin = Space.OBJECT, proof.origin
+    activation.this = _as_host_object(tracker, activation.this)
     for address in (activation.this, *activation.arguments):
         held = address.data.cell.type if type(address.data) is Pointer else None
         if type(address.data) is not Pointer or not isinstance(held, RecordType):
@@ -105,32 +145,52 @@ def _introduce_inputs(state: State) -> None:
             identify_at(state, member, memory.load(state, member), field.type, field.origin)
 
 
+def _as_host_object(tracker: HostTracker, address: Value) -> Value:
+    place = place_of_variable(tracker, address.data.cell) if type(address.data) is Pointer else None
+    return address.traced_to(place) if place and place.space is Space.OBJECT else address
+
+
+def _is_followed_in(body: nodes.Block, pointer: Variable) -> bool:
+    """Otherwise it may lead to a bitwise copy on the device."""
+    members = (node.owner for node in walk(body) if type(node) is nodes.Member)
+    return any(type(owner) is nodes.Load and root_variable(owner.address) is pointer for owner in members)
+
+
 def _end_scope(state: State, tracker: HostTracker, variables: list[Variable], is_judged: bool) -> None:
     for variable in (each for each in reversed(variables) if each.storage is Storage.AUTOMATIC):
-        if not (commands := pending_in(state).commands):
+        if state.condition is False:
             return
-        # The last handle of a queue waits for it on every GPU back end, though SYCL does not promise that.
-        wait_for(
-            state,
-            commands if may_wait_as_it_ends(variable.type) else (c for c in commands if c.queue.owner is variable),
+        value, commands = memory.content(state, variable), pending_in(state).commands
+        if is_smart_pointer(variable.type):
+            state.cells[variable] = UNKNOWN
+        if not commands:
+            continue
+        is_followed = variable in tracker.unbacked_buffers or owners.is_followed_to_its_end(
+            tracker, value, variable.type
         )
-        own = [tracker.variables[variable]] if variable in tracker.variables else []
-        for allocation in (*own, *_owned(memory.content(state, variable), variable.type)):
-            if is_judged:
-                tracker.use(state, Access(MemoryPlace(allocation), None, Use.FREE, variable.origin), ends_scope=True)
-            elif allocation.is_in_use:
-                wait_for(state, (each for each in pending_in(state).commands if allocation in each.holds))
+        if may_wait_as_it_ends(variable.type) and not is_followed:
+            wait_for(state, commands)
+        elif tracker.implementation.waits_as_queue_ends:
+            wait_for(state, (each for each in commands if each.queue.owner is variable and not each.is_host_task))
+        reported, ending = len(tracker.faults.hazards), Ending(variable.origin, is_of_scope=True)
+        owners.destroy(state, tracker, value, variable.type, ending)
+        if variable in tracker.variables:
+            outer, tracker.ending = tracker.ending, ending
+            tracker.use(state, Access(MemoryPlace(tracker.variables[variable]), None, Use.FREE, variable.origin))
+            tracker.ending = outer
+        if not is_judged:
+            del tracker.faults.hazards[reported:]
 
 
-def _owned(value: Value, declared: Type) -> Iterator[Allocation]:
-    found = value.provenance
-    if (type(found) is Elements and is_standard(declared, "vector")) or (
-        type(found) is MemoryPlace and owns_its_target(declared)
-    ):
-        yield found.allocation
-    elif type(value.data) is Record and not value.data.closure:
-        for field, held in value.data.fields.items():
-            yield from _owned(held, field.type)
+@contextmanager
+def _looping(state: State, tracker: HostTracker, head: nodes.Expression | None, origin: Origin) -> Iterator[None]:
+    roots = tracker.paths.subjects.roots([head] if head else [])
+    tracker.enters_loop(state, roots)
+    outer, tracker.carried = tracker.carried, []
+    with tracker.paths.within(Branching(origin, roots=roots)):
+        yield
+    tracker.leaves_loop(state, tracker.carried)
+    tracker.carried = outer
 
 
 @runs(nodes.Loop, TRACKING)
@@ -143,10 +203,10 @@ def _loop(loop: nodes.Loop, state: State) -> None:
     if not isinstance(tracker, HostTracker):
         HANDLERS[nodes.Loop](loop, state)
         return
-    outer, tracker.carried = tracker.carried, []
-    HANDLERS[nodes.Loop](loop, state)
-    tracker.leaves_loop(state, tracker.carried)
-    tracker.carried = outer
+    if counter:
+        tracker.paths.subjects.set(counter, None, NO_ROOTS)
+    with _looping(state, tracker, loop.condition, loop.origin):
+        HANDLERS[nodes.Loop](loop, state)
 
 
 @runs(nodes.ForEach, TRACKING)
@@ -161,7 +221,6 @@ def _for_each(loop: nodes.ForEach, state: State) -> None:
     if not isinstance(tracker, HostTracker):
         run_for_each(loop, items, state)
         return
-    outer, tracker.carried = tracker.carried, []
-    run_for_each(loop, items, state)
-    tracker.leaves_loop(state, tracker.carried)
-    tracker.carried = outer
+    tracker.paths.subjects.declare(loop.variable, None)
+    with _looping(state, tracker, loop.items, loop.origin):
+        run_for_each(loop, items, state)

@@ -2,39 +2,53 @@
 
 from functools import partial
 
+from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, assume, evaluate, runs
 from sycl_lint.analysis.host.frames import Interpreter, State
 from sycl_lint.analysis.host.library.invocation import Invocation
 from sycl_lint.analysis.host.library.launches import launch_operands, launch_with
-from sycl_lint.analysis.host.tracking import operations
+from sycl_lint.analysis.host.tracking import operations, owners
+from sycl_lint.analysis.host.tracking.addresses import identified, with_stored_queue
 from sycl_lint.analysis.host.tracking.builtins import follow_builtin, read_references
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held, work_items_of
-from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, moment_of, pending_in, set_pending, wait_for
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, moment_of
 from sycl_lint.analysis.host.tracking.operations import Operands, enqueue, operands_of, queue_among
-from sycl_lint.analysis.host.tracking.pending_commands import PendingCommands, QueueCommand
+from sycl_lint.analysis.host.tracking.paths import is_unlikely
+from sycl_lint.analysis.host.tracking.pending_commands import (
+    PendingCommands,
+    Queue,
+    QueueCommand,
+    pending_in,
+    set_pending,
+    wait_for,
+)
 from sycl_lint.analysis.host.tracking.places import Access, MemoryPlace
+from sycl_lint.analysis.host.tracking.queue_orders import type_of
 from sycl_lint.analysis.host.tracking.tracker import TRACKING
-from sycl_lint.analysis.host.values import UNKNOWN, Handle, Value, mixture
+from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Value, mixture
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import VOID, Home, PointerType, RecordType, class_name
+from sycl_lint.ir.types import VOID, Home, PointerType, RecordType, ReferenceType, class_name, without_reference
 from sycl_lint.semantics.commands import (
     PAGEABLE,
     Operation,
     Space,
     Use,
+    holds_queue,
     is_allocating_owner,
     may_wait_as_it_ends,
     operation_of,
 )
 from sycl_lint.semantics.runtime import INDEX_TYPES, LAUNCH_NAMES, runtime_meaning
-from sycl_lint.semantics.standard import calls_at_once, is_standard
+from sycl_lint.semantics.standard import calls_at_once, element_type, is_standard
 
 
 @runs(nodes.Call, TRACKING)
 def _call(node: nodes.Call, state: State) -> Value:
     callee, tracker = node.callee, state.frame.observer
     if callee.home is not Home.BUILTIN and callee.summary.has_body:
+        if isinstance(tracker, HostTracker):
+            tracker.paths.subjects.bind(callee, node.arguments)
         result: Value = HANDLERS[nodes.Call](node, state)
         return result
     if callee.home is not Home.BUILTIN:
@@ -46,6 +60,9 @@ def _call(node: nodes.Call, state: State) -> Value:
     invocation = Invocation(node, receiver, arguments, state)
     if not isinstance(tracker, HostTracker):
         return follow_builtin(invocation, receiver, arguments)
+    _identify_queues(invocation, tracker)
+    if (owned := owners.follow_smart_pointer(invocation, tracker)) is not None:
+        return owned
     operation = operation_of(callee)
     if operation is not Operation.HARMLESS:
         _note_buffers(invocation, tracker)
@@ -53,7 +70,16 @@ def _call(node: nodes.Call, state: State) -> Value:
         read_references(invocation)
         result = operations.MODELS[operation](invocation, tracker)
         return _as_result(result, class_name(node.type) == "event")
-    return _call_library(invocation, tracker, receiver, arguments)
+    result = _call_library(invocation, tracker, receiver, arguments)
+    owners.lend_smart_pointers(node, arguments, state, tracker)
+    return result
+
+
+def _identify_queues(invocation: Invocation, tracker: HostTracker) -> None:
+    for position, (declared, held) in enumerate(zip(invocation.declared, invocation.types, strict=True)):
+        if type(declared) is ReferenceType and holds_queue(held):
+            operands = invocation.operands
+            operands[position] = with_stored_queue(tracker, invocation.given[position], operands[position], held)
 
 
 def _is_for_kernels(invocation: Invocation) -> bool:
@@ -70,6 +96,10 @@ def _call_elsewhere(node: nodes.Call, state: State) -> Value:
         is_untyped = isinstance(parameter.type, PointerType) and parameter.type.target is VOID
         if is_untyped and type(place := evaluate(argument, state.copy()).provenance) is MemoryPlace:
             place.allocation.space = Space.UNKNOWN if place.space in PAGEABLE else place.allocation.space
+        is_lent = type(parameter.type) is ReferenceType and is_standard(parameter.type.target, "shared_ptr")
+        if is_lent and isinstance(tracker := state.frame.observer, HostTracker):
+            lent = memory.load(state, evaluate(argument, state.copy()))
+            owners.note_copy(tracker, lent, without_reference(parameter.type))
     result: Value = HANDLERS[nodes.Call](node, state)
     return result
 
@@ -77,6 +107,8 @@ def _call_elsewhere(node: nodes.Call, state: State) -> Value:
 def _note_buffers(invocation: Invocation, tracker: HostTracker) -> None:
     """Buffers order themselves: the host's use of one, or its end, waits for the commands that have it."""
     state, classes = invocation.state, [class_name(each) for each in invocation.types]
+    if invocation.callee.name == "set_final_data":
+        tracker.unbacked_buffers.clear()
     if "handler" in classes:
         for group in tracker.groups[-1:] if "buffer" in classes or "accessor" in classes else ():
             tracker.identities += 1
@@ -108,8 +140,21 @@ def _call_library(invocation: Invocation, tracker: HostTracker, receiver: Value,
     if callee.namespace not in ("", "std", "sycl"):
         tracker.runs_opaque_code(state)
     if is_allocating_owner(callee):
-        return result.traced_to(MemoryPlace(tracker.allocate(tracker.heap, invocation.origin)))
+        return _new_owner(invocation, tracker, result)
+    is_way_to_queue = callee.namespace == "std" and invocation.has_receiver and holds_queue(invocation.node.type)
+    if is_way_to_queue and type(result.data) is not Pointer and type(found := operands[0][0].provenance) is Queue:
+        return result.traced_to(found)
     return result
+
+
+def _new_owner(invocation: Invocation, tracker: HostTracker, pointer: Value) -> Value:
+    state, built = invocation.state, element_type(invocation.result_type)
+    if isinstance(built, RecordType) and is_standard(built, "vector") and state.condition is not False:
+        pointer = memory.allocate(state, invocation.origin, built)
+        memory.store(state, pointer, identified(state, UNKNOWN, built, "", invocation.origin))
+    pointer = pointer.traced_to(MemoryPlace(tracker.allocate(tracker.heap, invocation.origin)))
+    owners.own(tracker, pointer, invocation.result_type, None, [])
+    return pointer
 
 
 def _call_with_callbacks(
@@ -134,8 +179,11 @@ def _call_with_callbacks(
 @runs(nodes.Aggregate, TRACKING)
 def _aggregate(aggregate: nodes.Aggregate, state: State) -> Value:
     value: Value = HANDLERS[nodes.Aggregate](aggregate, state)
+    if isinstance(tracker := state.frame.observer, HostTracker):
+        for field, item in zip(aggregate.fields, aggregate.items, strict=False):
+            tracker.paths.subjects.set(field, item, tracker.paths.deciders)
     name = aggregate.type.sycl_name if isinstance(aggregate.type, RecordType) else ""
-    types = [held for held in map(operations.type_of, aggregate.items) if held]
+    types = [held for held in map(type_of, aggregate.items) if held]
     if name == "property_list" and len(types) == len(aggregate.items) and name not in map(class_name, types):
         return value.traced_to(operations.properties_from(types))
     return value.traced_to(operations.NO_COMMAND) if name == "event" and not aggregate.items else value
@@ -150,7 +198,7 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
     operands: Operands = [*zip(arguments, launch.argument_types, strict=True)]
     command = _kernel_command(state.frame.interpreter, launch, operands)
     is_for_target = not any(queue.data is Handle.OTHER for queue in queues)
-    if is_for_target and any(place.space in PAGEABLE for place in places_held(arguments)):
+    if is_for_target and any(place.space in PAGEABLE for place in places_held(arguments)) and not is_unlikely(state):
         path = state.copy()
         assume(path, mixture(queues).doubts, site.origin)
         foreign = (access for access in command.accesses if access.place.space in PAGEABLE)
@@ -167,7 +215,7 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
         tracker.runs_opaque_code(state)
         return UNKNOWN
     operands += [(queues[0], launch.queue_type)] if launch.queue and launch.queue_type else []
-    return _as_result(enqueue(state, tracker, command, operands), launch.queue is not None)
+    return _as_result(enqueue(state, tracker, command, operands, launch.arguments), launch.queue is not None)
 
 
 def _as_result(value: Value, is_event: bool) -> Value:

@@ -1,0 +1,124 @@
+"""The tests on the way to a place, and which commands outlast a wait that only some paths make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sycl_lint.analysis.host import memory
+from sycl_lint.analysis.host.frames import State
+from sycl_lint.analysis.host.tracking.conditions import (
+    NO_ROOTS,
+    Facts,
+    Roots,
+    Test,
+    comparisons_in,
+    contradicts,
+    may_exclude,
+    negated,
+    roots_of,
+)
+from sycl_lint.analysis.host.tracking.pending_commands import PERHAPS, PendingCommands, QueueCommand, pending_in
+from sycl_lint.analysis.host.tracking.subjects import Subjects
+from sycl_lint.analysis.host.values import Value
+from sycl_lint.ir.types import UNKNOWN_TYPE
+from sycl_lint.ir.variables import Origin, Variable
+
+_FACTS = Variable("the tests passed", UNKNOWN_TYPE)
+
+
+@dataclass
+class Branching:
+    """A statement or expression that is being run, and that picks a path or repeats one."""
+
+    origin: Origin
+    test: Test | None = None
+    roots: Roots = NO_ROOTS
+    """Of a loop or a switch, which has no one test."""
+    is_forked: bool = False
+    """Its outcome is not known."""
+    facts_before: int = 0
+    before: PendingCommands = field(default_factory=PendingCommands)
+
+    @property
+    def outcomes(self) -> list[Test]:
+        """What holds in each arm."""
+        return [self.test, negated(self.test)] if self.test else []
+
+
+def _own_facts(state: State) -> tuple[Test, ...]:
+    held = state.cells.get(_FACTS)
+    return held.provenance.tests if type(held) is Value and type(held.provenance) is Facts else ()
+
+
+def facts_at(state: State | None) -> tuple[Test, ...]:
+    return (*facts_at(state.frame.caller), *_own_facts(state)) if state else ()
+
+
+def is_unlikely(state: State) -> bool:
+    """The path needs a flag to differ from what was stored, which only code out of sight could bring about."""
+    flagged = (fact for fact in facts_at(state) if any(each.subject.likely for each in comparisons_in((fact,))))
+    return any(contradicts(fact, ()) for fact in flagged)
+
+
+class Paths:
+    """Of one entry point."""
+
+    def __init__(self) -> None:
+        self.subjects = Subjects()
+        self._open: list[Branching] = []
+
+    @contextmanager
+    def within(self, branching: Branching) -> Iterator[None]:
+        self._open.append(branching)
+        yield
+        self._open.pop()
+
+    @property
+    def deciders(self) -> Roots | None:
+        """None where all paths go, once."""
+        undecided = [each for each in self._open if each.is_forked or not each.test]
+        tests = (each.test for each in undecided if each.test)
+        return roots_of(tests).union(*(each.roots for each in undecided)) if undecided else None
+
+    @property
+    def repeaters(self) -> Roots:
+        return NO_ROOTS.union(*(each.roots for each in self._open))
+
+    def fork(self, arms: tuple[State, ...]) -> None:
+        branching = self._open[-1]
+        branching.is_forked, branching.before = True, pending_in(arms[0])
+        branching.facts_before = len(_own_facts(arms[0]))
+        for arm, test in zip(arms, branching.outcomes, strict=False):
+            memory.declare(arm, _FACTS, Value(provenance=Facts((*_own_facts(arm), test))))
+
+    def after_join(self, state: State) -> dict[QueueCommand, int] | None:
+        """The commands in flight after the arms of a test. None if the test has no bearing on that."""
+        branching, joined = self._open[-1], pending_in(state)
+        learnt = _own_facts(state)[branching.facts_before :]
+        going_on = [test for test in branching.outcomes if test in learnt] or branching.outcomes
+        if len(going_on) == 1:
+            doubtful = [each for each, level in branching.before.commands.items() if level >= PERHAPS]
+            gone = {each for each in doubtful if may_exclude(going_on[0], each.facts)}
+            return {each: level for each, level in joined.commands.items() if each not in gone} if doubtful else None
+        if not going_on or not joined.sides or joined is branching.before:
+            return None
+        commands, has_bearing = dict(joined.commands), False
+        for side, test in zip(joined.sides, going_on, strict=True):
+            for command, level in side.items():
+                is_in_question = command not in joined.commands and command in branching.before.commands
+                has_bearing |= is_in_question
+                if is_in_question and _can_miss_wait(command, test):
+                    command.facts += (test,)
+                    command.skipped_at = branching.origin
+                    commands[command] = max(level, PERHAPS + 1)
+        order = [*branching.before.commands, *commands]
+        return {each: commands[each] for each in order if each in commands} if has_bearing else None
+
+
+def _can_miss_wait(command: QueueCommand, test: Test) -> bool:
+    """A test of the command's own operands may well say that it has nothing to do."""
+    subjects = [each.subject for each in comparisons_in((test,))]
+    is_free = all(each.is_input and each.roots.isdisjoint(command.roots) for each in subjects)
+    return is_free and not may_exclude(test, command.facts)
