@@ -113,10 +113,7 @@ class QueueOrders:
         if variable in self._visiting:
             return
         self._visiting.add(variable)
-        if variable.storage is Storage.AUTOMATIC:
-            functions = [scope] if scope else []
-        else:
-            functions = self._reaching(variable)
+        functions = [scope] if scope and variable.storage is Storage.AUTOMATIC else self._reaching(variable)
         made: list[_Made | None] = []
         if variable.storage is Storage.MEMBER:
             record = self._classes.get(variable)
