@@ -44,6 +44,11 @@ REFUSING = {
         "std::vector<device> found;\n for (auto &d : device::get_devices()) if (is_intel(d)) found.push_back(d);\n"
         f"if (found.empty()) return 1;\n queue q(found[0]); {HERE} work(q);"
     ),
+    "filtered for interoperation": main(
+        "std::vector<platform> found;\n for (auto &p : platform::get_platforms())\n"
+        "if (p.get_backend() == backend::opencl) found.push_back(p);\n"
+        f"queue q(found[argc].get_devices()[0]); {HERE} get_native<backend::opencl>(q); work(q);"
+    ),
     "erased": main(
         "auto all = device::get_devices();\n std::erase_if(all, [](const device &d) { return !is_intel(d); });\n"
         f"queue q(all.front()); {HERE} work(q);"

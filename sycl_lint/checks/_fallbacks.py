@@ -10,6 +10,7 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.variables import Origin
 from sycl_lint.ir.walk import walk
 from sycl_lint.program.scene import Scene
+from sycl_lint.source.conditionals import chains_around, read_chain
 
 _CALLS = (nodes.Call, nodes.IndirectCall, nodes.Lambda, nodes.FunctionAddress)
 
@@ -27,9 +28,18 @@ class Fallbacks:
         """Whether a call in a function has one."""
         if function not in self._caught:
             self._caught[function] = set(_recovered_calls(function))
-        return call in self._caught[function] or bool(
-            undefined_among(self._scene, self._scene.program.choosing_macros(call))
-        )
+        return call in self._caught[function] or bool(undefined_among(self._scene, self._macros_that_picked(call)))
+
+    def _macros_that_picked(self, call: Origin) -> Iterator[str]:
+        """Of the `#if`s around it that have an alternative. A branch after the one that was taken has no say."""
+        program = self._scene.program
+        if not (extent := program.extent(call)):
+            return
+        for chain in (each for each in chains_around(extent.text, extent.start) if len(each.directives) > 2):
+            branches = read_chain(program.translation, extent.text, chain).branches
+            for directive, branch in zip(chain.directives, branches, strict=False):
+                if directive.start < extent.start and branch.condition:
+                    yield from branch.condition.macros()
 
     def uncovered_below(self, starts: Iterable[Activation]) -> list[Activation]:
         """Those that some chain of calls with no fallback leads to, callers first."""

@@ -43,7 +43,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
                 for each in activation.foreign_interop
                 if _is_about_target(each, has_other_devices)
                 and not fallbacks.cover(activation.function, each.call.origin)
-                and not undefined_behind(scene, each.call.origin)
+                and not _has_backend_by_macro(scene, each.call)
             ]
             for first, later in _by_first_to_fail(activation.function, faults):
                 for target in targets:
@@ -57,6 +57,11 @@ def _reached_with_one_backend(scene: Scene, run: HostRun, target: Target) -> set
     devices = (Device(target._replace(backends=(each,))) for each in target.backends)
     runs = (run_host(scene.host_side.code, device, entries, (), ()) for device in devices)
     return {use.call for each in runs for activation in each.activations for use in activation.foreign_interop}
+
+
+def _has_backend_by_macro(scene: Scene, call: nodes.Call) -> bool:
+    """Through a constant or a macro that it names. The `#if`s around it are a matter for `Fallbacks`."""
+    return not scene.program.choosing_macros(call.origin).issuperset(undefined_behind(scene, call.origin))
 
 
 def _has_other_devices(run: HostRun) -> bool:

@@ -30,7 +30,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
             cause = (
                 "only other devices can be chosen for this queue"
                 if first.is_handed_on
-                else "this selector accepts only other devices"
+                else f"this selector accepts only {'a CPU' if first.asks_for_cpu else 'other devices'}"
             )
             later = dict.fromkeys(each.origin for _, each in others if each.origin != first.origin)
             yield finding(
@@ -49,8 +49,9 @@ def _refusals(scene: Scene, run: HostRun, main: Activation) -> list[_Choice]:
     activations = [each for each in run.activations if each not in run.for_others]
     choices = [(each, choice) for each in activations for choice in each.choices]
     refused = [(each, choice) for each, choice in choices if choice.makes_queue and not choice.may_be_target]
-    # Interoperation with another back end is the more specific fault.
-    if not refused or any(each.foreign_interop for each in activations):
+    # A device that is made of another back end's handle is a `backend-mismatch`.
+    wrapped = (use for each in activations for use in each.foreign_interop if not use.is_on_other_device)
+    if not refused or any(runtime_meaning(use.call.callee) is Runtime.FROM_NATIVE for use in wrapped):
         return []
     code = scene.host_side.code
     functions, has_kernels = code.callees(main.function), main.function in code.launching
