@@ -3,8 +3,17 @@
 from enum import Enum, auto
 
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import ArrayType, Home, PointerType, RecordType, ReferenceType, TemplateArgument, Type
-from sycl_lint.semantics.standard import algorithm_name, is_standard
+from sycl_lint.ir.types import (
+    ArrayType,
+    Home,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    TemplateArgument,
+    Type,
+    class_name,
+)
+from sycl_lint.semantics.standard import algorithm_name, element_type, is_standard
 from sycl_lint.semantics.table import MeaningTable
 
 
@@ -181,6 +190,11 @@ def is_view(declared: Type) -> bool:
 
 def is_smart_pointer(declared: Type) -> bool:
     return is_standard(declared, "unique_ptr,shared_ptr")
+
+
+def holds_events(declared: Type) -> bool:
+    held = element_type(declared)
+    return class_name(declared) == "event" or (isinstance(held, RecordType) and held.sycl_name == "event")
 
 
 def is_queue(declared: Type) -> bool:

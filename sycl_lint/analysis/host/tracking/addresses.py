@@ -236,6 +236,7 @@ def _new(new: nodes.New, state: State) -> Value:
     tracker = state.frame.observer
     if not isinstance(tracker, HostTracker):
         return address
+    tracker.paths.note_allocation(state, tracker.heap)
     size = None if new.count else new.type.bytes
     return address.traced_to(MemoryPlace(tracker.allocate(tracker.heap, new.origin, size=size)))
 

@@ -11,7 +11,7 @@ from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.tracking.conditions import Roots, roots_of
 from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, Moment
 from sycl_lint.analysis.host.tracking.host_objects import HostObjects
-from sycl_lint.analysis.host.tracking.paths import Paths, facts_at, is_unlikely
+from sycl_lint.analysis.host.tracking.paths import Paths, facts_at
 from sycl_lint.analysis.host.tracking.pending_commands import (
     PERHAPS,
     SURELY,
@@ -194,7 +194,8 @@ class HostTracker(Tracker):
             command.is_repeated = True
         self.carried += new
         if before.keys() != after.keys():
-            set_pending(head, PendingCommands({each: before.get(each, level + 1) for each, level in after.items()}))
+            levels = {each: level + (not each.is_submitted_surely) for each, level in after.items()}
+            set_pending(head, PendingCommands({each: before.get(each, level) for each, level in levels.items()}))
         return before.keys() != after.keys()
 
     def leaves_loop(self, state: State, carried: list[QueueCommand]) -> None:
@@ -204,7 +205,13 @@ class HostTracker(Tracker):
         levels = pending_in(state).commands.items()
         if carried:
             set_pending(
-                state, PendingCommands({each: max(level - (each in carried), SURELY) for each, level in levels})
+                state,
+                PendingCommands(
+                    {
+                        each: max(level - (each in carried and not each.is_submitted_surely), SURELY)
+                        for each, level in levels
+                    }
+                ),
             )
 
     def use(self, state: State, access: Access, is_usm_free: bool = False) -> None:
@@ -213,7 +220,7 @@ class HostTracker(Tracker):
             return
         is_usm_free |= access.use is Use.FREE and bool(allocation.usm_kind)
         if access.place.space in _DEVICE_SPACES and access.use is not Use.FREE:
-            if not is_unlikely(state):
+            if not self.paths.speaks_against(state, access.place.space):
                 self.faults.device_pointers.append(ForeignAccess(moment_of(state), access))
         elif allocation.is_in_use:
             users = (each for each in pending_in(state).evident if allocation in each.holds)

@@ -17,7 +17,7 @@ from sycl_lint.analysis.host.tracking.places import Access, Allocation, MemoryPl
 from sycl_lint.analysis.host.tracking.queue_orders import is_default_argument
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Sequence, Value, elements
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import IntegerType, PointerType, RecordType, Type, class_name
+from sycl_lint.ir.types import IntegerType, PointerType, Type, class_name
 from sycl_lint.semantics.commands import (
     PAGEABLE,
     Operation,
@@ -25,11 +25,11 @@ from sycl_lint.semantics.commands import (
     Use,
     allocator_kind,
     allocator_space,
+    holds_events,
     operation_of,
     usm_kind,
     usm_space,
 )
-from sycl_lint.semantics.standard import element_type
 
 OperationModel = Callable[[Invocation, HostTracker], Value]
 MODELS: dict[Operation, OperationModel] = {}
@@ -67,15 +67,10 @@ def queue_among(operands: Operands, tracker: HostTracker) -> Queue:
     return found if type(found) is Queue else tracker.any_queue
 
 
-def _holds_events(declared: Type) -> bool:
-    held = element_type(declared)
-    return class_name(declared) == "event" or (isinstance(held, RecordType) and held.sycl_name == "event")
-
-
 def events_among(operands: Operands) -> list[QueueCommand] | None:
     """None if any of them is not known."""
     found = []
-    for value in (value for value, held in operands if _holds_events(held)):
+    for value in (value for value, held in operands if holds_events(held)):
         for event in elements(value.data) if type(value.data) is Sequence else (value,):
             if type(event.provenance) is QueueCommand:
                 found.append(event.provenance)
@@ -136,6 +131,7 @@ def _allocate(invocation: Invocation, tracker: HostTracker) -> Value:
     size = _known_bytes(counts[-1], _target_of(invocation.node.type)) if counts and callee.name != "calloc" else None
     allocation = tracker.allocate(Space.UNKNOWN if is_elsewhere else space, invocation.origin, size=size)
     allocation.usm_kind = kind
+    tracker.paths.note_allocation(invocation.state, allocation.space)
     return Value(provenance=MemoryPlace(allocation))
 
 

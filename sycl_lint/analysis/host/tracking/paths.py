@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,11 +20,13 @@ from sycl_lint.analysis.host.tracking.conditions import (
     negated,
     roots_of,
 )
-from sycl_lint.analysis.host.tracking.pending_commands import PERHAPS, PendingCommands, QueueCommand, pending_in
+from sycl_lint.analysis.host.tracking.pending_commands import PERHAPS, SURELY, PendingCommands, QueueCommand, pending_in
 from sycl_lint.analysis.host.tracking.subjects import Subjects
 from sycl_lint.analysis.host.values import Value
+from sycl_lint.ir import nodes
 from sycl_lint.ir.types import UNKNOWN_TYPE
 from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.semantics.commands import Space
 
 _FACTS = Variable("the tests passed", UNKNOWN_TYPE)
 
@@ -40,6 +43,10 @@ class Branching:
     """Its outcome is not known."""
     facts_before: int = 0
     before: PendingCommands = field(default_factory=PendingCommands)
+    cases: dict[nodes.Block, Test | None] = field(default_factory=dict)
+    """Of a switch. The default has no test, since it is mostly for errors."""
+    current_case: Test | None = None
+    ended_cases: list[tuple[dict[QueueCommand, int], Test]] = field(default_factory=list)
 
     @property
     def outcomes(self) -> list[Test]:
@@ -56,18 +63,31 @@ def facts_at(state: State | None) -> tuple[Test, ...]:
     return (*facts_at(state.frame.caller), *_own_facts(state)) if state else ()
 
 
-def is_unlikely(state: State) -> bool:
-    """The path needs a flag to differ from what was stored, which only code out of sight could bring about."""
-    flagged = (fact for fact in facts_at(state) if any(each.subject.likely for each in comparisons_in((fact,))))
-    return any(contradicts(fact, ()) for fact in flagged)
-
-
 class Paths:
     """Of one entry point."""
 
     def __init__(self) -> None:
         self.subjects = Subjects()
         self._open: list[Branching] = []
+        self._allocated: dict[Test, set[Space]] = defaultdict(set)
+        """The kinds of memory that have been allocated where each test holds."""
+
+    def note_allocation(self, state: State, space: Space) -> None:
+        for fact in facts_at(state):
+            self._allocated[fact].add(space)
+
+    def speaks_against(self, state: State, space: Space) -> bool:
+        """A test on the way suggests that memory of this kind does not get here.
+
+        It needs a flag to differ from what was stored, or it is one by which the program picks another kind.
+        """
+        for fact in facts_at(state):
+            here, otherwise = self._allocated.get(fact, ()), self._allocated.get(negated(fact), ())
+            if here and space not in here and space in otherwise:
+                return True
+            if any(each.subject.likely for each in comparisons_in((fact,))) and contradicts(fact, ()):
+                return True
+        return False
 
     @contextmanager
     def within(self, branching: Branching) -> Iterator[None]:
@@ -93,6 +113,15 @@ class Paths:
         for arm, test in zip(arms, branching.outcomes, strict=False):
             memory.declare(arm, _FACTS, Value(provenance=Facts((*_own_facts(arm), test))))
 
+    def enters(self, block: nodes.Block) -> None:
+        for branching in (each for each in self._open[-1:] if block in each.cases):
+            branching.current_case = branching.cases[block]
+
+    def leaves_case(self, state: State) -> None:
+        """By a `break` that is under no further test."""
+        if self._open and (test := self._open[-1].current_case):
+            self._open[-1].ended_cases.append((pending_in(state).commands, test))
+
     def after_join(self, state: State) -> dict[QueueCommand, int] | None:
         """The commands in flight after the arms of a test. None if the test has no bearing on that."""
         branching, joined = self._open[-1], pending_in(state)
@@ -102,15 +131,16 @@ class Paths:
             doubtful = [each for each, level in branching.before.commands.items() if level >= PERHAPS]
             gone = {each for each in doubtful if may_exclude(going_on[0], each.facts)}
             return {each: level for each, level in joined.commands.items() if each not in gone} if doubtful else None
-        if not going_on or not joined.sides or joined is branching.before:
-            return None
+        is_joined = going_on and joined is not branching.before
+        arms = zip(joined.sides, going_on, strict=False) if is_joined else branching.ended_cases
         commands, has_bearing = dict(joined.commands), False
-        for side, test in zip(joined.sides, going_on, strict=True):
+        for side, test in arms:
             for command, level in side.items():
                 is_in_question = command not in joined.commands and command in branching.before.commands
                 has_bearing |= is_in_question
                 if is_in_question and _can_miss_wait(command, test):
                     command.facts += (test,)
+                    command.is_submitted_surely |= level == SURELY
                     command.skipped_at = branching.origin
                     commands[command] = max(level, PERHAPS + 1)
         order = [*branching.before.commands, *commands]

@@ -74,6 +74,8 @@ class QueueCommand(_Escapable):
     """On some path."""
     skipped_at: Origin = None
     """A test that lets some paths past that wait."""
+    is_submitted_surely: bool = False
+    """Only that test keeps it from being in flight on all paths."""
     has_seen_free: bool = False
     """Some USM has been freed while it was in flight."""
     is_repeated: bool = False

@@ -94,6 +94,8 @@ def _block(block: nodes.Block, state: State) -> None:
             _introduce_inputs(state, tracker)
         for parameter in passed if state.condition is not False else ():
             owners.adopt(tracker, parameter, memory.content(state, parameter))
+    if isinstance(tracker, HostTracker):
+        tracker.paths.enters(block)
     returns = len(frame.returns)
     HANDLERS[nodes.Block](block, state)
     if isinstance(tracker, HostTracker):

@@ -21,8 +21,17 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import BOOL, Home, IntegerType, PointerType, RecordType, ReferenceType, without_reference
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.ir.walk import walk
+from sycl_lint.semantics.commands import holds_events
+from sycl_lint.semantics.standard import Standard, standard_meaning
 
 _THIS = Subject("this", is_input=True)
+_CONVERSIONS = ("atoi", "atol", "atoll", "stoi", "stol", "stoul", "getenv")
+
+
+def _is_plain_input(container: Variable) -> bool:
+    declared = container.type
+    is_const = container.is_const or (type(declared) is ReferenceType and declared.is_to_const)
+    return (is_const or container.storage is Storage.MEMBER) and not holds_events(without_reference(declared))
 
 
 def _variable_at(address: nodes.Expression) -> Variable | None:
@@ -136,11 +145,15 @@ class Subjects:
         return Subject((operator, *(each.key for each in parts)), NO_ROOTS.union(*(p.roots for p in parts)), is_input)
 
     def _of_call(self, call: nodes.Call) -> Subject | None:
-        """A getter, or a function of C such as `atoi`."""
+        """A getter, a conversion of text, or the size of a container that cannot be changed unseen."""
         callee = call.callee
         if callee.home is Home.BUILTIN:
-            is_conversion = callee.name in ("atoi", "atol", "atoll", "stoi", "stol", "stoul", "getenv")
-            return self._computed(callee, call.arguments) if is_conversion else None
+            container = _variable_at(call.receiver) if call.receiver else None
+            if standard_meaning(callee) in (Standard.SIZE, Standard.EMPTY) and call.receiver and container:
+                return self._computed(callee.name, (call.receiver,)) if _is_plain_input(container) else None
+            return self._computed(callee, call.arguments) if callee.name in _CONVERSIONS else None
+        if not (callee.summary.has_body or call.arguments or call.receiver):
+            return Subject(callee, frozenset((callee,)), is_input=True, is_flag=call.type is BOOL)
         if not callee.summary.has_body or call.is_virtual or self._depth >= DEEPEST_GETTER:
             return None
         result = only_result(callee) if isinstance(without_reference(call.type), IntegerType | PointerType) else None
@@ -164,6 +177,9 @@ class Subjects:
             return self._comparison(condition.operator, condition.left, condition.right)
         subject = self.of(condition)
         return subject.test or Comparison(subject, "!=", 0)
+
+    def equals(self, value: nodes.Expression, number: int) -> Test:
+        return Comparison(self.of(value), "==", number)
 
     def _comparison(self, operator: str, left: nodes.Expression, right: nodes.Expression) -> Test:
         if _constant_in(left) is not None:

@@ -14,7 +14,6 @@ from sycl_lint.analysis.host.tracking.faults import ForeignAccess
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held, work_items_of
 from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, moment_of
 from sycl_lint.analysis.host.tracking.operations import Operands, enqueue, operands_of, queue_among
-from sycl_lint.analysis.host.tracking.paths import is_unlikely
 from sycl_lint.analysis.host.tracking.pending_commands import (
     PendingCommands,
     Queue,
@@ -40,7 +39,10 @@ from sycl_lint.semantics.commands import (
     operation_of,
 )
 from sycl_lint.semantics.runtime import INDEX_TYPES, LAUNCH_NAMES, runtime_meaning
-from sycl_lint.semantics.standard import calls_at_once, element_type, is_standard
+from sycl_lint.semantics.standard import Standard, calls_at_once, element_type, is_standard, standard_meaning
+
+_LOOKS = (Standard.BEGIN, Standard.END, Standard.FRONT, Standard.BACK, Standard.AT)
+"""They leave a container's size as it is."""
 
 
 @runs(nodes.Call, TRACKING)
@@ -60,6 +62,8 @@ def _call(node: nodes.Call, state: State) -> Value:
     invocation = Invocation(node, receiver, arguments, state)
     if not isinstance(tracker, HostTracker):
         return follow_builtin(invocation, receiver, arguments)
+    if node.receiver and callee.namespace == "std" and not callee.is_const and standard_meaning(callee) not in _LOOKS:
+        tracker.paths.subjects.store(node.receiver, None, tracker.paths.deciders)
     _identify_queues(invocation, tracker)
     if (owned := owners.follow_smart_pointer(invocation, tracker)) is not None:
         return owned
@@ -198,10 +202,11 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
     operands: Operands = [*zip(arguments, launch.argument_types, strict=True)]
     command = _kernel_command(state.frame.interpreter, launch, operands)
     is_for_target = not any(queue.data is Handle.OTHER for queue in queues)
-    if is_for_target and any(place.space in PAGEABLE for place in places_held(arguments)) and not is_unlikely(state):
+    if is_for_target and any(place.space in PAGEABLE for place in places_held(arguments)):
         path = state.copy()
         assume(path, mixture(queues).doubts, site.origin)
-        foreign = (access for access in command.accesses if access.place.space in PAGEABLE)
+        pageable = (access for access in command.accesses if access.place.space in PAGEABLE)
+        foreign = (access for access in pageable if not tracker.paths.speaks_against(state, access.place.space))
         tracker.faults.host_pointers += (ForeignAccess(moment_of(path), access, site) for access in foreign)
     is_handle = [class_name(held) in ("queue", "event") for held in launch.argument_types]
     launch_with(
