@@ -42,7 +42,7 @@ class Host:
         all_kernels = {*kernels, *imported.kernels}
         self.code = code = HostCode(index, all_kernels, self._is_left_to_build, not is_alone, self.limits)
         homes = imported.callers.homes
-        all_entries = [f for f in index.entries() if f in homes or not f.summary.is_imported]
+        all_entries = imported.entries
         needed = code.launching | index.leading_to(lambda function: function.requirements)
         # The unit's own functions, unlike a header's, may call a launch in another unit.
         wanted = {f: f in needed or not program.header_place(f) for f in all_entries if f not in all_kernels}

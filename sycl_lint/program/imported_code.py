@@ -14,6 +14,7 @@ from sycl_lint.semantics.commands import operation_of
 class ImportedCode(NamedTuple):
     call_index: CallIndex
     """Of the unit's functions and the imported ones."""
+    entries: list[Function]
     callers: Callers
     setters: list[Function]
     kernels: set[Function]
@@ -22,7 +23,7 @@ class ImportedCode(NamedTuple):
 
 def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Function]) -> ImportedCode:
     if not program.imports:
-        return ImportedCode(own, Callers({}, []), [], set())
+        return ImportedCode(own, own.entries(), Callers({}, []), [], set())
     commanding = own.leading_to(_gives_commands)
     exported = [each for each in own.functions if each in commanding and program.is_exported(each)]
     callers = program.imports.callers([each for each in exported if each.name != "main" and each not in kernels])
@@ -31,7 +32,7 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     reached.add(each for each in (*starts, *callers.homes) if not program.is_device_export(each))
     setters = _setters(program.imports, reached)
     if not any(each.summary.is_imported for each in reached.functions):
-        return ImportedCode(own, callers, [], set())
+        return ImportedCode(own, own.entries(), callers, [], set())
 
     # A helper that only passes a call on is no concern of the unit's own index.
     leading_out = CallIndex(reached.functions, lambda _: False).leading_to(lambda each: each.summary.is_imported)
@@ -42,7 +43,11 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     # One that launches here would seem to be a way to the launch, with none of the guards above it.
     launching = index.leading_to(lambda each: each.summary.launches and not each.summary.is_imported)
     setters = [each for each in setters if each not in launching and each not in callers.homes]
-    return ImportedCode(index, callers, setters, reached.kernels.difference(kernels))
+    called = {symbol for symbol, _ in callers.seen}
+    entries = [each for each in own.entries() if program.symbol(each) not in called]
+    above = CallIndex([*callers.homes, *own.functions], lambda _: False).entries() if callers.homes else []
+    entries += (each for each in above if each in callers.homes or program.symbol(each) in called)
+    return ImportedCode(index, entries, callers, setters, reached.kernels.difference(kernels))
 
 
 def _gives_commands(function: Function) -> bool:
