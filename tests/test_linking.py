@@ -5,8 +5,13 @@ from sandbox import AMD, INCLUDE, INTEL, NVIDIA, RULE
 
 from sycl_lint.modules.limits import MOST_CALLING_FILES
 
-NEEDS_32 = "q.parallel_for(sycl::nd_range<1>(256, 256), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(32)]] { *p = 1; });"
-SIZED = "void launch(sycl::queue &q, int *p, size_t n) { q.parallel_for(sycl::nd_range<1>(n, n), [=](sycl::nd_item<1>) { *p = 1; }); }\n"
+NEEDS_32 = (
+    "q.parallel_for(sycl::nd_range<1>(256, 256), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(32)]] { *p = 1; });"
+)
+SIZED = """void launch(sycl::queue &q, int *p, size_t n) {
+  q.parallel_for(sycl::nd_range<1>(n, n), [=](sycl::nd_item<1>) { *p = 1; });
+}
+"""
 LAUNCH = "void launch(sycl::queue &, int *, size_t);\n"
 WIDTH = "q.get_device().get_info<sycl::info::device::sub_group_sizes>().back()"
 MIRROR = "SYCL_EXTERNAL void mirror(int *v, int *tile, sycl::nd_item<1> it)"
@@ -108,7 +113,8 @@ def test_a_guard_in_a_third_file_holds_for_an_imported_caller(sandbox):
     files = {
         "k.cpp": f"void launch(sycl::queue &q, int *p) {{ {NEEDS_32} }}\n",
         "sub/m.cpp": "void launch(sycl::queue &, int *);\nvoid step(sycl::queue &q, int *p) { launch(q, p); }\n",
-        "sub/top.cpp": f"void step(sycl::queue &, int *);\nvoid top(sycl::queue &q) {{ if ({WIDTH} == 32) step(q, 0); }}\n",
+        "sub/top.cpp": "void step(sycl::queue &, int *);\n"
+        f"void top(sycl::queue &q) {{ if ({WIDTH} == 32) step(q, 0); }}\n",
     }
     assert faults(sandbox, files) == []
 
@@ -149,6 +155,33 @@ def test_a_member_queue_has_the_order_of_a_constructor_in_another_file(sandbox):
     for order, rules in (("", ["missing-wait"]), (", sycl::property::queue::in_order{}", [])):
         files["s.cpp"] = f'#include "s.hpp"\nSolver::Solver() : q(sycl::gpu_selector_v{order}) {{}}\n'
         assert [rule for rule, _, _ in faults(sandbox, files, [INTEL])] == rules
+
+
+def test_a_size_is_followed_down_through_several_files(sandbox):
+    files = {"k.cpp": SIZED, "m0.cpp": LAUNCH + "void f0(sycl::queue &q, size_t n) { launch(q, nullptr, n); }\n"}
+    files["m1.cpp"] = "void f0(sycl::queue &, size_t);\nvoid f1(sycl::queue &q, size_t n) { f0(q, 2 * n); }\n"
+    files["m2.cpp"] = "void f1(sycl::queue &, size_t);\nvoid f2(sycl::queue &q) { f1(q, 1024); }\n"
+    assert [rule for rule, _, _ in faults(sandbox, files)] == ["work-group-size"]
+
+
+def test_a_global_holds_what_a_caller_in_another_file_gives_its_setter(sandbox):
+    files = {
+        "k.cpp": "bool ok;\nvoid set(bool value) { ok = value; }\n"
+        f"void run(sycl::queue &q, int *p) {{ if (ok) {NEEDS_32} }}\n",
+        "m.cpp": f"void set(bool);\nvoid start(sycl::queue &q) {{ set({WIDTH} == 32); }}\n",
+    }
+    assert faults(sandbox, files) == []
+
+
+def test_an_override_is_reached_through_an_object_from_another_file(sandbox):
+    files = {
+        "h.hpp": "struct Base { virtual void run(sycl::queue &q, int *p) = 0; };\nBase *make();\n",
+        "warp.hpp": '#include "h.hpp"\nstruct Warp : Base { void run(sycl::queue &q, int *p) override; };\n',
+        "k.cpp": f'#include "warp.hpp"\nvoid Warp::run(sycl::queue &q, int *p) {{ {NEEDS_32} }}\n',
+        "make.cpp": '#include "warp.hpp"\nBase *make() { return new Warp; }\n',
+        "m.cpp": '#include "h.hpp"\nvoid top(sycl::queue &q) { make()->run(q, nullptr); }\n',
+    }
+    assert faults(sandbox, files) == [(RULE, "k.cpp", [AMD])]
 
 
 def test_too_many_callers_are_on_record(sandbox):

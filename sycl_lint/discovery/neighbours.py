@@ -94,11 +94,12 @@ class Neighbours:
 
     def _callers(self, unit: Unit, question: Question) -> list[str]:
         name, owner = os.fsencode(question.name), os.fsencode(question.owner)
+        definer = question.definer or unit.path
         found = [
-            *self._sycl_callers(name, owner).get(unit.path, ()),
+            *self._sycl_callers(name, owner).get(definer, ()),
             *(path for path in self._plain_files_near(unit, question) if self._may_call(path, name, owner)),
         ]
-        return [path for path in found if path != unit.path and self._may_link(unit, path, question)]
+        return [path for path in found if path not in (unit.path, definer) and self._may_link(unit, path, question)]
 
     def _index_callers(self, name: bytes, owner: bytes) -> dict[str, list[str]]:
         """By the file whose definition is the nearest."""

@@ -213,9 +213,11 @@ class Scan:
 
     def _note_write(self, target: Cursor) -> None:
         if self._is_live and not self.summary.has_effects:
-            is_named = target.kind == kinds.DECL_REF_EXPR
+            named = libclang.referenced(target) if target.kind == kinds.DECL_REF_EXPR else None
             self.summary.has_effects = (
-                not is_named or self._declarations.types.of(libclang.referenced(target)).kind in kinds.INDIRECT_TYPES
+                named is None
+                or self._declarations.types.of(named).kind in kinds.INDIRECT_TYPES
+                or (named.kind == kinds.VAR_DECL and libclang.has_global_storage(named) == 1)
             )
 
     def _jump(self, statement: Cursor) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast
 
@@ -42,7 +42,9 @@ class Imports(Protocol):
     def contents(self, declared: Function) -> tuple[Summary, Block] | None:
         """Of a function that the unit only declares, if another file of the run defines it."""
 
-    def callers(self, functions: Sequence[Function]) -> Callers: ...
+    def callers(self, functions: Mapping[Function, str]) -> Callers:
+        """Each comes with the file that defines it, or "" if that is the unit's own."""
+
     def setters(self, variables: Iterable[Variable]) -> list[Function]:
         """The functions of other files that may store a queue, or an answer of the device, in these."""
 

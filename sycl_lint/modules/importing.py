@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sycl_lint.ir.functions import Function, Summary
@@ -78,9 +78,9 @@ class Importer:
         program = self.program
         return {program.symbol(each): each for each in program.definitions if program.is_exported(each)}
 
-    def callers(self, functions: Sequence[Function]) -> Callers:
+    def callers(self, functions: Mapping[Function, str]) -> Callers:
         named = [(each, symbol) for each in functions if (symbol := self.program.symbol(each))]
-        questions = [self._about(each, "callers", symbol) for each, symbol in named]
+        questions = [self._about(each, "callers", symbol)._replace(definer=functions[each]) for each, symbol in named]
         found = Callers({}, [])
         for (function, symbol), question, answer in zip(named, questions, self._ask(questions), strict=True):
             if answer.is_cut:

@@ -16,6 +16,8 @@ MOST_EXPORTED_KERNEL_NODES = 1500
 
 MOST_FILES_PER_UNIT = 24
 """Reported."""
+MOST_FILES_ABOVE = 6
+"""In a chain of callers. The top one is run with unknown arguments; reported."""
 MOST_CALLING_FILES = 12
 """For one function. With more, it is run with unknown arguments; reported."""
 MOST_SETTING_FILES = 4

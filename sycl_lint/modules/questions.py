@@ -17,6 +17,8 @@ class Question(NamedTuple):
     """Its class."""
     header: str = ""
     """The file that declares it."""
+    definer: str = ""
+    """For callers: the file that defines it, unless that is the unit's own."""
     is_device_code: bool = False
     is_task: bool = False
     """It gives no result and takes only objects of the user's classes. If it launches, it tells its caller little."""

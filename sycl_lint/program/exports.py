@@ -103,7 +103,9 @@ def _header_keys(program: ParsedUnit, function: Function) -> list[str]:
 
 
 def _calls_out_of_sight(graph: Graph, host: Host) -> Iterator[tuple[Function, int]]:
-    for function in _undefined(host.program, dict.fromkeys((*host.activations, *_called_by_own_host_code(host)))):
+    called = (function for _, run in host.runs for function in run.calls_elsewhere if function.summary.is_imported)
+    declared = _undefined(host.program, (*host.activations, *_called_by_own_host_code(host)))
+    for function in dict.fromkeys((*declared, *called)):
         # A call that no target gets to still shows that the function is no entry.
         nodes = [graph.node(run.calls_elsewhere[function]) for _, run in host.runs if function in run.calls_elsewhere]
         yield from ((function, node) for node in nodes or [graph.dead_end(host.program, function, function.origin)])

@@ -8,7 +8,10 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.imports import Callers, Imports
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import ParsedUnit
+from sycl_lint.modules.limits import MOST_FILES_ABOVE
+from sycl_lint.modules.signatures import may_be_set_elsewhere
 from sycl_lint.semantics.commands import operation_of
+from sycl_lint.semantics.runtime import Runtime, can_hold_answer, runtime_meaning
 
 
 class ImportedCode(NamedTuple):
@@ -25,8 +28,7 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     if not program.imports:
         return ImportedCode(own, own.entries(), Callers({}, []), [], set())
     commanding = own.leading_to(_gives_commands)
-    exported = [each for each in own.functions if each in commanding and program.is_exported(each)]
-    callers = program.imports.callers([each for each in exported if each.name != "main" and each not in kernels])
+    callers = _callers(program, program.imports, _told_by_callers(program, own, commanding, kernels))
     starts = [each for each in own.functions if each in commanding or not program.header_place(each)]
     reached = _HostFunctions(kernels)
     reached.add(each for each in (*starts, *callers.homes) if not program.is_device_export(each))
@@ -50,9 +52,45 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     return ImportedCode(index, entries, callers, setters, reached.kernels.difference(kernels))
 
 
+def _told_by_callers(
+    program: ParsedUnit, own: CallIndex, commanding: set[Function], kernels: Collection[Function]
+) -> list[Function]:
+    """The exported functions that give commands, or that may store an argument where those read it."""
+    read = {
+        variable for function in commanding for variable in function.summary.shared if may_be_set_elsewhere(variable)
+    }
+
+    def stores_argument(function: Function) -> bool:
+        is_given = any(can_hold_answer(each.type) for each in function.parameters)
+        named = function.record.fields if function.is_constructor and function.record else function.summary.shared
+        return is_given and (function.is_constructor or function.summary.has_effects) and not read.isdisjoint(named)
+
+    exported = (each for each in own.functions if each not in kernels and program.is_exported(each))
+    return [each for each in exported if each.name != "main" and (each in commanding or stores_argument(each))]
+
+
+def _callers(program: ParsedUnit, imports: Imports, functions: list[Function]) -> Callers:
+    """And their callers in turn, as far as those pass something on."""
+    found, asking = Callers({}, []), dict.fromkeys(functions, "")
+    for _ in range(MOST_FILES_ABOVE):
+        homes, seen = imports.callers(asking)
+        asking = {
+            each: home
+            for each, home in homes.items()
+            if each not in found.homes and each.parameters and each.name != "main" and program.is_exported(each)
+        }
+        found.homes.update(homes)
+        found.seen.extend(seen)
+    imports.over_budget.update(dict.fromkeys(asking))
+    return found
+
+
 def _gives_commands(function: Function) -> bool:
-    summary = function.summary
-    return bool(summary.launches) or any(site.callee.is_sycl and operation_of(site.callee) for site in summary.calls)
+    """Or trades handles with a back end."""
+    builtins = (site.callee for site in function.summary.calls if site.callee.is_sycl)
+    return bool(function.summary.launches) or any(
+        operation_of(each) or runtime_meaning(each) in (Runtime.GET_NATIVE, Runtime.FROM_NATIVE) for each in builtins
+    )
 
 
 class _HostFunctions:

@@ -24,8 +24,10 @@ def operands_of(state: State, function: Function, arguments: list[Value]) -> lis
 
 
 def note_call(state: State, function: Function, arguments: list[Value], origin: Origin) -> None:
-    """The report joins this step to the defining file's graph. A call in imported code is in its own file's."""
-    if function.home is not Home.PROJECT or function.is_defaulted or isinstance(origin, ImportedPlace):
+    """The report joins this step to the graph of the file that defines the function."""
+    # A plain call in imported code is in the graph of its own file, which may not know where another kind leads.
+    is_on_record = isinstance(origin, ImportedPlace) and function not in state.frame.machine.called_by_value
+    if function.home is not Home.PROJECT or function.is_defaulted or is_on_record:
         return
     frame, given = state.frame, memory.reachable(state, operands_of(state, function, arguments))
     elsewhere = frame.machine.opaque_callees.setdefault(function, Activation(function))
