@@ -80,6 +80,10 @@ QUIET = {
         "std::vector<device> found;\n for (auto &d : device::get_devices()) if (is_intel(d)) found.push_back(d);\n"
         "queue q(found.empty() ? device() : found[0]); work(q);"
     ),
+    "second in the list": main(
+        "int seen = 0; for (auto &d : device::get_devices()) if (d.is_gpu() && seen++ == 1) { queue q(d); work(q); }"
+    ),
+    "first erased": main("auto all = device::get_devices(); all.erase(all.begin()); queue q(all[0]); work(q);"),
     "macro": BY_MACRO,
     "macro with no else": main(
         "device d(cpu_selector_v);\n#if GPU\n d = device(gpu_selector_v);\n#endif\nqueue q(d); work(q);"
@@ -121,3 +125,15 @@ def test_program_with_a_way_to_the_target_is_quiet(name: str, sandbox: Sandbox) 
 def test_flag_settles_the_type_of_device(flag: str, refused: str, sandbox: Sandbox) -> None:
     found = refusals(sandbox, BY_MACRO, flag, targets=(AMD, CPU))
     assert [(rule, targets) for rule, _, targets in found] == [("unreached-target", [refused])]
+
+
+@pytest.mark.parametrize(("option", "expected"), [("", [2]), ("#ifdef ANY\n return 1;\n#endif\n", [])])
+def test_choice_in_another_file(option: str, expected: list[int], sandbox: Sandbox) -> None:
+    sandbox.write("main.cpp", PRELUDE + main("queue q = pick(); work(q);", "queue pick();"))
+    sandbox.write(
+        "pick.cpp",
+        "#include <sycl/sycl.hpp>\nsycl::queue pick() { return sycl::queue([](const sycl::device &d) {\n"
+        f"{option}return d.get_backend() == sycl::backend::ext_oneapi_hip ? -1 : 1; }}); }}\n",
+    )
+    report = sandbox.report("main.cpp", "pick.cpp", targets=(AMD, INTEL))
+    assert [each["line"] for each in report["diagnostics"] if each["rule"] == "unreached-target"] == expected

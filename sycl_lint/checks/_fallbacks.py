@@ -1,8 +1,9 @@
 """The host's calls that have no way out: no `catch` recovers from them, and no build macro replaces them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from sycl_lint.analysis.host.expected_throws import is_expected_to_throw
+from sycl_lint.analysis.host.routes import Condition
 from sycl_lint.analysis.host.state import Activation
 from sycl_lint.checks._build_macros import undefined_among
 from sycl_lint.ir import nodes
@@ -41,13 +42,17 @@ class Fallbacks:
                 if directive.start < extent.start and branch.condition:
                     yield from branch.condition.macros()
 
-    def uncovered_below(self, starts: Iterable[Activation]) -> list[Activation]:
-        """Those that some chain of calls with no fallback leads to, callers first."""
+    def uncovered_below(
+        self, starts: Iterable[Activation], stops: Callable[[Function, Condition], bool] | None = None
+    ) -> list[Activation]:
+        """Those that some chain of calls with no fallback leads to, callers first. `stops` rules out more calls."""
         found = list(dict.fromkeys(starts))
         seen = set(found)
         for caller in found:
-            for callee, origin in caller.steps:
-                if callee not in seen and not self.cover(caller.function, origin):
+            for (callee, origin), condition in caller.steps.items():
+                if callee in seen or (stops and stops(caller.function, condition)):
+                    continue
+                if not self.cover(caller.function, origin):
                     seen.add(callee)
                     found.append(callee)
         return found

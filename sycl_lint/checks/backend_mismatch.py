@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
+from sycl_lint.analysis.doubts import doubted
+from sycl_lint.analysis.host.routes import Condition, UnknownTest, tests_in
 from sycl_lint.analysis.host.run import HostRun, run_host
 from sycl_lint.analysis.host.state import Activation, ForeignInterop
 from sycl_lint.checks._build_macros import undefined_behind
@@ -10,12 +12,13 @@ from sycl_lint.checks._fallbacks import Fallbacks
 from sycl_lint.checks._findings import finding
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.walk import Node, children
+from sycl_lint.ir.types import IntegerType
+from sycl_lint.ir.walk import Node, children, walk
 from sycl_lint.program.anchors import Anchored, AtMoment
 from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.devices import Device, plain_name
-from sycl_lint.semantics.runtime import DEVICE_HANDLES, Runtime, runtime_meaning
+from sycl_lint.semantics.runtime import DEVICE_HANDLES, Runtime, holds_device, runtime_meaning
 from sycl_lint.targets.targets import Target
 from sycl_lint.wording import join_with_and
 
@@ -27,6 +30,7 @@ _TITLES = {
     "omp": "OpenMP",
     "native_cpu": "Native CPU",
 }
+_UNKNOWN_BACKEND = "it is not known whose back end is tested"
 _BRANCHING = (nodes.If, nodes.Choice, nodes.Logical, nodes.Loop, nodes.ForEach, nodes.Switch, nodes.Try)
 
 
@@ -35,20 +39,27 @@ def check(scene: Scene) -> Iterator[Anchored]:
     for targets, run in scene.host_side.runs if scene.host is scene else ():
         if not any(each.foreign_interop for each in run.activations):
             continue
-        has_other_devices = _has_other_devices(run)
+        has_other_devices, keeps_only_others = _has_other_devices(run), _keeps_only_other_queues(run)
         reached = cache(partial(_reached_with_one_backend, scene, run))
+        untested = set(fallbacks.uncovered_below(run.entries, _tests_unknown_backend))
         for activation in fallbacks.uncovered_below(run.entries):
             faults = [
                 each
                 for each in activation.foreign_interop
                 if _is_about_target(each, has_other_devices)
+                and (_makes_object(each.call) or not keeps_only_others)
                 and not fallbacks.cover(activation.function, each.call.origin)
                 and not _has_backend_by_macro(scene, each.call)
             ]
             for first, later in _by_first_to_fail(activation.function, faults):
+                condition = first.condition
+                if activation not in untested or _tests_unknown_backend(activation.function, condition):
+                    # It is a test of the very property at stake, so it is no `unverified-guard`.
+                    doubts, number = doubted(properties.ANY, _UNKNOWN_BACKEND), next(scene.host_side.code.test_numbers)
+                    condition = UnknownTest(number, doubts, first.call.origin).decide(True, False)
                 for target in targets:
                     if len(target.backends) == 1 or first.call in reached(target):
-                        yield _finding(scene, activation, first, later, target)
+                        yield _finding(scene, activation, first._replace(condition=condition), later, target)
 
 
 def _reached_with_one_backend(scene: Scene, run: HostRun, target: Target) -> set[nodes.Call]:
@@ -57,6 +68,25 @@ def _reached_with_one_backend(scene: Scene, run: HostRun, target: Target) -> set
     devices = (Device(target._replace(backends=(each,))) for each in target.backends)
     runs = (run_host(scene.host_side.code, device, entries, (), ()) for device in devices)
     return {use.call for each in runs for activation in each.activations for use in activation.foreign_interop}
+
+
+def _tests_unknown_backend(function: Function, condition: Condition) -> bool:
+    """A test on the way compares a `backend` from out of sight, such as a parameter, with one of its values."""
+    unknown = {test.origin for test in tests_in(condition)}
+    tested = (
+        node.value if isinstance(node, nodes.Switch) else node.condition
+        for node in (walk(function.body) if unknown else ())
+        if isinstance(node, nodes.If | nodes.Choice | nodes.Switch) and node.origin in unknown
+    )
+    types = (getattr(part, "type", None) for each in tested for part in walk(each))
+    return any(isinstance(each, IntegerType) and each.sycl_name == "backend" for each in types)
+
+
+def _keeps_only_other_queues(run: HostRun) -> bool:
+    """A member or a global is taken for the target's, but not if the file can only put another device's there."""
+    made = [choice.may_be_target for each in run.activations for choice in each.choices if choice.makes_queue]
+    kept = (variable for each in run.activations for variable in each.function.summary.shared)
+    return bool(made) and not any(made) and any(holds_device(variable.type) for variable in kept)
 
 
 def _has_backend_by_macro(scene: Scene, call: nodes.Call) -> bool:

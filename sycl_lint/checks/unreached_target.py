@@ -1,9 +1,9 @@
 """`unreached-target`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from sycl_lint.analysis.host.run import HostRun
+from sycl_lint.analysis.host.run import HostRun, run_host
 from sycl_lint.analysis.host.state import Activation, DeviceChoice
 from sycl_lint.checks._build_macros import undefined_among, undefined_behind
 from sycl_lint.checks._fallbacks import Fallbacks, is_main
@@ -13,6 +13,7 @@ from sycl_lint.ir.types import Home, IntegerType, RecordType
 from sycl_lint.ir.variables import Storage
 from sycl_lint.program.anchors import Anchored, AtMoment
 from sycl_lint.program.scene import Scene
+from sycl_lint.semantics.devices import Answer, Device, Question
 from sycl_lint.semantics.runtime import LAUNCH_NAMES, Runtime, holds_device, owns_new_queue, runtime_meaning
 from sycl_lint.source.conditionals import chains_in, read_chain
 from sycl_lint.source.text import Place
@@ -71,8 +72,23 @@ def _refusals(scene: Scene, run: HostRun, main: Activation) -> list[_Choice]:
         or (any(choice.asks_for_cpu for _, choice in causes) and any(map(_may_choose_again, functions)))
         or any(each not in uncovered or fallbacks.cover(each.function, choice.origin) for each, choice in causes)
         or _is_left_to_build(scene, functions, causes)
+        or (not selectors and not _may_take_some_device(scene, main.function, refused))
     )
     return [] if is_excused else causes
+
+
+class _AnyDevice(Device):
+    """It may pass any test."""
+
+    def ask(self, question: Question, subject: Hashable = None) -> Answer:
+        return Answer(super().ask(question, subject).properties)
+
+
+def _may_take_some_device(scene: Scene, main: Function, refused: list[_Choice]) -> bool:
+    """Otherwise it is the target's place in a list that keeps it out, and the order of devices is not known."""
+    run = run_host(scene.host_side.code, _AnyDevice(scene.unit.targets[0]), [main], (), ())
+    taken = {choice.origin for each in run.activations for choice in each.choices if choice.may_be_target}
+    return taken.issuperset(choice.origin for _, choice in refused)
 
 
 def _callees(functions: list[Function]) -> Iterator[Function]:
@@ -89,7 +105,7 @@ def _assigns_queue(callee: Function) -> bool:
 
 def _makes_queue(callee: Function) -> bool:
     """Not as a copy."""
-    is_constructor = runtime_meaning(callee) is Runtime.MAKE_HANDLE and callee.owner == "queue"
+    is_constructor = _makes_handle(callee) and callee.owner == "queue"
     return (is_constructor and not _takes_only_queue(callee)) or owns_new_queue(callee)
 
 
@@ -148,14 +164,23 @@ def _is_left_to_build(scene: Scene, functions: list[Function], causes: list[_Cho
     if any(undefined_behind(scene, each) for each in (*(f.origin for f in tests), *(c.origin for _, c in causes))):
         return True
     extents = [extent for each in tests if (extent := program.extent(each.origin))]
-    for text in program.project_texts:
+    # Of another file's function only the place is known, so any `#if` in that file may lie in it.
+    choosers = (
+        f for f in functions if f.summary.is_imported and (_takes_device(f) or any(map(_makes_handle, _callees([f]))))
+    )
+    elsewhere = {extent.text for each in choosers if (extent := program.extent(each.origin))}
+    for text in {*program.project_texts, *elsewhere}:
         for chain in chains_in(text):
             start, end = Place(text, chain.directives[0].start), chain.directives[-1].start
             chooses = _CHOOSING_WORDS.search(text.code, start.offset, end) or any(e.holds(start) for e in extents)
-            is_read = chooses and not program.translation.is_skipped(start)
+            is_read = (chooses or text in elsewhere) and not program.translation.is_skipped(start)
             if is_read and undefined_among(scene, read_chain(program.translation, text, chain).macros()):
                 return True
     return False
+
+
+def _makes_handle(callee: Function) -> bool:
+    return runtime_meaning(callee) is Runtime.MAKE_HANDLE
 
 
 def _takes_device(function: Function) -> bool:
