@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sycl_lint.config.effort import DEFAULT_EFFORT
@@ -59,15 +59,17 @@ class ResultCache:
         found: tuple[UnitResult, Imported] | None = self._load(unit, tuple[UnitResult, Imported])
         return found
 
-    def store(self, unit: Unit, result: UnitResult, imported: Imported) -> None:
-        self._save(unit, (result, imported), result.files, result.imported_files)
+    def store(self, unit: Unit, result: UnitResult, imported: Imported, providers: Iterable[str]) -> None:
+        """`providers` are the files behind the answers."""
+        is_transient = any(map(self._sources.is_unsaved, providers))
+        self._save(unit, (result, imported), result.files, result.imported_files, is_transient)
 
     def load_module(self, unit: Unit) -> Module | None:
         found: Module | None = self._load(_as_module(unit), Module)
         return found
 
     def store_module(self, unit: Unit, module: Module) -> None:
-        self._save(_as_module(unit), module, module.files, ())
+        self._save(_as_module(unit), module, module.files, (), False)
 
     def _load(self, unit: Unit, kind: Any) -> Any:
         self._listing(unit, ())  # As it is before the analysis, for `_save`.
@@ -82,7 +84,9 @@ class ResultCache:
             return None
         return outcome if inputs.listing == self._listing(unit, tuple(dict(inputs.unpredicted))) else None
 
-    def _save(self, unit: Unit, outcome: object, files: Sequence[str], pointed_into: Sequence[str]) -> None:
+    def _save(
+        self, unit: Unit, outcome: object, files: Sequence[str], pointed_into: Sequence[str], is_transient: bool
+    ) -> None:
         predicted = {unit.path, *unit.headers}
         unpredicted = tuple(sorted(set(files) - predicted))
         digests = tuple((path, self._state(path).digest) for path in unpredicted)
@@ -96,7 +100,7 @@ class ResultCache:
         if (listing := self._listing(unit, unpredicted)) is not None:
             inputs = _Inputs(digests, listing, tuple((path, self._state(path).digest) for path in pointed_into))
             content = json.dumps((inputs, outcome), separators=(",", ":")).encode()
-            self._store.write(self._key(unit), content, is_transient=bool(unsaved))
+            self._store.write(self._key(unit), content, is_transient=is_transient or bool(unsaved))
 
     def _key(self, unit: Unit) -> str:
         """A header that appears, vanishes or shadows another changes `unit.headers`, and so the key."""

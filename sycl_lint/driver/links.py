@@ -79,6 +79,10 @@ class Links:
     def still_gives(self, unit: Unit, imported: Imported) -> bool:
         return self._digest(unit, imported.questions) == imported.digest
 
+    def provider_files(self, unit: Unit) -> set[str]:
+        asked = self._asked[unit].values()
+        return {path for resolved in asked for each in resolved.providers for path in self._offers[each].module.files}
+
     def finish(self, unit: Unit, result: UnitResult) -> tuple[UnitResult, Imported | None]:
         """With what to store beside it. None if a file that it asked for failed, which may not happen again."""
         asked = self._asked[unit]

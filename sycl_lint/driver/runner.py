@@ -63,9 +63,10 @@ class Runner:
                 def record(index: int, outcome: UnitResult | Failure) -> None:
                     progress.advance()
                     if isinstance(outcome, UnitResult):
+                        providers = links.provider_files(units[index])
                         outcome, imported = links.finish(units[index], outcome)
                         if cache and imported:
-                            cache.store(units[index], outcome, imported)
+                            cache.store(units[index], outcome, imported, providers)
                     outcomes[index] = outcome
 
                 self._started().analyse_all(missing, sources, jobs, record, links, use_preambles=use_cache)
