@@ -1,35 +1,19 @@
 """What outlives one run: the unsaved buffers, the worker processes and the result cache."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable
+from typing import Self
 
 from sycl_lint.config.options import Options
-from sycl_lint.config.units import Unit
-from sycl_lint.discovery import Failure
 from sycl_lint.driver import Runner
 from sycl_lint.driver.cancellation import cancellable, stop_if_cancelled
 from sycl_lint.errors import UsageError
 from sycl_lint.report.contents import Report
 from sycl_lint.run import pipeline
+from sycl_lint.run.reliance import Reliance
 from sycl_lint.source.files import Sources
 
-if TYPE_CHECKING:
-    from sycl_lint.program.results import UnitResult
-
 _Path = str | os.PathLike[str]
-
-
-class _RecordingRunner(Runner):
-    def __init__(self) -> None:
-        super().__init__()
-        self.files: set[str] = set()
-
-    def run(self, units: Sequence[Unit], sources: Sources, **how: Any) -> list["UnitResult | Failure"]:
-        outcomes = super().run(units, sources, **how)
-        for unit, outcome in zip(units, outcomes, strict=True):
-            self.files.update((unit.path,), unit.headers, () if isinstance(outcome, Failure) else outcome.files)
-        return outcomes
 
 
 class _CancellableSources(Sources):
@@ -48,7 +32,8 @@ class Session:
 
     def __init__(self) -> None:
         self._buffers: dict[str, bytes] = {}
-        self._runner = _RecordingRunner()
+        self._runner = Runner()
+        self._reliance = Reliance()
 
     def __enter__(self) -> Self:
         return self
@@ -80,14 +65,19 @@ class Session:
 
         `should_stop` is asked many times a second. Once it agrees, busy workers are ended and Cancelled is raised.
         """
-        self._runner.files.clear()
+        self._reliance = Reliance()
         with cancellable(should_stop):
-            return pipeline.check(options, _CancellableSources(self._buffers), self._runner)
+            return pipeline.check(options, _CancellableSources(self._buffers), self._runner, self._reliance)
 
     @property
     def analysed_files(self) -> frozenset[str]:
-        """The source files of the last run, and their headers."""
-        return frozenset(self._runner.files)
+        """The source files of the last run, those that it imported from, and their headers."""
+        return frozenset(self._reliance.files)
+
+    @property
+    def sought_names(self) -> frozenset[str]:
+        """Those that the last run looked for in other files."""
+        return frozenset(self._reliance.sought)
 
     def check_and_fix(self, options: Options) -> Report:
         """Fixes files on disk and reports what is left. The fix-its of an open file are left for its editor."""

@@ -35,6 +35,8 @@ class Options(NamedTuple):
     from_hook: bool = False
     from_index: bool = False
     """The paths are those that git has staged."""
+    in_project: bool = False
+    """The paths are an editor's: the project's other files are part of their program."""
     show_progress: bool = False
     show_remarks: bool = False
     list_kernels: bool = False

@@ -35,14 +35,21 @@ class Callees:
         before = definitions_in(old)
         if path is None:
             return before.words
-        lost = before.words - self._definitions_of(path).words
-        if not lost or outline(old, in_source=True).includes != outline(self._content(path), in_source=True).includes:
+        lost = before.words - self.definitions_of(path).words
+        if not lost or outline(old, in_source=True).includes != outline(self.content(path), in_source=True).includes:
             return lost
         return self._calls_leaving(path, lost) | (lost & before.declared)
 
     def may_call_sycl(self, path: str) -> bool:
         """Whether the code of a file with no SYCL may get to some in another file."""
-        return bool(self.definers_of(self._calls_leaving(path, self._definitions_of(path).words)))
+        return bool(self.definers_of(self._calls_leaving(path, self.definitions_of(path).words)))
+
+    def called_by(self, path: str, functions: Iterable[bytes]) -> dict[bytes, list[str]]:
+        """As `definers_of`, for what these functions of a file may call in others."""
+        return self.definers_of(self._calls_leaving(path, functions))
+
+    def files_with(self, word: bytes) -> list[str]:
+        return [path for path, words in self._words.items() if word in words]
 
     def definers_of(self, names: Collection[bytes]) -> dict[bytes, list[str]]:
         """For each name that has any, the files whose function of that name may lead to SYCL code."""
@@ -66,7 +73,7 @@ class Callees:
 
     def _calls_leaving(self, path: str, words: Iterable[bytes]) -> set[bytes]:
         """The declared functions that these words lead to, through the file and its headers."""
-        visible = [self._definitions_of(file) for file in self._surveyor.survey(path).closure]
+        visible = [self.definitions_of(file) for file in self._surveyor.survey(path).closure]
         reached: set[bytes] = set()
         frontier = set(words)
         while frontier:
@@ -80,22 +87,22 @@ class Callees:
             self._definers |= {name: [] for name in new}
             for path, words in self._words.items():
                 mentioned = new & words
-                data = self._content(path) if mentioned else b""
+                data = self.content(path) if mentioned else b""
                 if any(may_export(data, name) for name in mentioned):
-                    for name in mentioned & self._definitions_of(path).exported:
+                    for name in mentioned & self.definitions_of(path).exported:
                         self._definers[name].append(path)
         return ((name, self._definers[name]) for name in names)
 
     @cached_property
     def _words(self) -> dict[str, frozenset[bytes]]:
-        return {path: frozenset(words_in(self._content(path))) for path in self._project.cpp_files}
+        return {path: frozenset(words_in(self.content(path))) for path in self._project.cpp_files}
 
-    def _definitions_of(self, path: str) -> Definitions:
+    def definitions_of(self, path: str) -> Definitions:
         if path not in self._definitions:
-            self._definitions[path] = definitions_in(self._content(path))
+            self._definitions[path] = definitions_in(self.content(path))
         return self._definitions[path]
 
-    def _content(self, path: str) -> bytes:
+    def content(self, path: str) -> bytes:
         with suppress(UnreadableSource):
             return self._sources.read(path)
         return b""

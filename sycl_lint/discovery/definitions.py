@@ -21,6 +21,8 @@ _KEYWORDS = frozenset(
     b"decltype noexcept alignas requires static_assert __attribute__ __declspec std".split()
 )
 
+_NO_FUNCTIONS = _KEYWORDS - {b"main"}
+
 
 class Definitions(NamedTuple):
     uses: dict[bytes, set[bytes]]
@@ -87,6 +89,35 @@ def definitions_in(data: bytes) -> Definitions:
                 found.exported.update(names | made)
         elif b"(" in head and not owner:
             define(set(), b" ".join(re.findall(_CALLED, head.partition(b"(")[2])))  # perhaps a variable's arguments
+    return found
+
+
+class Pieces(NamedTuple):
+    """A file's code, less comments and layout."""
+
+    functions: dict[bytes, list[bytes]]
+    rest: list[bytes]
+    variables: set[bytes]
+    """The members and globals that it declares."""
+
+
+def pieces_of(data: bytes) -> Pieces:
+    found = Pieces({}, [], set())
+    code = bytearray(code_of(data))
+    for directive in directives_in(bytes(code)):
+        text = b" ".join(code[directive.start : directive.end].split())
+        found.rest.append(text)
+        # Where it stands in a function is part of that function.
+        code[directive.start : directive.end] = b"@".ljust(directive.end - directive.start)
+    for head, body, _ in _items(bytes(code)):
+        text, left = b" ".join((head + body).split()), head.partition(b"=")[0]
+        if body and (names := set(re.findall(_CALLED, left) + re.findall(_OWNER_OF_OPERATOR, left)) - _NO_FUNCTIONS):
+            for name in names:
+                found.functions.setdefault(name, []).append(text)
+        elif text:
+            found.rest.append(text)
+            if b"(" not in left:
+                found.variables.update(re.findall(rb"[\w>*&]\s*\b(\w+)\s*(?=[,[]|\Z)", left))
     return found
 
 

@@ -7,14 +7,17 @@ from sycl_lint.config.config import CONFIG_NAMES
 from sycl_lint.discovery import Failure, Plan
 from sycl_lint.discovery.callees import Callees
 from sycl_lint.discovery.files import Files
+from sycl_lint.discovery.importers import Importers, ImporterSearch
 from sycl_lint.discovery.readers import suspected_readers
 from sycl_lint.discovery.repository import Change, Repository
 from sycl_lint.discovery.surveyor import Surveyor
 from sycl_lint.discovery.walk import is_checkable
 from sycl_lint.run.paths import paths_to_check, project_root
+from sycl_lint.run.reliance import Reliance
 from sycl_lint.run.stages import Stages
 from sycl_lint.source.documents import is_within
-from sycl_lint.source.endings import is_cpp, is_other_language, is_source
+from sycl_lint.source.endings import is_cpp, is_header, is_other_language, is_source
+from sycl_lint.source.files import Sources
 
 
 class Commit:
@@ -36,12 +39,20 @@ class Commit:
         return [path for path in found if is_cpp(path) or is_other_language(path) if self._is_checked(path)]
 
     @cached_property
+    def _paths(self) -> list[str]:
+        stages = self._stages
+        return paths_to_check(stages.settings, stages.sources, self._named) + self._folders_that_lost_a_config()
+
+    @property
+    def _is_partial(self) -> bool:
+        return self._root not in map(os.path.abspath, self._paths)
+
+    @cached_property
     def plan(self) -> Plan:
         stages = self._stages
-        paths = paths_to_check(stages.settings, stages.sources, self._named) + self._folders_that_lost_a_config()
-        if self._root in map(os.path.abspath, paths):
-            return stages.plan(paths)
-        readers = self._readers()
+        if not self._is_partial:
+            return stages.plan(self._paths)
+        paths, readers = self._paths, self._readers
         plan = stages.plan([*paths, *readers])
         parsed = {file for unit in plan.units for file in (unit.path, *unit.headers)}
         plain = sorted({*plan.checked_files, *readers} - parsed - {failure.path for failure in plan.failures})
@@ -51,11 +62,40 @@ class Commit:
     @cached_property
     def files_no_longer_called(self) -> dict[bytes, list[str]]:
         """By the name of each function that lost a call. If that was its last, no guard is left above it."""
-        changes = [change for change in self._changes if is_cpp(change.path) or is_other_language(change.path)]
         lost: set[bytes] = set()
-        for change, old in zip(changes, self._repository.old_contents(changes), strict=True):
-            lost |= self.callees.calls_lost(old, None if change.is_deleted else change.path)
+        for change, old in self._old_contents.items():
+            if is_cpp(change.path) or is_other_language(change.path):
+                lost |= self.callees.calls_lost(old, None if change.is_deleted else change.path)
         return self.callees.definers_of(lost)
+
+    @cached_property
+    def importers(self) -> Importers:
+        """The other files that may take in code that has changed. A changed header changes all of each reader."""
+        if not self._is_partial:
+            return Importers(set(), set())
+        old = self._old_texts
+        headers = {path for path in old if not is_source(path)}
+        edits = {path: text for path, text in old.items() if is_source(path)}
+        readers = (path for path in (*self._readers, *self.plan.checked_files) if not is_header(path))
+        edits |= {path: b"" for path in readers if path not in old or headers & self._surveyor.survey(path).closure}
+        return ImporterSearch(self, self.callees, self._surveyor).of(edits)
+
+    def stages_before(self) -> Stages:
+        """For the project as it was without the commit."""
+        sources = Sources(self._stages.sources.buffers | self._old_texts)
+        deleted = [change.path for change in self._changes if change.is_deleted and is_cpp(change.path)]
+        stages = self._stages._replace(sources=sources, reliance=Reliance())
+        return stages.linked_to(lambda: [*self.cpp_files, *deleted], Plan((), (), (), ()))
+
+    @cached_property
+    def _old_texts(self) -> dict[str, bytes]:
+        """A source file that is named and has no older text counts as new."""
+        old = {change.path: text for change, text in self._old_contents.items()}
+        return dict.fromkeys(filter(is_source, self._files), b"") | old
+
+    @cached_property
+    def _old_contents(self) -> dict[Change, bytes]:
+        return dict(zip(self._changes, self._repository.old_contents(self._changes), strict=True))
 
     @cached_property
     def _changes(self) -> list[Change]:
@@ -76,6 +116,7 @@ class Commit:
             if os.path.isdir(folder := os.path.dirname(change.path))
         ]
 
+    @cached_property
     def _readers(self) -> list[str]:
         """The files that read a changed one that is no source file, or did before it was deleted."""
         stages = self._stages
@@ -99,8 +140,9 @@ class Commit:
         readers = {path for path in suspects if any(holds_a_change(u.headers) for u in self._surveyor.units(path))}
         if gone := changed & deleted:
             readers.update(filter(self._is_checked, suspected_readers(gone, project, flags, stages.sources).by_name))
-        units = stages.plan(sorted(filter(self._is_checked, by_macro - readers))).units
-        for unit, outcome in zip(units, stages.run(units), strict=True):
+        plan = stages.plan(sorted(filter(self._is_checked, by_macro - readers)))
+        outcomes = stages.linked_to(lambda: self.cpp_files, plan).run(plan.units)
+        for unit, outcome in zip(plan.units, outcomes, strict=True):
             if isinstance(outcome, Failure) or holds_a_change(outcome.files):
                 readers.add(unit.path)
         return sorted(readers)

@@ -1,82 +1,136 @@
-"""Follows calls out of a commit's files in both directions, and tells which faults there are the commit's doing."""
+"""Follows calls and imports out of a commit's files, and tells which faults elsewhere are the commit's doing."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from sycl_lint.config.units import Unit
 from sycl_lint.diagnostics import Diagnostic, Span
 from sycl_lint.program.results import Edge, Finding, UnitResult
+from sycl_lint.report.merging import UNVERIFIED_GUARD
 from sycl_lint.report.routes import EdgeTest, Node, Routes
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.suppressions import Suppressions
-from sycl_lint.report.verdicts import Judge
+from sycl_lint.report.verdicts import Judge, Verdict
 from sycl_lint.run.commit import Commit
-from sycl_lint.run.outside_callers import callers_among, function_name
+from sycl_lint.run.differences import difference
+from sycl_lint.run.outside_callers import at_and_above, callers_among, function_name, named_nodes, open_faults
+from sycl_lint.run.reliance import Reliance
 from sycl_lint.run.stages import Search
 from sycl_lint.source.folder_index import FolderIndex
 from sycl_lint.targets.targets import Target
 
 
 class CommitEffects:
-    def __init__(self, commit: Commit, own: Scope, search: Search) -> None:
+    def __init__(self, commit: Commit, own: Scope, search: Search, reliance: Reliance) -> None:
         """`own` has the units whose compilation the commit changes."""
         self._commit, self._own = commit, own
+        self._own_paths = {*commit.plan.checked_files, *(unit.path for unit in own.units)}
         self._units, self._results = list(own.units), list(own.results)
+        self._copied: set[Node] = set()
+        """The commit's functions in the graphs of other units."""
+        self._new_faults: set[tuple[int, Finding, str | None]] = set()
+        self._opened: set[tuple[int, Edge, str]] = set()
+        self._changed: set[Node] = set()
+        """The nodes of those faults, and the callees of those edges."""
+        self._add_importers(search, reliance)
         self._add_callees(search)
         self.scope = self._scope_with(())
-        """With the files that those call, and the callers of both."""
+        """With the files that import from those or are called by them, and the callers of all."""
         if self._exposed([]):
-            self.scope = self._scope_with(callers_among(commit.cpp_files, self.scope, self._exposed, search.results_of))
+            self.scope = self._scope_with(callers_among(commit.cpp_files, self.scope, self._exposed, search))
 
     def among(self, diagnostics: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
-        """Less the faults of other files to which the commit opens no way."""
+        """Less the faults of other files that the commit neither brings about nor opens a way to."""
         if len(self._results) == len(self._own.results):
             return tuple(diagnostics)
         suppressions = Suppressions(self.scope, self.scope.sources)
         judge, orphans = Judge(self.scope, suppressions), self._orphans()
+        routes = judge.routes
 
-        def is_caused(finding: Finding, target: Target, node: Node) -> bool:
+        def has_new_way(finding: Finding, target: Target, node: Node) -> bool:
             is_open = _unsilenced(judge.edge_test_for(finding, target), finding.rule, target, suppressions)
             return any(
-                judge.routes.reaches(each, is_open)
-                if self._is_own(each)
-                else judge.routes.entries_above([each]) == {each}
-                for each in _at_and_above([node], judge.routes, is_open)
+                routes.reaches(each, is_open) if self._is_own(each) else routes.entries_above([each]) == {each}
+                for each in at_and_above([node], routes, is_open)
                 if self._is_own(each) or each in orphans
+            ) or any(
+                (caller[0], edge, target.name) in self._opened and routes.reaches(caller, is_open)
+                for caller, edge in routes.above([node], is_open)
+            )
+
+        def is_caused(unit: int, finding: Finding, verdict: Verdict) -> bool:
+            return (
+                unit < len(self._own.results)
+                or verdict.finding.span.path in self._own_paths
+                or (unit, finding, verdict.target_name) in self._new_faults
+                or bool(verdict.target and verdict.origin and has_new_way(finding, verdict.target, verdict.origin))
             )
 
         caused: dict[tuple[str, Span | None], bool] = {}
         for unit, result in enumerate(self._results):
             for finding in result.findings:
                 for verdict in judge.verdicts(finding, unit):
-                    key, target, node = (verdict.finding.rule, verdict.finding.span), verdict.target, verdict.origin
-                    if not caused.get(key):
-                        is_own = unit < len(self._own.results)
-                        caused[key] = is_own or bool(target and node and is_caused(finding, target, node))
+                    key = (verdict.finding.rule, verdict.finding.span)
+                    caused[key] = caused.get(key) or is_caused(unit, finding, verdict)
         own_files = set(self._own.user_files)
+        new_tests = {edge.guard.span for _, edge, _ in self._opened if edge.guard}
+        own_faults = {each.span for result in self._own.results for each in result.findings}
+        own_faults.update(each.span for _, each, _ in self._new_faults)
 
         def is_shown(diagnostic: Diagnostic) -> bool:
             rule, span = diagnostic.rule, diagnostic.span
             if (rule, span) in caused:
                 return caused[rule, span]
+            if rule == UNVERIFIED_GUARD and (span in new_tests or any(n.span in own_faults for n in diagnostic.notes)):
+                return True
             # One that stands at a shared cause has its faults in its notes.
             noted = [caused[rule, note.span] for note in diagnostic.notes if (rule, note.span) in caused]
             return any(noted) if noted else not span or span.path in own_files
 
         return tuple(filter(is_shown, diagnostics))
 
+    def _add(self, analysed: Iterable[tuple[Unit, UnitResult]]) -> None:
+        for unit, result in analysed:
+            index, graph = len(self._results), result.graph
+            self._units.append(unit)
+            self._results.append(result)
+            self._copied.update((index, node) for _, node, path in graph.copies if path in self._own_paths)
+            self._copied.update((index, edge.caller) for edge in graph.edges if edge.span.path in self._own_paths)
+
+    def _add_importers(self, search: Search, reliance: Reliance) -> None:
+        """Those that did ask for what has changed are compared with what they gave before the commit."""
+        paths, names = self._commit.importers
+        self._add(search.analyse(paths))
+        importers = {
+            index: unit.path
+            for index, (unit, result) in enumerate(zip(self._units, self._results, strict=True))
+            if index >= len(self._own.results) and (result.findings or result.graph.external)
+            if not names.isdisjoint(map(os.fsencode, reliance.asked_by[unit.path]))
+        }
+        if not importers:
+            return
+        stages = self._commit.stages_before()
+        units = stages.plan(sorted(set(importers.values())), even_without_sycl=True).units
+        before = list(zip(units, stages.run(units), strict=True))
+        for index, path in importers.items():
+            old = [each for unit, each in before if unit.path == path and isinstance(each, UnitResult)]
+            faults, opened = difference(old, self._results[index])
+            self._new_faults.update((index, *each) for each in faults)
+            self._opened.update((index, *each) for each in opened)
+            self._changed.update((index, finding.node) for finding, _ in faults if finding.node is not None)
+            self._changed.update((index, edge.callee) for edge, _ in opened)
+
     def _add_callees(self, search: Search) -> None:
         paths = {path for paths in self._commit.files_no_longer_called.values() for path in paths}
         tried = {unit.path for unit in self._units}
         while paths or (paths := set(self._next_definers(tried))):
-            for unit, result in search.analyse(paths):
-                self._units.append(unit)
-                self._results.append(result)
+            self._add(search.analyse(paths))
             tried |= paths
             paths = set()
 
     def _next_definers(self, tried: set[str]) -> Iterator[str]:
         """For each call that the commit leads to and no unit answers, the nearest files that may."""
-        routes, orphans = Routes(self._results), self._orphans()
+        routes, affected = Routes(self._results), self._orphans() | self._changed
         defined = {symbol for result in self._results for symbol, _ in result.graph.defined}
         calls = {
             (os.path.dirname(self._units[unit].path), name.encode())
@@ -84,7 +138,8 @@ class CommitEffects:
             for symbol, node in result.graph.external
             if symbol not in defined and (name := function_name(symbol))
             if self._is_own((unit, node))
-            or any(self._is_own(caller) or caller in orphans for caller, _ in routes.above([(unit, node)]))
+            or (unit, node) in self._changed
+            or any(self._is_own(caller) or caller in affected for caller, _ in routes.above([(unit, node)]))
         }
         definers = self._commit.callees.definers_of({name for _, name in calls})
         for folder, word in calls:
@@ -94,17 +149,17 @@ class CommitEffects:
     def _exposed(self, callers: list[UnitResult]) -> set[Node]:
         """The functions in which a fault of the commit lies open, so that their callers decide."""
         scope = self._scope_with(callers)
-        judge, orphans = Judge(scope, Suppressions(scope, scope.sources)), self._orphans()
-        faults: dict[EdgeTest, list[Node]] = {}
-        for unit, result in enumerate(self._results):
-            for finding in result.findings:
-                for target in map(scope.targets.__getitem__, finding.targets):
-                    if finding.node is not None and scope.settings.severity(finding.rule, finding.span.path, target):
-                        faults.setdefault(judge.edge_test_for(finding, target), []).append((unit, finding.node))
+        judge, affected = Judge(scope, Suppressions(scope, scope.sources)), self._orphans() | self._changed
+        affected.update(
+            (unit, each.node)
+            for unit, result in enumerate(self._results)
+            for each in result.findings
+            if each.node is not None and each.span.path in self._own_paths
+        )
         exposed: set[Node] = set()
-        for is_open, nodes in faults.items():
-            touched = [n for n in _at_and_above(nodes, judge.routes, is_open) if self._is_own(n) or n in orphans]
-            exposed |= _at_and_above(touched, judge.routes, is_open)
+        for is_open, nodes in open_faults(scope, judge).items():
+            touched = [n for n in at_and_above(nodes, judge.routes, is_open) if self._is_own(n) or n in affected]
+            exposed |= at_and_above(touched, judge.routes, is_open)
         return exposed
 
     def _orphans(self) -> set[Node]:
@@ -112,19 +167,15 @@ class CommitEffects:
         return {
             (unit, node)
             for unit, result in enumerate(self._results)
-            for symbol, node in result.graph.defined
+            for symbol, node in named_nodes(result)
             if (function_name(symbol) or "").encode() in self._commit.files_no_longer_called
         }
 
     def _is_own(self, node: Node) -> bool:
-        return node[0] < len(self._own.results)
+        return node[0] < len(self._own.results) or node in self._copied
 
     def _scope_with(self, callers: Sequence[UnitResult]) -> Scope:
         return Scope(self._own.settings, self._own.sources, self._units, self._results, callers)
-
-
-def _at_and_above(nodes: Sequence[Node], routes: Routes, is_open: EdgeTest) -> set[Node]:
-    return {*nodes, *(caller for caller, _ in routes.above(nodes, is_open))}
 
 
 def _unsilenced(is_open: EdgeTest, rule: str, target: Target, suppressions: Suppressions) -> EdgeTest:

@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from sycl_lint.diagnostics import Span
-from sycl_lint.discovery.callers import files_calling
 from sycl_lint.program.results import UnitResult
 from sycl_lint.report.decide import decide
-from sycl_lint.report.routes import Node, Routes
+from sycl_lint.report.routes import EdgeTest, Node, Routes
 from sycl_lint.report.scope import Scope
+from sycl_lint.report.verdicts import Judge
+from sycl_lint.run.stages import Search
 from sycl_lint.source.files import Sources
 
-_Analyse = Callable[[list[str]], list[UnitResult]]
 _FUNCTION_IN_SYMBOL = r"(\w+)(?:>[^@]*)?@F@(?:operator\b|~)|@F@(?!main\b)(\w+)"
 """An operator or a destructor goes by its class."""
 _DIRECTIVE = re.compile(rb"sycl-lint:|NOLINT[^)]*sycl-")
 
 
-def outside_callers(scope: Scope, checked_files: Sequence[str], analyse: _Analyse) -> list[UnitResult]:
+def outside_callers(scope: Scope, checked_files: Sequence[str], search: Search) -> list[UnitResult]:
     """A guard may lead to its kernel through a file with no SYCL."""
     candidates = sorted(set(checked_files).difference(scope.user_files))
     if not (any(result.findings for result in scope.results) and candidates and _may_excuse(scope, candidates)):
@@ -31,7 +31,7 @@ def outside_callers(scope: Scope, checked_files: Sequence[str], analyse: _Analys
         if finding.node is not None and finding.span in places
     ]
     return callers_among(
-        candidates, scope, lambda callers: Routes([*scope.results, *callers]).entries_above(faults), analyse
+        candidates, scope, lambda callers: Routes([*scope.results, *callers]).entries_above(faults), search
     )
 
 
@@ -46,18 +46,42 @@ def _may_excuse(scope: Scope, unparsed: Sequence[str]) -> bool:
 
 
 def callers_among(
-    candidates: Sequence[str], scope: Scope, wanted: Callable[[list[UnitResult]], set[Node]], analyse: _Analyse
+    candidates: Sequence[str], scope: Scope, wanted: Callable[[list[UnitResult]], set[Node]], search: Search
 ) -> list[UnitResult]:
     """The results of the files that call the wanted functions, which are asked for again as callers are found."""
     callers: list[UnitResult] = []
-    searched: set[str] = set()
+    imported: dict[str, set[str]] = {}
     while True:
         known = [*scope.results, *callers]
-        names = {name for unit, node in wanted(callers) for name in _names(known[unit], node, scope.sources)} - searched
-        if not (found := analyse(list(files_calling(names, candidates, scope.sources))) if names else []):
+        before = dict(imported)
+        for unit, node in wanted(callers):
+            for name, files in _names(known[unit], node, scope.sources):
+                imported[name] = imported.get(name, files) & files
+        names = {name: files for name, files in imported.items() if files != before.get(name)}
+        if not (found := search.callers(names, candidates) if names else []):
             return callers
-        searched |= names
         callers += found
+
+
+def open_faults(scope: Scope, judge: Judge) -> dict[EdgeTest, list[Node]]:
+    """The nodes of the findings whose rule is on, by the test of the edges that lead to them."""
+    faults: dict[EdgeTest, list[Node]] = {}
+    for unit, result in enumerate(scope.results):
+        for finding in result.findings:
+            for target in map(scope.targets.__getitem__, finding.targets):
+                if finding.node is not None and scope.settings.severity(finding.rule, finding.span.path, target):
+                    faults.setdefault(judge.edge_test_for(finding, target), []).append((unit, finding.node))
+    return faults
+
+
+def at_and_above(nodes: Sequence[Node], routes: Routes, is_open: EdgeTest) -> set[Node]:
+    return {*nodes, *(caller for caller, _ in routes.above(nodes, is_open))}
+
+
+def named_nodes(result: UnitResult) -> Iterator[tuple[str, int]]:
+    """The functions that other files may call, the imported ones too."""
+    yield from result.graph.defined
+    yield from ((symbol, node) for symbol, node, _ in result.graph.copies)
 
 
 def function_name(symbol: str) -> str | None:
@@ -66,12 +90,12 @@ def function_name(symbol: str) -> str | None:
     return found and (found[1] or found[2])
 
 
-def _names(result: UnitResult, node: int, sources: Sources) -> Iterator[str]:
-    """None for a function that no other file can call."""
-    for symbol, defined in result.graph.defined:
-        if defined == node:
-            yield from filter(None, [function_name(symbol)])
+def _names(result: UnitResult, node: int, sources: Sources) -> Iterator[tuple[str, set[str]]]:
+    """Each with the files whose calls of it the unit has imported. None for a function that no other file can call."""
+    for symbol, defined in named_nodes(result):
+        if defined == node and (word := function_name(symbol)):
+            yield word, {path for called, path in result.graph.imported_calls if called == symbol}
     for place, uncalled in result.graph.uncalled_in_headers:
         path, _, offset = place.partition("\0")[0].rpartition(":")
         if uncalled == node and (name := re.compile(rb"\w+").match(sources[path].data, int(offset))):
-            yield name[0].decode()
+            yield name[0].decode(), set()

@@ -16,7 +16,9 @@ from sycl_lint.run.commit import Commit
 from sycl_lint.run.missing_layers import with_suspects
 from sycl_lint.run.overwriting import refuse_overwriting
 from sycl_lint.run.paths import paths_to_check
+from sycl_lint.run.reliance import Reliance
 from sycl_lint.run.stages import Search, Stages
+from sycl_lint.run.workspace import Workspace
 from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ _BaselineFor = Callable[[str | None], "Baseline | None"]
 _MOST_CALLERS_WITHOUT_SYCL = 24
 """Above a real fault there is no guard, and the search would go on through the whole project."""
 _MOST_OUTSIDE_CALLERS = 200
-"""For a commit. The files that it calls count too."""
+"""For a commit or an editor's file. The files that it calls and that import from it count too."""
 
 
 def settings_for(options: Options, sources: Sources) -> tuple[Settings, Repository | None]:
@@ -35,10 +37,10 @@ def settings_for(options: Options, sources: Sources) -> tuple[Settings, Reposito
     return Settings(options, repository.is_tracked) if repository else Settings(options), repository
 
 
-def check(options: Options, sources: Sources, runner: Runner) -> Report:
+def check(options: Options, sources: Sources, runner: Runner, reliance: Reliance) -> Report:
     """Raises UsageError for anything that the user must mend before a run makes sense."""
     settings, repository = settings_for(options, sources)
-    stages = Stages(settings, sources, runner, repository)
+    stages = Stages(settings, sources, runner, repository, reliance)
     commit = Commit(stages, repository) if repository else None
     paths = [] if commit else paths_to_check(settings, sources)
     plan = commit.plan if commit else stages.plan(paths)
@@ -51,10 +53,12 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     baseline_for = _baseline_loader(settings)
     baselines = dict.fromkeys(filter(None, map(baseline_for, (None, *plan.checked_files))))
 
-    stages = stages.linked_to(lambda: commit.cpp_files if commit else plan.checked_files, plan)
-    has_work = plan.units or options.write_baseline or (commit and commit.files_no_longer_called)
+    project = commit or (Workspace(stages) if options.in_project else None)
+    stages = stages.linked_to(lambda: project.cpp_files if project else plan.checked_files, plan)
+    reaches_others = commit and (commit.files_no_longer_called or commit.importers.paths)
+    has_work = plan.units or options.write_baseline or reaches_others
     if has_work or any(each.has_entries_for(plan.checked_files) for each in baselines):
-        report = _analyse(plan, stages, commit, baseline_for)
+        report = _analyse(plan, stages, project, baseline_for)
     else:
         report = Report(sources, failures=plan.failures).with_counts(
             files=len(plan.checked_files), files_without_target=len(plan.files_without_target)
@@ -62,13 +66,14 @@ def check(options: Options, sources: Sources, runner: Runner) -> Report:
     return report._replace(anchor=settings.config_for(None).path or next((unit.path for unit in plan.units), None))
 
 
-def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _BaselineFor) -> Report:
+def _analyse(plan: Plan, stages: Stages, project: Commit | Workspace | None, baseline_for: _BaselineFor) -> Report:
     from sycl_lint.report.decide import decide
     from sycl_lint.report.fallbacks import gap_diagnostics
     from sycl_lint.report.fixes import with_sound_fixits
     from sycl_lint.report.scope import Scope
     from sycl_lint.run.commit_effects import CommitEffects
     from sycl_lint.run.outside_callers import outside_callers
+    from sycl_lint.run.surroundings import Surroundings
 
     settings, sources = stages.settings, stages.sources
     units, results, failures = [], [], set(plan.failures)
@@ -83,11 +88,15 @@ def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _B
             units.append(unit)
             results.append(outcome)
     scope = Scope(settings, sources, units, results)
-    search = Search(stages, plan, _MOST_OUTSIDE_CALLERS if commit else _MOST_CALLERS_WITHOUT_SYCL)
-    effects = CommitEffects(commit, scope, search) if commit else None
+    search = Search(stages, plan, _MOST_OUTSIDE_CALLERS if project else _MOST_CALLERS_WITHOUT_SYCL)
+    effects: CommitEffects | Surroundings | None = None
+    if isinstance(project, Commit):
+        effects = CommitEffects(project, scope, search, stages.reliance)
+    elif project:
+        effects = Surroundings(project, plan, scope, search)
     if effects:
         scope = effects.scope
-    elif callers := outside_callers(scope, plan.checked_files, search.results_of):
+    elif callers := outside_callers(scope, plan.checked_files, search):
         scope = Scope(settings, sources, units, results, callers)
     report = decide(scope, baseline_for, checked - failed_headers, plan.files_without_target, not failures)
 
@@ -96,7 +105,7 @@ def _analyse(plan: Plan, stages: Stages, commit: Commit | None, baseline_for: _B
     gaps = gap_diagnostics((gap for unit in plan.units for gap in settings.database_gaps(unit)), settings)
     if search.gave_up:
         message = f"calls were not followed through more than {search.limit} other files"
-        if commit and not any(each.severity == "error" for each in shown):
+        if isinstance(project, Commit) and not any(each.severity == "error" for each in shown):
             gaps += gap_diagnostics([f"{message}; run sycl-lint on the whole project"], settings)
         else:
             note = Note(None, f"{message}, so a guard may have been missed")

@@ -1,13 +1,14 @@
 """Discovery and analysis under one run's settings, for its own files and for those that it goes on to need."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint import discovery
 from sycl_lint.config.resolved import Settings
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery import Failure, Plan
+from sycl_lint.discovery.callers import files_calling
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.neighbours import Neighbours
 from sycl_lint.discovery.repository import Repository
@@ -15,6 +16,7 @@ from sycl_lint.discovery.surveyor import Surveyor
 from sycl_lint.driver import Runner
 from sycl_lint.run.overwriting import refuse_overwriting
 from sycl_lint.run.paths import project_root
+from sycl_lint.run.reliance import RecordingNeighbours, Reliance
 from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Stages(NamedTuple):
     runner: Runner
     repository: Repository | None
     """For a hook, which sees only the files that git tracks."""
+    reliance: Reliance
     neighbours: Neighbours | None = None
 
     def plan(self, paths: Sequence[str], *, even_without_sycl: bool = False) -> Plan:
@@ -42,14 +45,15 @@ class Stages(NamedTuple):
             is_stray=self.repository.is_stray if self.repository else None,
         )
 
-    def linked_to(self, files: Callable[[], Sequence[str]], plan: Plan) -> "Stages":
-        """Units may import from those files, which are listed only if one asks."""
+    def surveyor(self) -> Surveyor:
         is_stray = self.repository.is_stray if self.repository else None
         root, folders = project_root(self.settings), filter(self.sources.is_folder, self.settings.options.paths)
-        surveyor = Surveyor(
-            Files(self.sources, is_stray), self.settings.builds_for, root, [*map(os.path.abspath, folders)]
-        )
-        return self._replace(neighbours=Neighbours(files, plan.units, surveyor, self.sources))
+        return Surveyor(Files(self.sources, is_stray), self.settings.builds_for, root, [*map(os.path.abspath, folders)])
+
+    def linked_to(self, files: Callable[[], Sequence[str]], plan: Plan) -> "Stages":
+        """Units may import from those files, which are listed only if one asks."""
+        neighbours = RecordingNeighbours(files, plan.units, self.surveyor(), self.sources, self.reliance)
+        return self._replace(neighbours=neighbours)
 
     def is_left_out(self, path: str) -> bool:
         return bool(self.repository and not self.repository.is_tracked(path)) or self.settings.is_excluded(path)
@@ -68,9 +72,9 @@ class Stages(NamedTuple):
             show_progress=options.show_progress,
             neighbours=self.neighbours,
         )
-        refuse_overwriting(
-            self.settings, (path for each in outcomes if not isinstance(each, Failure) for path in each.files)
-        )
+        read = [path for each in outcomes if not isinstance(each, Failure) for path in each.files]
+        self.reliance.files.update(read, *((unit.path, *unit.headers) for unit in units))
+        refuse_overwriting(self.settings, read)
         return outcomes
 
 
@@ -96,5 +100,10 @@ class Search:
         outcomes = zip(units, self._stages.run(units), strict=True)
         return [(unit, outcome) for unit, outcome in outcomes if not isinstance(outcome, Failure)]
 
-    def results_of(self, paths: Iterable[str]) -> list["UnitResult"]:
+    def callers(self, names: Mapping[str, Collection[str]], candidates: Sequence[str]) -> list["UnitResult"]:
+        """Each function's name comes with the files whose calls of it are known already."""
+        self._stages.reliance.sought.update(names)
+        sources = self._stages.sources
+        suspects = list(files_calling(names, candidates, sources))
+        paths = (path for name in names for path in files_calling([name], suspects, sources) if path not in names[name])
         return [result for _, result in self.analyse(paths)]

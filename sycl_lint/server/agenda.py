@@ -3,13 +3,16 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
+from sycl_lint.discovery.definitions import words_in
 from sycl_lint.server.checker_link import CheckerLink
 from sycl_lint.server.documents import Documents
 from sycl_lint.server.exchange import Outcome, Request
 from sycl_lint.server.findings import Findings
 from sycl_lint.source.endings import is_source
+from sycl_lint.source.reading import UnreadableSource, read_source
 
 _QUIET_SECONDS = 0.02
 """Enough to join a burst of changes. Editors already hold keystrokes back."""
@@ -38,8 +41,9 @@ class Agenda:
         self._task: asyncio.Task[None] | None = None
 
     def file_changed(self, key: str) -> None:
+        words = self._words_of(key)
         for other, check in self._findings.checks.items():
-            if _depends_on(check.outcome, key):
+            if _depends_on(check.outcome, key, words):
                 self._add(other)
         self.waiting.pop(key, None)
         self._add(key)
@@ -85,11 +89,19 @@ class Agenda:
             Request(self._documents[key].path, buffers, last.outcome.seconds if last else 0)
         )
         self._running = None
-        if outcome and not any(each == key or _depends_on(outcome, each) for each in running.changed):
+        changed = ((each, self._words_of(each)) for each in running.changed)
+        if outcome and not any(each == key or _depends_on(outcome, each, words) for each, words in changed):
             del self.waiting[key]
             self._record(key, outcome)
 
+    def _words_of(self, key: str) -> list[bytes]:
+        with suppress(UnreadableSource):
+            return words_in(self._documents[key].data if key in self._documents else read_source(key))
+        return []
 
-def _depends_on(outcome: Outcome, key: str) -> bool:
+
+def _depends_on(outcome: Outcome, key: str, words: list[bytes]) -> bool:
     """Where nothing was analysed, any header might bring SYCL in."""
-    return key in outcome.inputs if outcome.inputs else not is_source(key)
+    if not outcome.inputs:
+        return not is_source(key)
+    return key in outcome.inputs or not outcome.sought.isdisjoint(words)

@@ -100,12 +100,13 @@ def _check(session: Session, options: Options, should_stop: Callable[[], bool]) 
         outcome = _outcome(session.check(options, should_stop), path, session.analysed_files)
     except UsageError as error:  # The cure may be to mend or to make one of the settings' files.
         outcome = Outcome(problems=(str(error),))
-    return outcome._replace(settings_files=settings | settings_files(options, os.getcwd(), session.analysed_files))
+    settings |= settings_files(options, os.getcwd(), session.analysed_files)
+    return outcome._replace(settings_files=settings, sought=frozenset(map(os.fsencode, session.sought_names)))
 
 
 def _options(arguments: Sequence[str], path: str) -> Options:
     """Parsed here, so that relative paths start at the editor's workspace."""
-    return parse_command_line(arguments).options._replace(paths=(path,), list_kernels=True)
+    return parse_command_line(arguments).options._replace(paths=(path,), list_kernels=True, in_project=True)
 
 
 def _outcome(report: Report, path: str, analysed: frozenset[str]) -> Outcome:

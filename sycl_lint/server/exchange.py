@@ -27,7 +27,9 @@ class Outcome(NamedTuple):
     texts: Mapping[str, bytes] = {}
     """Of every file that those point into."""
     inputs: frozenset[str] = frozenset()
-    """The real paths of the files that were analysed."""
+    """The real paths of the files that were analysed or imported from."""
+    sought: frozenset[bytes] = frozenset()
+    """The names that were looked for in the other files."""
     settings_files: frozenset[str] = frozenset()
     """The configurations, baselines and databases that apply to those."""
     problems: tuple[str, ...] = ()
