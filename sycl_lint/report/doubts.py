@@ -11,7 +11,7 @@ from sycl_lint.report.merging import UNVERIFIED_GUARD, merge
 from sycl_lint.report.routes import Node
 from sycl_lint.report.scope import Scope
 from sycl_lint.report.verdicts import Fault, Judge, Verdict
-from sycl_lint.semantics.properties import UNVERIFIED_SHIFT
+from sycl_lint.semantics.properties import ANY, UNVERIFIED_SHIFT
 from sycl_lint.targets.targets import Target
 
 _MESSAGE = (
@@ -43,7 +43,9 @@ class HiddenFaults:
             route = judge.routes.find(*origin, judge.edge_test(target, 0)) or ()
             guarded = next((edge for edge in route if edge.doubt & concern), None)
             if guarded and scope.settings.severity(finding.rule, finding.span.path, target):
-                unverified = {} if finding.gap_kind else self._unverified_tests(origin, target, concern)
+                # Any test of the device may be about its kind, where that is what is at stake.
+                is_excused = finding.gap_kind or concern == ANY
+                unverified = {} if is_excused else self._unverified_tests(origin, target, concern)
                 self._hidden.append(_Hidden(verdict, target, guarded, unverified))
 
     def unverified_guards(self) -> Iterator[Finding]:
@@ -89,7 +91,7 @@ class HiddenFaults:
         routes, passes = self._judge.routes, self._judge.edge_test(target, 0)
 
         def is_open(edge: Edge) -> bool:
-            return passes(edge) and bool(not edge.doubt & concern or edge.doubt >> UNVERIFIED_SHIFT & concern)
+            return passes(edge) and not edge.doubt & concern & ~(edge.doubt >> UNVERIFIED_SHIFT)
 
         tests = {}
         for caller, edge in routes.above([fault], is_open, goes_on=lambda edge: not edge.doubt & concern):
