@@ -11,7 +11,7 @@ from functools import cache
 
 from sycl_lint.analysis.doubts import Doubt, guessed
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import BOOL, Home, IntegerType, PointerType, RecordType, without_reference
+from sycl_lint.ir.types import BOOL, FloatType, Home, IntegerType, PointerType, RecordType, without_reference
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.runtime import DEVICE_HANDLES, holds_device
@@ -99,7 +99,10 @@ def guess_from_signature(function: Function) -> Doubt | None:
         isinstance(each.type, PointerType) and not isinstance(each.type.target, RecordType)
         for each in function.parameters
     )
-    if has_data or not takes_device(function):
+    has_real = any(
+        isinstance(without_reference(t), FloatType) for t in (function.result, *(p.type for p in function.parameters))
+    )
+    if has_data or has_real or not takes_device(function):
         return None
     words, result = _words(function.name), without_reference(function.result)
     asks = bool(_ASKS.search(words))
