@@ -28,6 +28,8 @@ class Runtime(Enum):
     """It gives the `kernel` or the `kernel_id` of the free function that is its template argument."""
 
     INFO = auto()
+    VERSION_NUMBER = auto()
+    """The first number in the device's version, or the one after the point."""
     BACKEND = auto()
     IS_OF_TYPE = auto()
     HAS_ASPECT = auto()
@@ -78,6 +80,8 @@ runtime_meaning = MeaningTable(
         Runtime.SUBMIT: "sycl::queue::submit sycl::submit,submit_with_event",
         Runtime.NAME_KERNEL: "sycl::kernel_bundle::ext_oneapi_get_kernel sycl::get_kernel_id",
         Runtime.INFO: "sycl::*::get_info sycl::get_kernel_info",
+        Runtime.VERSION_NUMBER: """migration_model::get_major_version,get_minor_version
+            migration_model::*::get_major_version,get_minor_version""",
         Runtime.BACKEND: "sycl::*::get_backend",
         Runtime.IS_OF_TYPE: "sycl::*::is_gpu,is_cpu,is_accelerator,is_host",
         Runtime.HAS_ASPECT: "sycl::*::has,has_extension",
@@ -116,6 +120,7 @@ runtime_meaning = MeaningTable(
 _LAUNCHES = (Runtime.LAUNCH, Runtime.LAUNCH_BY_GROUPS)
 _QUERIES = (
     *(Runtime.INFO, Runtime.BACKEND, Runtime.IS_OF_TYPE, Runtime.HAS_ASPECT, Runtime.IS_ARCHITECTURE),
+    Runtime.VERSION_NUMBER,
     *(Runtime.OPAQUE_QUERY, Runtime.ASPECT_SELECTOR, Runtime.GET_NATIVE, Runtime.FROM_NATIVE),
 )
 DEVICE_POLICY = "device_policy"

@@ -7,9 +7,10 @@ from sycl_lint.analysis.host import memory, operators
 from sycl_lint.analysis.host.library.containers import inside, length
 from sycl_lint.analysis.host.library.devices import as_characters
 from sycl_lint.analysis.host.library.invocation import Invocation, models
-from sycl_lint.analysis.host.values import Datum, DeviceName, Pointer, Real, Sequence, Value, mixture
+from sycl_lint.analysis.host.values import Datum, DeviceName, Handle, Pointer, Real, Sequence, Value, mixture
 from sycl_lint.ir.types import SIZE, FloatType, IntegerType
 from sycl_lint.semantics import devices, properties
+from sycl_lint.semantics.runtime import Runtime
 from sycl_lint.semantics.standard import Standard
 
 _FEATURES = re.compile(r"xnack|sramecc")
@@ -142,6 +143,18 @@ def _read_number(invocation: Invocation) -> Value | None:
     if not found and invocation.callee.name.startswith("sto"):
         return None  # it throws
     return _answer(invocation, int(found[0]) if found else 0)
+
+
+@models(Runtime.VERSION_NUMBER)
+def _version_number(invocation: Invocation) -> Value | None:
+    """As `parse_version_string` in SYCLcompat's `device.hpp` reads it."""
+    text = invocation.state.frame.machine.device.ask(devices.version).value
+    found = re.search(r"(\d+)(?:[^.]*\.(\d+))?", text) if isinstance(text, str) else None
+    if not found or invocation.operands[0].data is Handle.OTHER:
+        return None
+    return _answer(invocation, int(found[1] if "major" in invocation.callee.name else found[2] or 0)).marked(
+        properties.ANY
+    )
 
 
 @models(Standard.CLASSIFY_CHARACTER)
