@@ -95,11 +95,11 @@ def _notes(scene: Scene, hazard: Hazard) -> list[Note]:
     if command.origin != hazard.pending.origin:
         notes.append(note_at(hazard.pending.origin, f"the {command.noun} {hazard.pending.use.value} it here"))
     if not hazard.ends_scope:
-        waits = "" if command.skipped_at else ", and nothing waits for it"
+        waits = "" if hazard.skipped_at else ", and nothing waits for it"
         when = ", in the round before" if command.is_repeated and not command.is_swept else ""
         notes.append(note_at(command.origin, f"the {command.noun} is submitted here{when}{waits}"))
-    if command.skipped_at:
-        notes.append(note_at(command.skipped_at, "whether it is waited for depends on this test"))
+    if hazard.skipped_at:
+        notes.append(note_at(hazard.skipped_at, "whether it is waited for depends on this test"))
     return notes
 
 

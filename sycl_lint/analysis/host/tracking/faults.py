@@ -8,6 +8,7 @@ from sycl_lint.analysis.host.state import Activation
 from sycl_lint.analysis.host.tracking.pending_commands import QueueCommand
 from sycl_lint.analysis.host.tracking.places import Access
 from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.ir.variables import Origin
 
 
 class Moment(NamedTuple):
@@ -34,6 +35,8 @@ class Hazard(NamedTuple):
     later: QueueCommand | None = None
     """The one that makes `access`, unless the host does."""
     ends_scope: bool = False
+    skipped_at: Origin = None
+    """A test that has let this path past a wait for the command."""
     is_usm_free: bool = False
     is_on_device: bool = True
     """No host task is among the commands that it needs to have ended."""

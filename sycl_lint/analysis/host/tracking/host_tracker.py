@@ -259,6 +259,7 @@ class HostTracker(Tracker):
                 access,
                 later,
                 ends_scope=bool(ending and ending.is_of_scope),
+                skipped_at=command.skipped_at,
                 is_usm_free=is_usm_free,
                 is_on_device=not any(each.is_host_task for each in with_predecessors(clashes)),
                 is_after_free=all(each.has_seen_free for each in clashes),

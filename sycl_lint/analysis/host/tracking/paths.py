@@ -151,4 +151,4 @@ def _can_miss_wait(command: QueueCommand, test: Test) -> bool:
     """A test of the command's own operands may well say that it has nothing to do."""
     subjects = [each.subject for each in comparisons_in((test,))]
     is_free = all(each.is_input and each.roots.isdisjoint(command.roots) for each in subjects)
-    return is_free and not may_exclude(test, command.facts)
+    return is_free and not command.may_lose_memory and not may_exclude(test, command.facts)

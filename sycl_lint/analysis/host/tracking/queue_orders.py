@@ -68,8 +68,10 @@ class QueueOrders:
         """The functions that name each variable, and that call each function."""
         found: dict[Variable | Function, list[Function]] = defaultdict(list)
         for function in self._functions:
-            for used in {*function.summary.shared, *(site.callee for site in function.summary.calls)}:
-                found[used].append(function)
+            for variable in function.summary.shared:
+                found[variable].append(function)
+            for site in function.summary.calls:
+                found[site.callee].append(function)
         return found
 
     def _reaching(self, variable: Variable) -> list[Function]:
