@@ -24,7 +24,7 @@ from sycl_lint.analysis.host.values import (
     parts,
 )
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import BOOL, RecordType
+from sycl_lint.ir.types import BOOL, Home, IntegerType, RecordType
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics.properties import ANY
 from sycl_lint.semantics.runtime import can_hold_answer, holds_device
@@ -140,7 +140,8 @@ class SharedValues:
         is_decided = stores and stores.decided_by and (stores.default or _is_list_of_devices(variable))
         if stores is None or (stores.answer is None and (stores.is_set_at_run_time or not is_decided)):
             guess = guess_from_name(variable.name)
-            return Value(doubts=frozenset((guess,))) if guess and can_hold_answer(variable.type) else UNKNOWN
+            is_fit = can_hold_answer(variable.type) or _is_list_of_integers(variable)
+            return Value(doubts=frozenset((guess,))) if guess and is_fit else UNKNOWN
         likely = stores.answer or (stores.default or UNKNOWN).marked(stores.decided_by)
         whole = mixture((likely,))
         if stores.is_set_at_run_time:
@@ -165,6 +166,14 @@ def _device_in(stores: _Stores, handle: Value) -> Value:
 def _gist(value: Value) -> list[object]:
     """Without the reasons for its doubts, which change no verdict."""
     return [(type(p.data) is Sequence or p.data, p.about, properties_of(p.doubts)) for p in parts(value)]
+
+
+def _is_list_of_integers(variable: Variable) -> bool:
+    """Such as a project's own `SmallVector<int, 4>`."""
+    held = variable.type
+    if not isinstance(held, RecordType) or held.home is Home.BUILTIN:
+        return False
+    return any(type(each) is IntegerType for each in held.arguments[:1])
 
 
 def _is_list_of_devices(variable: Variable) -> bool:
