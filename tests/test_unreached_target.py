@@ -137,3 +137,9 @@ def test_choice_in_another_file(option: str, expected: list[int], sandbox: Sandb
     )
     report = sandbox.report("main.cpp", "pick.cpp", targets=(AMD, INTEL))
     assert [each["line"] for each in report["diagnostics"] if each["rule"] == "unreached-target"] == expected
+
+
+@pytest.mark.parametrize(("implementation", "count"), [("dpcpp", 1), ("adaptivecpp", 0)])
+def test_only_adaptivecpp_takes_a_gpu_for_an_accelerator(implementation: str, count: int, sandbox: Sandbox) -> None:
+    source = main("queue q(accelerator_selector_v); work(q);")
+    assert len(refusals(sandbox, source, "--implementation", implementation, targets=(AMD,))) == count

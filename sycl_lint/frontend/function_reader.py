@@ -21,8 +21,8 @@ from sycl_lint.ir.imports import Imports
 from sycl_lint.ir.nodes import Block
 from sycl_lint.ir.types import Home, RecordType, TemplateArgument, Type
 from sycl_lint.ir.variables import Variable
-from sycl_lint.semantics.runtime import DEVICE_POLICY
-from sycl_lint.semantics.standard import Standard, standard_meaning
+from sycl_lint.semantics.runtime import DEVICE_POLICY, holds_device
+from sycl_lint.semantics.standard import Standard, element_type, standard_meaning
 
 _FACTORY_DEPTH = 7  # std::make_shared builds its object six calls down
 
@@ -105,6 +105,8 @@ class ClangFunctionReader:
         return owner if isinstance(owner, RecordType) else None
 
     def callbacks(self, function: Function) -> list[Function]:
+        if standard_meaning(function) is Standard.APPEND and function.name.startswith("emplace"):
+            return _constructor_from_device(function)
         is_factory = standard_meaning(function) is Standard.MAKE_OWNED
         if function in self._searched or function.owner == "function":
             return []
@@ -144,3 +146,13 @@ class ClangFunctionReader:
 
     def instantiation_shape(self, function: Function) -> Hashable:
         return self._shapes.of(cursor_of(function))
+
+
+def _constructor_from_device(emplace: Function) -> list[Function]:
+    """The containers have no bodies to show it. None if overloads make it unclear."""
+    built, given = element_type(emplace.record), [holds_device(each.type) for each in emplace.parameters]
+    if not any(given) or not isinstance(built, RecordType) or built.home is Home.BUILTIN:
+        return []
+    constructors = (method for method in built.methods if method.is_constructor)
+    fitting = [each for each in constructors if [holds_device(p.type) for p in each.parameters] == given]
+    return fitting if len(fitting) == 1 else []

@@ -149,7 +149,8 @@ def has_aspect(target: Target, aspect: str) -> Answer:
     if aspect in DEVICE_TYPES:
         kind = _device_type(target)
         is_the_host = aspect == "host" and "omp" in target.backends
-        return Answer(properties.ANY, kind == aspect or is_the_host) if kind else Answer(0)
+        is_accelerator = (aspect, kind, target.implementation) == ("accelerator", "gpu", "adaptivecpp")
+        return Answer(properties.ANY, kind == aspect or is_the_host or is_accelerator) if kind else Answer(0)
     if aspect == "usm_system_allocations":
         return Answer(properties.SYSTEM_MEMORY)
     return Answer(properties.ANY if _VENDORS_OWN_ASPECT.match(aspect) else 0)

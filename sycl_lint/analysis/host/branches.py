@@ -15,7 +15,8 @@ from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED, NEGATED
 from sycl_lint.ir.types import BOOL, UNKNOWN_TYPE, IntegerType
 from sycl_lint.ir.variables import Origin, Variable
-from sycl_lint.semantics.runtime import holds_device
+from sycl_lint.semantics import properties
+from sycl_lint.semantics.runtime import HARDWARE_ENUMERATIONS, holds_device
 
 _CHOSEN = Variable("the value of a conditional expression", UNKNOWN_TYPE)
 
@@ -235,7 +236,9 @@ def _logical(logical: nodes.Logical, state: State) -> Value:
 @runs(nodes.Switch)
 def _switch(switch: nodes.Switch, state: State) -> None:
     frame, subject = state.frame, _operand(switch.value, state)
-    value = subject.value
+    is_hardware = subject.type.sycl_name in HARDWARE_ENUMERATIONS  # as in a comparison with one of its values
+    value = subject.value.marked(properties.ANY if is_hardware and subject.value.data is None else 0)
+    subject = subject._replace(value=value)
     about = value.about | properties_of(value.doubts)
     frame.activation.tested |= about
     numbers, labels = value.numbers, [label for case in switch.cases for label in case.labels]
