@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import PointerType, ReferenceType
-from sycl_lint.ir.variables import Variable
+from sycl_lint.ir.variables import Storage, Variable
 
 Node = nodes.Statement | nodes.Case
 _CHILDREN: dict[type, tuple[str, ...]] = {
@@ -80,20 +80,34 @@ def root_variable(address: nodes.Expression | None) -> Variable | None:
 
 def changed_variables(root: nodes.Statement) -> set[Variable]:
     """Those that it declares, stores to, or hands to a function that may."""
-    found: set[Variable | None] = set()
+    declared = (node.variable for node in walk(root) if isinstance(node, nodes.Declare))
+    return {*declared, *filter(None, map(root_variable, _changed_addresses(root)))}
+
+
+def stored_members_and_globals(root: nodes.Statement) -> Iterator[Variable]:
+    """Likewise, and the members that a braced list sets."""
+    for address in _changed_addresses(root):
+        while isinstance(address, nodes.Element | nodes.Offset | nodes.Convert):
+            address = getattr(address, _CHILDREN[type(address)][0])
+        if isinstance(address, nodes.Member):
+            yield address.field
+        if (variable := root_variable(address)) and variable.storage is Storage.STATIC:
+            yield variable
+    yield from (field for node in walk(root) if isinstance(node, nodes.Aggregate) for field in node.fields)
+
+
+def _changed_addresses(root: nodes.Statement) -> Iterator[nodes.Expression]:
     for node in walk(root):
         if isinstance(node, nodes.Store | nodes.Update):
-            found.add(root_variable(node.address))
-        elif isinstance(node, nodes.Declare):
-            found.add(node.variable)
+            yield node.address
         elif isinstance(node, nodes.Call):
-            found.add(None if node.callee.is_const else root_variable(node.receiver))
+            if node.receiver and not node.callee.is_const:
+                yield node.receiver
             declared = [parameter.type for parameter in node.callee.parameters]
             for position, argument in enumerate(node.arguments):
                 passed_as = declared[position] if position < len(declared) else None
                 if not (isinstance(passed_as, PointerType | ReferenceType) and passed_as.is_to_const):
-                    found.add(root_variable(argument))
-    return {variable for variable in found if variable}
+                    yield argument
 
 
 def captured_by(function: Function) -> list[Variable]:

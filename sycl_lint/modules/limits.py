@@ -11,6 +11,8 @@ MOST_EXPORTED_NODES = 120_000
 """For all the host code of a file."""
 MOST_EXPORTED_KERNEL_NODES = 1500
 """Other files need a kernel only for the memory that it uses."""
+DEEPEST_QUERY = 3
+"""The calls between a setter and its query of the device."""
 
 # What a unit reads.
 

@@ -8,12 +8,19 @@ from sycl_lint.ir.functions import Function, methods_called_later
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Storage, Variable
+from sycl_lint.ir.walk import stored_members_and_globals
 from sycl_lint.modules.encoding import Encoder
-from sycl_lint.modules.limits import MOST_EXPORTED_KERNEL_NODES, MOST_EXPORTED_NODES, MOST_NODES_PER_EXPORT
+from sycl_lint.modules.limits import (
+    DEEPEST_QUERY,
+    MOST_EXPORTED_KERNEL_NODES,
+    MOST_EXPORTED_NODES,
+    MOST_NODES_PER_EXPORT,
+)
 from sycl_lint.modules.questions import entry_key
 from sycl_lint.modules.records import Part
 from sycl_lint.modules.signatures import is_task, may_be_set_elsewhere
-from sycl_lint.semantics.runtime import holds_device, is_query
+from sycl_lint.semantics.commands import holds_queue
+from sycl_lint.semantics.runtime import can_hold_answer, is_query
 
 
 def export_part(program: ParsedUnit, targets: Sequence[str], is_host: bool) -> Part:
@@ -51,7 +58,7 @@ class _Selection:
             for used in self._uses(function):
                 self._users[used].append(function)
         launching = self._above(each for each in reached if each.summary.launches)
-        self._add_setters(reached)
+        self._add_setters(reached, launching)
         for function in filter(program.is_exported, own):
             if function.name != "main" and not (is_task(function) and function in launching):
                 self._offer([function])
@@ -66,16 +73,21 @@ class _Selection:
         if function in self.with_body and (symbol := self._program.symbol(function)):
             self.entries[entry_key("definition", symbol)] = [function]
 
-    def _add_setters(self, reached: list[Function]) -> None:
-        """One that asks the device may hand the answer to a helper, which stores it."""
-        asking = self._above(each for each in reached if any(is_query(site.callee) for site in each.summary.calls))
-        for function in reached:
-            if function.summary.has_effects or function.is_constructor:
-                named = (*function.summary.shared, *(function.record.fields if _builds(function) else ()))  # type: ignore[union-attr]
-                for variable in sorted(filter(may_be_set_elsewhere, set(named)), key=lambda each: each.name):
-                    setters = [each for each in (function, *self._users[function]) if each in asking]
-                    setters = [function] if holds_device(variable.type) else setters
-                    self.setters[variable] += (each for each in setters if not each.is_lambda)
+    def _add_setters(self, reached: list[Function], launching: set[Function]) -> None:
+        """One that asks the device may hand the answer to a helper, which stores it. One that launches is no setter."""
+        asking = {each for each in reached if any(is_query(site.callee) for site in each.summary.calls)}
+        for _ in range(DEEPEST_QUERY):
+            asking |= {user for each in asking for user in self._users[each] if each.is_lambda or _calls(user, each)}
+        own = {each for each in reached if not (each.is_lambda or self._program.header_place(each))}
+        for function in filter(self._is_readable, reached):
+            takes_answer = any(can_hold_answer(each.type) for each in function.parameters)
+            above = self._users[function] if takes_answer and (function in own or function not in asking) else []
+            askers = [each for each in (function, *above) if each in asking and each in own and each not in launching]
+            built = function.record.fields if function.is_constructor and function.record else []
+            has_queue = function in own and any(holds_queue(each.type) for each in (*function.summary.shared, *built))
+            stored = dict.fromkeys((*stored_members_and_globals(function.body), *built)) if askers or has_queue else {}
+            for variable in filter(self._program.is_in_project, filter(may_be_set_elsewhere, stored)):
+                self.setters[variable] += (function, *askers) if has_queue and holds_queue(variable.type) else askers
         for variable, setters in self.setters.items():
             setters[:] = (each for each in dict.fromkeys(setters) if self._offer([each]))
             if setters and (symbol := self._program.symbol(variable)):
@@ -130,7 +142,7 @@ class _Selection:
             summary = function.summary
             kernels = [site.kernel for site in summary.launches if site.kernel]
             self._kernels.update(kernels)
-            later = methods_called_later(function.record) if _builds(function) else []  # type: ignore[arg-type]
+            later = methods_called_later(function.record) if function.is_constructor and function.record else []
             named = (*(site.callee for site in summary.calls if site.is_live), *summary.mentions, *later, *kernels)
             self._used[function] = [each for each in dict.fromkeys(named) if each.home is not Home.BUILTIN]
         return self._used[function]
@@ -145,8 +157,8 @@ class _Selection:
         return found
 
 
-def _builds(function: Function) -> bool:
-    return function.is_constructor and function.record is not None
+def _calls(caller: Function, callee: Function) -> bool:
+    return any(site.callee is callee for site in caller.summary.calls)
 
 
 def _size(functions: Iterable[Function]) -> int:

@@ -11,7 +11,7 @@ from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.modules.limits import MOST_FILES_ABOVE
 from sycl_lint.modules.signatures import may_be_set_elsewhere
 from sycl_lint.semantics.commands import operation_of
-from sycl_lint.semantics.runtime import Runtime, can_hold_answer, runtime_meaning
+from sycl_lint.semantics.runtime import Runtime, can_hold_answer, is_query, runtime_meaning
 
 
 class ImportedCode(NamedTuple):
@@ -20,6 +20,7 @@ class ImportedCode(NamedTuple):
     entries: list[Function]
     callers: Callers
     setters: list[Function]
+    """Those that must be run. One that only makes a queue is read from the index."""
     kernels: set[Function]
     """Those that imported code launches. Their own files answer for them."""
 
@@ -44,7 +45,8 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     )
     # One that launches here would seem to be a way to the launch, with none of the guards above it.
     launching = index.leading_to(lambda each: each.summary.launches and not each.summary.is_imported)
-    setters = [each for each in setters if each not in launching and each not in callers.homes]
+    asking = index.leading_to(lambda each: any(is_query(site.callee) for site in each.summary.calls))
+    setters = [each for each in setters if each in asking and each not in launching and each not in callers.homes]
     called = {symbol for symbol, _ in callers.seen}
     entries = [each for each in own.entries() if program.symbol(each) not in called]
     above = CallIndex([*callers.homes, *own.functions], lambda _: False).entries() if callers.homes else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,10 +26,9 @@ if TYPE_CHECKING:
     from sycl_lint.program.scene import Scene
 
 
-def track_memory(host: Host, storers: Sequence[Function] = ()) -> Iterator[tuple[list[Target], TrackedRun]]:
-    """`storers` are functions of other files that may set the queues in this one's members and globals."""
+def track_memory(host: Host) -> Iterator[tuple[list[Target], TrackedRun]]:
     heap = Space.UNKNOWN if host.program.mentions(b"operator new") else Space.HEAP
-    orders, objects = QueueOrders(host.code, storers), HostObjects(host.code, heap)
+    orders, objects = QueueOrders(host.code), HostObjects(host.code, heap)
     for targets, run in host.runs:
         entries = (entry for entry in run.entries if not entry.function.is_pattern)
         starts = [entry for entry in entries if _leads_to_memory(entry, orders, objects)]

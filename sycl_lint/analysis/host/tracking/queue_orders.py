@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,9 +38,8 @@ class _Made(NamedTuple):
 
 
 class QueueOrders:
-    def __init__(self, code: HostCode, storers: Sequence[Function] = ()) -> None:
-        """`storers` are functions that may store a queue, and that no function of the unit leads to."""
-        self._code, self._storers = code, storers
+    def __init__(self, code: HostCode) -> None:
+        self._code = code
         self._origins: dict[Variable, Origin] = {}
         self._visiting: set[Variable | Function] = set()
 
@@ -55,7 +54,7 @@ class QueueOrders:
 
     @cached_property
     def _functions(self) -> list[Function]:
-        found = dict.fromkeys((*self._code.index.functions, *self._storers))
+        found = dict.fromkeys(self._code.index.functions)
         for function in (pending := list(found)):
             for each in (*(site.callee for site in function.summary.calls), *function.summary.mentions):
                 if each.home is not Home.BUILTIN and each not in found:

@@ -35,7 +35,8 @@ def track(
     repeated = {enter(interpreter, start.function): start for start in starts}
     done = {activation.function for activation in machine.activations}
     for activation in first.activations:
-        if activation.handles_memory and activation.function not in done and activation not in first.for_others:
+        is_own = activation not in first.for_others and not activation.function.summary.is_imported
+        if activation.handles_memory and activation.function not in done and is_own:
             before = len(machine.activations)
             repeated[enter(interpreter, activation.function)] = activation
             done.update(each.function for each in machine.activations[before:])
