@@ -182,7 +182,16 @@ def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.Mo
     commit(sandbox, {"k.cpp": BAD, "low.cpp": caller("low")})
     (message,) = blamed(sandbox, {"top.cpp": caller("top", "low")})
     assert "not followed" in message
-    stage(sandbox, {"other.cpp": caller("other")})
+
+
+def test_the_search_for_a_guard_is_bounded(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Callers are imported only as far up as they pass something on."""
+    start = f"{INCLUDE}void launch{ARGUMENTS};\nvoid start() {{ sycl::queue q; launch(q, {{1, 1}}); }}\n"
+    guarded = f"{INCLUDE}void start();\nvoid NAME(sycl::queue &q) {{ {ON_CUDA} start(); }}\n"
+    tops = {f"{name}.cpp": guarded.replace("NAME", name) for name in ("one", "other")}
+    commit(sandbox, {"k.cpp": BAD, "start.cpp": start} | tops)
+    assert blamed(sandbox, {"k.cpp": BAD + "// A remark.\n"}) == []
+    monkeypatch.setattr(pipeline, "_MOST_OUTSIDE_CALLERS", 1)
     run = sandbox.run("--hook", "-Werror", "k.cpp")
     assert run.status == 1 and "a guard may have been missed" in run.out
 

@@ -44,9 +44,9 @@ class Callees:
         """Whether the code of a file with no SYCL may get to some in another file."""
         return bool(self.definers_of(self._calls_leaving(path, self.definitions_of(path).words)))
 
-    def called_by(self, path: str, functions: Iterable[bytes]) -> dict[bytes, list[str]]:
-        """As `definers_of`, for what these functions of a file may call in others."""
-        return self.definers_of(self._calls_leaving(path, functions))
+    def called_by(self, path: str, words: Iterable[bytes]) -> dict[bytes, list[str]]:
+        """As `definers_of`, for what these words of a file may call in others."""
+        return self.definers_of(self._calls_leaving(path, words))
 
     def files_with(self, word: bytes) -> list[str]:
         return [path for path, words in self._words.items() if word in words]

@@ -38,6 +38,7 @@ class ImporterSearch:
     def __init__(self, project: Project, callees: Callees, surveyor: Surveyor) -> None:
         self._project, self._callees, self._surveyor = project, callees, surveyor
         self._pieces = cache(lambda path: pieces_of(callees.content(path)))
+        self._called_by = cache(self._find_called)
 
     def of(self, edits: Mapping[str, bytes]) -> Importers:
         """`edits` has the old text of each file, which is empty if all of it counts as new."""
@@ -113,10 +114,19 @@ class ImporterSearch:
         )
 
     def _given_values(self, path: str, functions: Collection[bytes]) -> Iterator[str]:
-        """The files that these functions call, which import them as callers."""
-        uses = self._callees.definitions_of(path).uses
-        for definers in self._callees.called_by(path, (word for name in functions for word in uses[name])).values():
-            yield from FolderIndex((os.path.dirname(each), each) for each in definers).nearest(os.path.dirname(path))
+        """The files that these functions lead to, which import them as callers."""
+        called = {(path, name) for name in functions}
+        for _ in range(_MOST_STEPS):
+            called = {each for function in called for each in self._called_by(*function)}
+            yield from (definer for definer, _ in called)
+
+    def _find_called(self, path: str, function: bytes) -> list[tuple[str, bytes]]:
+        words, folder = self._callees.definitions_of(path).uses[function], os.path.dirname(path)
+        return [
+            (definer, name)
+            for name, definers in self._callees.called_by(path, words).items()
+            for definer in FolderIndex((os.path.dirname(each), each) for each in definers).nearest(folder)
+        ]
 
     @cached_property
     def _programs(self) -> Programs:

@@ -33,7 +33,9 @@ class CommitEffects:
         self._changed: set[Node] = set()
         """The nodes of those faults, and the callees of those edges."""
         self._add_importers(search, reliance)
+        first_callee = len(self._results)
         self._add_callees(search)
+        self._compare(self._units_with_other_faults(first_callee))
         self.scope = self._scope_with(())
         """With the files that import from those or are called by them, and the callers of all."""
         if self._exposed([]):
@@ -98,16 +100,38 @@ class CommitEffects:
             self._copied.update((index, edge.caller) for edge in graph.edges if edge.span.path in self._own_paths)
 
     def _add_importers(self, search: Search, reliance: Reliance) -> None:
-        """Those that did ask for what has changed are compared with what they gave before the commit."""
+        """Only those that did ask for what has changed are compared."""
         paths, names = self._commit.importers
-        self._add(search.analyse(paths))
-        importers = {
-            index: unit.path
-            for index, (unit, result) in enumerate(zip(self._units, self._results, strict=True))
-            if index >= len(self._own.results) and (result.findings or result.graph.external)
-            if not names.isdisjoint(map(os.fsencode, reliance.asked_by[unit.path]))
-        }
-        if not importers:
+        self._add(search.analyse(paths, is_counted=False))
+        self._compare(
+            [
+                index
+                for index, (unit, result) in enumerate(zip(self._units, self._results, strict=True))
+                if index >= len(self._own.results) and (result.findings or result.graph.external)
+                if not names.isdisjoint(map(os.fsencode, reliance.asked_by[unit.path]))
+            ]
+        )
+
+    def _units_with_other_faults(self, first: int) -> list[int]:
+        """A call may also bring about a fault that it does not lead to, by what it stores."""
+        if not any(result.findings for result in self._results[first:]):
+            return []
+        scope = self._scope_with(())
+        judge = Judge(scope, Suppressions(scope, scope.sources))
+        routes = judge.routes
+        return sorted(
+            {
+                node[0]
+                for is_open, nodes in open_faults(scope, judge).items()
+                for node in dict.fromkeys(nodes)
+                if node[0] >= first and routes.reaches(node, is_open)
+                if not any(map(self._is_own, at_and_above([node], routes, is_open)))
+            }
+        )
+
+    def _compare(self, indices: Sequence[int]) -> None:
+        """With what those units gave before the commit."""
+        if not (importers := {index: self._units[index].path for index in indices}):
             return
         stages = self._commit.stages_before()
         units = stages.plan(sorted(set(importers.values())), even_without_sycl=True).units

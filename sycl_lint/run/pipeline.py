@@ -28,7 +28,7 @@ _BaselineFor = Callable[[str | None], "Baseline | None"]
 _MOST_CALLERS_WITHOUT_SYCL = 24
 """Above a real fault there is no guard, and the search would go on through the whole project."""
 _MOST_OUTSIDE_CALLERS = 200
-"""For a commit or an editor's file. The files that it calls and that import from it count too."""
+"""For a commit or an editor's file. The files that a commit calls count too; those that import from it do not."""
 
 
 def settings_for(options: Options, sources: Sources) -> tuple[Settings, Repository | None]:

@@ -87,16 +87,16 @@ class Search:
         self._left = self.limit = limit
         self.gave_up = False
 
-    def analyse(self, paths: Iterable[str]) -> list[tuple[Unit, "UnitResult"]]:
+    def analyse(self, paths: Iterable[str], *, is_counted: bool = True) -> list[tuple[Unit, "UnitResult"]]:
         """All of the files or none: a few careful callers would hide a careless one."""
         further = self._stages.plan(sorted(set(paths) - self._seen), even_without_sycl=True)
         units = [unit for unit in further.units if unit.path not in self._seen]
         new = {unit.path for unit in units}
-        if len(new) > self._left:
+        if is_counted and len(new) > self._left:
             self.gave_up = True
             return []
         self._seen |= new
-        self._left -= len(new)
+        self._left -= len(new) if is_counted else 0
         outcomes = zip(units, self._stages.run(units), strict=True)
         return [(unit, outcome) for unit, outcome in outcomes if not isinstance(outcome, Failure)]
 
