@@ -40,8 +40,8 @@ TOO_LARGE = "work-group-size"
 LIMIT = "q.get_device().get_info<sycl::info::device::max_work_group_size>()"
 MIRROR = "SYCL_EXTERNAL void mirror(int *v, int *tile, sycl::nd_item<1> it)"
 TWO_KERNELS = """{
-  q.parallel_for(512, [=](sycl::id<1> i) { a[i] = i[0]; });
-  q.parallel_for(512, [=](sycl::id<1> i) { b[i] = a[i] + 1; });
+  q.single_task([=] { *a = 1; });
+  q.single_task([=] { *b = *a; });
   q.wait();
 }
 """
@@ -109,7 +109,7 @@ void launch(sycl::queue &q, int *v) {{
         {
             "k.cpp": INCLUDE + "void run(sycl::queue &q, int *a, int *b) " + TWO_KERNELS,
             "edited.cpp": f"{INCLUDE}void run(sycl::queue &, int *, int *);\n"
-            f"void top(int *a, int *b) {{ sycl::queue q{{{IN_ORDER}}}; run(q, a, b); }}\n",
+            f"void top() {{ sycl::queue q{{{IN_ORDER}}}; int *a = sycl::malloc_device<int>(1, q); run(q, a, a); }}\n",
         },
         IN_ORDER,
         "",
@@ -137,12 +137,14 @@ void launch(sycl::queue &q, int *v) {{
     ),
     "setter's argument": Edit(
         {
-            "k.cpp": INCLUDE + "static int items;\nvoid choose(int n) { items = n; }\n" + sized("items"),
-            "edited.cpp": "void choose(int);\nvoid start() { choose(256); }\n",
+            "k.cpp": f"{INCLUDE}bool suits;\nvoid choose(bool value) {{ suits = value; }}\n"
+            + kernel_source(32).replace("  q.", "  if (suits) q."),
+            "edited.cpp": f"{INCLUDE}void choose(bool);\n"
+            "void start(sycl::queue &q) { choose(q.get_backend() == sycl::backend::ext_oneapi_cuda); }\n",
         },
-        "256",
-        "2048",
-        TOO_LARGE,
+        "==",
+        "!=",
+        RULE,
     ),
     "guard": Edit(
         {
