@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from sandbox import AMD, INCLUDE, RULE, Sandbox, kernel_source
 
+from sycl_lint.discovery import neighbours
 from sycl_lint.discovery.definitions import definitions_in, may_export
 from sycl_lint.run import pipeline
 
@@ -185,10 +186,11 @@ def test_a_search_that_gives_up_says_so(sandbox: Sandbox, monkeypatch: pytest.Mo
 
 
 def test_the_search_for_a_guard_is_bounded(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> None:
-    """Callers are imported only as far up as they pass something on."""
+    """Too many callers to import."""
     start = f"{INCLUDE}void launch{ARGUMENTS};\nvoid start() {{ sycl::queue q; launch(q, {{1, 1}}); }}\n"
     guarded = f"{INCLUDE}void start();\nvoid NAME(sycl::queue &q) {{ {ON_CUDA} start(); }}\n"
     tops = {f"{name}.cpp": guarded.replace("NAME", name) for name in ("one", "other")}
+    monkeypatch.setattr(neighbours, "MOST_CALLING_FILES", 1)
     commit(sandbox, {"k.cpp": BAD, "start.cpp": start} | tops)
     assert blamed(sandbox, {"k.cpp": BAD + "// A remark.\n"}) == []
     monkeypatch.setattr(pipeline, "_MOST_OUTSIDE_CALLERS", 1)

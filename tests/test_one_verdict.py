@@ -296,3 +296,9 @@ async def test_the_server_sees_a_guard_that_a_far_file_comes_to_have(editor: Edi
     await editor.until(lambda: not editor.shown("k.cpp"))
     editor.type("top.cpp", INCLUDE)
     await editor.until(lambda: rules(editor.shown("k.cpp")) == [RULE])
+
+
+def test_a_directive_that_serves_another_file_is_in_use_for_the_editor(sandbox: Sandbox, session: Session) -> None:
+    commit(sandbox, {"k.cpp": BAD, "top.cpp": caller("top", guard=f"/* sycl-lint: ignore[{RULE}] */")})
+    for name in ("k.cpp", "top.cpp"):
+        assert faults(session, paths=(name,), in_project=True, warnings=("extra",)) == []

@@ -8,7 +8,6 @@ from sandbox import AMD, GUARDED, INCLUDE, NVIDIA, RULE, kernel_source
 from sycl_lint.analysis.host import calls
 from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.driver import unit_analysis as analysis
-from sycl_lint.run import pipeline
 from sycl_lint.targets.targets import resolve_target
 
 PARAMETERS = "sycl::queue &q, sycl::nd_range<1> r"
@@ -133,15 +132,6 @@ def test_a_divergent_barrier_names_the_condition(sandbox):
     sandbox.write("a.cpp", INCLUDE + helper + launch)
     (diagnostic,) = sandbox.report("-Wdivergent-collective", targets=["intel_gpu_pvc"])["diagnostics"]
     assert (diagnostic["line"], diagnostic["notes"][0]["line"]) == (2, 5)
-
-
-def test_the_search_for_a_guard_outside_a_commit_is_bounded(sandbox, monkeypatch):
-    sandbox.write("kernel.cpp", INCLUDE + kernel_source(32))
-    for name in ("one", "other"):
-        sandbox.write(f"{name}.cpp", caller(name, f"if ({IS_CUDA}) launch(q, r);"))
-    assert sandbox.found("--hook", "-Werror", "kernel.cpp") == []
-    monkeypatch.setattr(pipeline, "_MOST_OUTSIDE_CALLERS", 1)
-    assert sandbox.found("--hook", "-Werror", "kernel.cpp") == [(RULE, 3, [AMD])]
 
 
 def test_a_spent_budget_is_counted_and_leaves_its_calls_unknown(sandbox):

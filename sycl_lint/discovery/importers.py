@@ -11,13 +11,21 @@ from sycl_lint.discovery.callees import Callees, Project
 from sycl_lint.discovery.definitions import Pieces, definitions_in, pieces_of
 from sycl_lint.discovery.programs import Programs
 from sycl_lint.discovery.surveyor import Surveyor
-from sycl_lint.source.endings import is_header
+from sycl_lint.modules.limits import LIGHT_FILE_BYTES
+from sycl_lint.source.endings import is_header, is_source
 from sycl_lint.source.folder_index import FolderIndex
 
-_MOST_STEPS = 4
-"""Files between an edit and its importer. With no bound, the names of callers soon cover a whole project."""
+_MOST_STEPS = 3
+"""Files between an edit and its importer."""
+_MOST_RELAYS = 12
+"""Functions that pass one name on. More are a library's common ground, and their users would cover a whole project."""
 _DEVICE_OR_QUEUE = re.compile(rb"sycl|SYCL|queue")
-_STORED_TO = re.compile(rb"(\w+)\s*(?:\[[^]]*\]\s*)*(?:[-+*/|&]?=(?!=)|[({]|\.(?:reset|push_back|emplace|assign))")
+_ASKS_OR_MAKES_QUEUE = re.compile(rb"\b(?:get_info|get_backend|has|ext_oneapi_architecture_is|queue|in_order)\b")
+_LAUNCHES = re.compile(rb"\b(?:parallel_for\w*|single_task|nd_launch|submit)\b")
+_STORED_TO = re.compile(
+    rb"(?:[;{}).]|->|::|\belse) ?(\w+) ?(?:\[[^]]*\] ?)*(?:[-+*/|&]?=(?!=)|\.(?:reset|push_back|emplace|assign))"
+)
+_CONSTRUCTOR = re.compile(rb"[^(]*\b(\w+) ?:: ?\1 ?\(")
 
 
 class Importers(NamedTuple):
@@ -31,13 +39,15 @@ class _Lead(NamedTuple):
 
     name: bytes
     path: str
-    is_value: bool
+    is_passed_on: bool
+    """Its users may hand what it does to their own. A function that launches and gives no result tells them little."""
 
 
 class ImporterSearch:
     def __init__(self, project: Project, callees: Callees, surveyor: Surveyor) -> None:
         self._project, self._callees, self._surveyor = project, callees, surveyor
         self._pieces = cache(lambda path: pieces_of(callees.content(path)))
+        self._may_be_imported, self._size = cache(self._is_light_or_sycl), cache(lambda p: len(callees.content(p)))
         self._called_by = cache(self._find_called)
 
     def of(self, edits: Mapping[str, bytes]) -> Importers:
@@ -46,7 +56,7 @@ class ImporterSearch:
 
     def of_functions(self, names: Mapping[str, Collection[bytes]]) -> Importers:
         """`names` has some functions of each file."""
-        return self._follow({_Lead(name, path, False) for path in names for name in names[path]}, names)
+        return self._follow({_Lead(name, path, True) for path in names for name in names[path]}, names)
 
     def _follow(self, leads: set[_Lead], edited: Collection[str]) -> Importers:
         paths: set[str] = set()
@@ -54,19 +64,22 @@ class ImporterSearch:
         for _ in range(_MOST_STEPS):
             further: set[_Lead] = set()
             for lead in leads:
-                for path in self._users(lead):
-                    users = _above({lead.name}, self._callees.definitions_of(path).uses) - {lead.name}
-                    further.update(self._leads(path, users, self._pieces(path)))
-                    if not is_header(path):
-                        paths.add(path)
-                        paths.update(self._given_values(path, users) if lead.is_value else ())
+                users = list(self._users(lead))
+                paths.update(users)
+                relays = self._relays(lead, users) if lead.is_passed_on else []
+                further.update(each for path, names in relays for each in self._leads(path, names))
+                paths.update(each for path, names in relays for each in self._given_values(path, names))
             leads = further - seen
             seen |= leads
-        paths = {path for path in paths.difference(edited) if self._surveyor.survey(path).may_hold_sycl}
+        paths = {
+            path for path in paths.difference(edited) if is_source(path) and self._surveyor.survey(path).may_hold_sycl
+        }
         return Importers(paths, {lead.name for lead in seen})
 
     def _edited(self, path: str, old: bytes) -> Iterator[_Lead]:
         new = self._callees.content(path)
+        if not (_DEVICE_OR_QUEUE.search(old) or self._may_be_imported(path)):
+            return
         before, after = pieces_of(old), self._pieces(path)
         names = {*before.functions, *after.functions}
         if before.rest == after.rest:
@@ -78,13 +91,31 @@ class ImporterSearch:
             touched = _above(names, definitions.uses)
             shared = (definitions.exported | pieces.variables) & touched
             if _DEVICE_OR_QUEUE.search(text):
-                code = b" ".join(each for name in touched for each in pieces.functions.get(name, ()))
-                shared |= self._variables_in_sight(path, pieces).intersection(_STORED_TO.findall(code))
-            yield from (_Lead(name, path, _is_value(name, pieces)) for name in shared)
+                code = (each for name in touched for each in pieces.functions.get(name, ()))
+                if stored := {name for each in code for name in _stored_by(each, text)}:
+                    shared |= stored & self._variables_in_sight(path, pieces)
+            yield from (_Lead(name, path, _is_passed_on(name, pieces, text)) for name in shared if _is_name(name))
 
-    def _leads(self, path: str, names: set[bytes], pieces: Pieces) -> Iterator[_Lead]:
+    def _relays(self, lead: _Lead, users: list[str]) -> list[tuple[str, set[bytes]]]:
+        """The functions of each user that lead to it. None if there are too many."""
+        relays, count = [], 0
+        for path in users if len(users) <= _MOST_RELAYS else ():
+            names = _above({lead.name}, self._callees.definitions_of(path).uses) - {lead.name}
+            if len(names) <= _MOST_RELAYS:
+                relays.append((path, names))
+                count += len(names)
+        return relays if count <= 2 * _MOST_RELAYS else []
+
+    def _leads(self, path: str, names: set[bytes]) -> Iterator[_Lead]:
+        pieces, text = self._pieces(path), self._callees.content(path)
         shared = names if is_header(path) else names & (self._callees.definitions_of(path).exported | pieces.variables)
-        return (_Lead(name, path, _is_value(name, pieces)) for name in shared if name)
+        return (_Lead(name, path, _is_passed_on(name, pieces, text)) for name in shared if _is_name(name))
+
+    def _is_light_or_sycl(self, path: str) -> bool:
+        if _DEVICE_OR_QUEUE.search(self._callees.content(path)):
+            return True
+        survey = self._surveyor.survey(path)
+        return survey.includes_sycl or sum(map(self._size, survey.closure)) <= LIGHT_FILE_BYTES
 
     def _variables_in_sight(self, path: str, own: Pieces) -> set[bytes]:
         return own.variables.union(*(self._pieces(each).variables for each in self._surveyor.survey(path).closure))
@@ -94,7 +125,7 @@ class ImporterSearch:
         in_sight = self._surveyor.survey(lead.path).closure
         mentioning = self._callees.files_with(lead.name)
         declaring = {path for path in mentioning if path in in_sight}
-        for path in (each for each in mentioning if each != lead.path):
+        for path in (each for each in mentioning if each != lead.path and self._may_be_imported(each)):
             closure = self._surveyor.survey(path).closure
             if is_header(lead.path):
                 is_user = lead.path in closure
@@ -115,9 +146,11 @@ class ImporterSearch:
 
     def _given_values(self, path: str, functions: Collection[bytes]) -> Iterator[str]:
         """The files that these functions lead to, which import them as callers."""
-        called = {(path, name) for name in functions}
+        called = {(path, name) for name in functions if not is_header(path)}
         for _ in range(_MOST_STEPS):
             called = {each for function in called for each in self._called_by(*function)}
+            if len(called) > _MOST_RELAYS:
+                return
             yield from (definer for definer, _ in called)
 
     def _find_called(self, path: str, function: bytes) -> list[tuple[str, bytes]]:
@@ -144,7 +177,17 @@ def _above(names: set[bytes], uses: Mapping[bytes, set[bytes]]) -> set[bytes]:
     return found
 
 
-def _is_value(name: bytes, pieces: Pieces) -> bool:
-    """A variable, or a function with a result."""
+def _is_name(word: bytes) -> bool:
+    return bool(word) and not word[:1].isdigit()
+
+
+def _stored_by(function: bytes, file: bytes) -> list[bytes]:
+    """What may come to hold a queue or an answer of the device."""
+    if _CONSTRUCTOR.match(function):
+        return re.findall(rb"[:,] ?(\w+) ?[({]", function) + _STORED_TO.findall(function)
+    return _STORED_TO.findall(function) if _ASKS_OR_MAKES_QUEUE.search(file) and not _LAUNCHES.search(function) else []
+
+
+def _is_passed_on(name: bytes, pieces: Pieces, file: bytes) -> bool:
     is_void = re.compile(rb"[^(]*\bvoid [\w:]+ ?\(").match
-    return name not in pieces.functions or not all(map(is_void, pieces.functions[name]))
+    return name not in pieces.functions or not (all(map(is_void, pieces.functions[name])) and _LAUNCHES.search(file))

@@ -92,7 +92,8 @@ def _judge_all(
     hidden = HiddenFaults(scope, judge, verdicts)
     verdicts += judged(hidden.unverified_guards())
     verdicts += judged(kernels.unanalysed_findings()) + judged(suppressions.invalid())
-    # A commit's files are not the whole program, so a directive at a call may serve a kernel in another file.
-    unfollowed = judge.routes.calls_leaving_the_run() if scope.settings.options.from_hook else ()
+    # A commit's or an editor's files are not the whole program: a directive at a call may serve a kernel elsewhere.
+    options = scope.settings.options
+    unfollowed = judge.routes.calls_leaving_the_run() if options.from_hook or options.in_project else ()
     verdicts += judged(suppressions.unused(span for edge in unfollowed for span in (edge.span, *edge.macro_spans)))
     return without_contradictions(verdicts), hidden
