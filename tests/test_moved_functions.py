@@ -25,7 +25,6 @@ NOT_FOLLOWED_ACROSS_FILES = {
     "only its own file shows that a function with an attribute is no kernel": r"(?m)^\[\[sycl::reqd",
     "the places that make a class's objects are not sought": r"get_devices\(|\bnew \(",
     "a store through a getter's reference is not sought": r"\w\(\) = ",
-    "a setter that asks the device through a third file is not sought": r"\] = \w+\(q\)|get_device\(\)\)\) \w+ = ",
 }
 """Fixtures with these kinds of code are left out."""
 

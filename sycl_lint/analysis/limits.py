@@ -125,6 +125,8 @@ class Limits:
     """In nodes, with its callees. A larger function that gives no integer or object is an opaque call."""
     largest_followed_bystander: int = 2000
     """Likewise for any that leads to no launch, query or other file. Reported if a launch of unknown size follows."""
+    largest_followed_side_task: int = 600
+    """Likewise for one that an imported caller does on the side. Its own file's analysis follows it."""
 
     # The host analysis: loops. One that is not unrolled runs until its values are stable, which closes no route but
     # forgets its counter. That is reported if the loop reads the counter and makes a launch of unknown size.
@@ -144,6 +146,8 @@ class Limits:
 
     tracked_nodes_per_entry: int = 150_000
     """The functions that are run from one entry point, or for one kernel. Further calls are opaque; reported."""
+    tracked_nodes_per_imported_entry: int = 20_000
+    """Likewise from a caller in another file, which each file that it calls runs again."""
     most_pending_commands: int = 96
     """On one path, besides the newest. The oldest is then taken to have ended; reported if it uses known memory."""
 

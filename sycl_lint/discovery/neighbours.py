@@ -18,7 +18,9 @@ from sycl_lint.source.files import Sources
 from sycl_lint.source.folder_index import FolderIndex
 from sycl_lint.source.reading import UnreadableSource
 
-_ASKS_OR_MAKES_QUEUE = frozenset({b"get_info", b"get_backend", b"has", b"ext_oneapi_architecture_is", b"queue"})
+_ASKS_OR_MAKES_QUEUE = frozenset(
+    {b"get_info", b"get_backend", b"has", b"ext_oneapi_architecture_is", b"queue", b"device"}
+)
 _LAUNCH_WORDS = frozenset({b"parallel_for", b"single_task", b"parallel_for_work_group", b"nd_launch", b"submit"})
 _IS_SET = rb"\s*(?:\[[^]]*\]\s*)*(?:=(?!=)|\.(?:reset|push_back|emplace|assign))"
 
@@ -42,7 +44,7 @@ class Neighbours:
 
     def providers(self, unit: Unit, question: Question) -> tuple[Unit, ...] | None:
         """None if there are too many."""
-        if question.kind == "definition":
+        if question.kind in ("definition", "helper"):
             paths = self._definers(unit, question)
         else:
             paths = self._callers(unit, question) if question.kind == "callers" else self._setters(unit, question)
@@ -87,7 +89,7 @@ class Neighbours:
         words = self._words(path)
         if name not in words or (owner and owner not in words):
             return False
-        initialises = rb"(?m)^(?!static\b)\w[^\n(#]*[\s*&:]%b\s*[={]" % re.escape(name)
+        initialises = rb"(?m)^[ \t]*+(?!static\b|return\b|else\b)\w[^\n(#=]*[\s*&:]%b\s*[={]" % re.escape(name)
         return may_export(self._text(path), name) or bool(re.search(initialises, self._text(path)))
 
     # Callers
@@ -126,7 +128,9 @@ class Neighbours:
             return bool(from_outside.search(text) or (owner and method.search(text) and from_inside.search(text)))
 
         mentioning = self._asking_files_with(os.fsencode(question.name), unit, question)
-        return [path for path in mentioning if path != unit.path and sets(self._text(path))]
+        listing = self._asking_files_with(b"get_devices", unit, question) if owner else ()
+        making = [path for path in listing if os.fsencode(question.owner) in self._words(path)]
+        return [*(path for path in mentioning if path != unit.path and sets(self._text(path))), *making]
 
     def _asking_files_with(self, name: bytes, unit: Unit, question: Question) -> Iterable[str]:
         """A member can only be set by a file that sees its class."""

@@ -30,8 +30,8 @@ _CONTAINERS: dict[str, Callable[[Any], Any]] = {kind.__name__: kind for kind in 
 class Linker(Protocol):
     symbols: SharedSymbols
 
-    def own_function(self, symbol: str | None) -> Function | None:
-        """The one that the unit exports under that name."""
+    def known_function(self, symbol: str | None) -> Function | None:
+        """The one of that name that the unit exports, or has imported as a caller."""
 
     def definition(self, declared: Function) -> ImportedFunction | None: ...
     def add_setters(self, variable: Variable, setters: Callable[[], list[Function]]) -> None: ...
@@ -51,7 +51,7 @@ class Decoder:
     def function(self, key: str) -> Function:
         if key not in self._functions:
             imported = self._imported_function(key)
-            own = self.linker.own_function(imported.get("symbol")) if imported.get("is_elsewhere") else None
+            own = self.linker.known_function(imported.get("symbol")) if imported.get("is_elsewhere") else None
             self._functions[key] = own or imported.function
         return self._functions[key]
 

@@ -35,7 +35,7 @@ class Encoder:
         self, program: ParsedUnit, with_body: Collection[Function], setters: Mapping[Variable, Sequence[Function]]
     ) -> None:
         """Any other function is written as a declaration."""
-        self._program, self._with_body, self._setters = program, with_body, setters
+        self._program, self._with_body, self._setters = program, set(with_body), setters
         self._names: dict[_Named, str] = {}
         self._namesakes: Counter[str] = Counter()
         self._pending: list[_Named] = []
@@ -133,6 +133,8 @@ class Encoder:
 
     def _variable(self, variable: Variable) -> dict[str, object]:
         found: dict[str, object] = {field: getattr(variable, field) for field in VARIABLE_FIELDS}
+        if variable.storage is Storage.MEMBER and variable.initializer and variable.initializer.summary.has_body:
+            self._with_body.add(variable.initializer)  # An implicit constructor calls it.
         if variable.storage is Storage.AUTOMATIC:
             return found
         return found | {"symbol": self._program.symbol(variable), "setters": list(self._setters.get(variable, ()))}

@@ -28,6 +28,7 @@ class Importer:
         self._modules: dict[str, list[Decoder]] = {}
         self._definitions: dict[Function, ImportedFunction | None] = {}
         self._setters: dict[Variable, list[Callable[[], list[Function]]]] = defaultdict(list)
+        self._callers: dict[str, Function] = {}
         self._asked: set[Variable] = set()
         self.over_budget: dict[Function, None] = {}
 
@@ -46,11 +47,11 @@ class Importer:
         return self._definitions[declared]
 
     def _define(self, declared: Function, symbol: str) -> ImportedFunction | None:
-        question = self._about(declared, "definition", symbol)._replace(
-            is_device_code=self.program.is_device_export(declared), is_task=is_task(declared)
-        )
+        is_own, is_device_code = not isinstance(declared.origin, ImportedPlace), self.program.is_device_export(declared)
+        question = self._about(declared, "definition" if is_own or is_device_code else "helper", symbol)
+        question = question._replace(is_device_code=is_device_code, is_task=is_task(declared))
         [answer] = self._ask([question])
-        if answer.is_cut:
+        if answer.is_cut and is_own:
             self.over_budget[declared] = None
         versions = [self._version(decoders, question.key) for decoders in self._read(answer)]
         # Where several files define it differently, the build chooses.
@@ -70,8 +71,8 @@ class Importer:
             raise PassesMustPart
         return next(iter(for_targets or (each for each in having if each.part.is_host)), None)
 
-    def own_function(self, symbol: str | None) -> Function | None:
-        return self._own_exports.get(symbol) if symbol else None
+    def known_function(self, symbol: str | None) -> Function | None:
+        return (self._own_exports.get(symbol) or self._callers.get(symbol)) if symbol else None
 
     @cached_property
     def _own_exports(self) -> dict[str | None, Function]:
@@ -83,12 +84,14 @@ class Importer:
         questions = [self._about(each, "callers", symbol)._replace(definer=functions[each]) for each, symbol in named]
         found = Callers({}, [])
         for (function, symbol), question, answer in zip(named, questions, self._ask(questions), strict=True):
-            if answer.is_cut:
+            if answer.is_cut and not functions[function]:
                 self.over_budget[function] = None
             for decoder in self._for_host(answer):
                 found.seen.append((symbol, decoder.path))
                 for caller in decoder.entries(question.key):
                     found.homes[caller.function] = decoder.path
+                    if caller.get("is_exported") and caller.get("symbol"):
+                        self._callers.setdefault(caller["symbol"], caller.function)
         return found
 
     def setters(self, variables: Iterable[Variable]) -> list[Function]:

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-Kind: TypeAlias = Literal["definition", "callers", "setters"]
+Kind: TypeAlias = Literal["definition", "helper", "callers", "setters"]
 
 
 class Question(NamedTuple):
-    """For the definition or the callers of a function, or for the functions that set a member or global."""
+    """For the definition or the callers of a function, or for the functions that set a member or global.
+
+    A helper is a definition that leads to no launch in its file. Imported code asks for no other, or each unit would
+    take in the whole program.
+    """
 
     kind: Kind
     symbol: str

@@ -16,11 +16,11 @@ from sycl_lint.modules.limits import (
     MOST_EXPORTED_NODES,
     MOST_NODES_PER_EXPORT,
 )
-from sycl_lint.modules.questions import entry_key
+from sycl_lint.modules.questions import Kind, entry_key
 from sycl_lint.modules.records import Part
-from sycl_lint.modules.signatures import is_task, may_be_set_elsewhere
+from sycl_lint.modules.signatures import is_task, may_ask_device, may_be_set_elsewhere
 from sycl_lint.semantics.commands import holds_queue
-from sycl_lint.semantics.runtime import can_hold_answer, is_query
+from sycl_lint.semantics.runtime import can_hold_answer, holds_device
 
 
 def export_part(program: ParsedUnit, targets: Sequence[str], is_host: bool) -> Part:
@@ -47,7 +47,7 @@ class _Selection:
     def add_device_functions(self) -> None:
         for function in filter(self._program.is_device_export, self._definitions):
             self.with_body.update(filter(self._is_readable, self._closure([function])))
-            self._define(function)
+            self._define(function, "definition")
 
     def add_host_functions(self) -> None:
         program = self._program
@@ -62,20 +62,20 @@ class _Selection:
         for function in filter(program.is_exported, own):
             if function.name != "main" and not (is_task(function) and function in launching):
                 self._offer([function])
-                self._define(function)
+                self._define(function, "definition", *([] if function in launching else ["helper"]))
         self._add_callers(reached)
         for function in (*self._kernels,):
             code = list(self._closure([function], MOST_EXPORTED_KERNEL_NODES))
             if _size(code) <= MOST_EXPORTED_KERNEL_NODES and not self.with_body.isdisjoint(self._users[function]):
                 self.with_body.update(filter(self._is_readable, code))
 
-    def _define(self, function: Function) -> None:
+    def _define(self, function: Function, *kinds: Kind) -> None:
         if function in self.with_body and (symbol := self._program.symbol(function)):
-            self.entries[entry_key("definition", symbol)] = [function]
+            self.entries.update((entry_key(kind, symbol), [function]) for kind in kinds)
 
     def _add_setters(self, reached: list[Function], launching: set[Function]) -> None:
         """One that asks the device may hand the answer to a helper, which stores it. One that launches is no setter."""
-        asking = {each for each in reached if any(is_query(site.callee) for site in each.summary.calls)}
+        asking = set(filter(may_ask_device, reached))
         for _ in range(DEEPEST_QUERY):
             asking |= {user for each in asking for user in self._users[each] if each.is_lambda or _calls(user, each)}
         own = {each for each in reached if not (each.is_lambda or self._program.header_place(each))}
@@ -85,8 +85,10 @@ class _Selection:
             askers = [each for each in (function, *above) if each in asking and each in own and each not in launching]
             built = function.record.fields if function.is_constructor and function.record else []
             has_queue = function in own and any(holds_queue(each.type) for each in (*function.summary.shared, *built))
-            stored = dict.fromkeys((*stored_members_and_globals(function.body), *built)) if askers or has_queue else {}
-            for variable in filter(self._program.is_in_project, filter(may_be_set_elsewhere, stored)):
+            made = (site.callee.record for site in function.summary.calls if site.callee.is_constructor)
+            devices = (field for record in made if record for field in record.fields if holds_device(field.type))
+            named = (*stored_members_and_globals(function.body), *built, *devices) if askers or has_queue else ()
+            for variable in filter(self._program.is_in_project, filter(may_be_set_elsewhere, dict.fromkeys(named))):
                 self.setters[variable] += (function, *askers) if has_queue and holds_queue(variable.type) else askers
         for variable, setters in self.setters.items():
             setters[:] = (each for each in dict.fromkeys(setters) if self._offer([each]))
@@ -142,7 +144,9 @@ class _Selection:
             summary = function.summary
             kernels = [site.kernel for site in summary.launches if site.kernel]
             self._kernels.update(kernels)
-            later = methods_called_later(function.record) if function.is_constructor and function.record else []
+            made = (each for each in (function, *(site.callee for site in summary.calls)) if each.is_constructor)
+            classes = [each.record for each in made if each.record and each.home is not Home.BUILTIN]
+            later = [method for each in classes for method in methods_called_later(each)]
             named = (*(site.callee for site in summary.calls if site.is_live), *summary.mentions, *later, *kernels)
             self._used[function] = [each for each in dict.fromkeys(named) if each.home is not Home.BUILTIN]
         return self._used[function]

@@ -1,9 +1,10 @@
-"""What a declaration alone says about whether another file is worth reading for it."""
+"""Which functions and variables are worth linking."""
 
+from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import VOID, FloatType, Home, PointerType, RecordType, ReferenceType, Type
 from sycl_lint.ir.variables import Variable
-from sycl_lint.semantics.runtime import can_hold_answer, holds_device
+from sycl_lint.semantics.runtime import can_hold_answer, holds_device, is_query
 
 
 def is_task(function: Function) -> bool:
@@ -22,3 +23,15 @@ def may_be_set_elsewhere(variable: Variable) -> bool:
     if variable.is_const and variable.initializer:
         return False
     return holds_device(variable.type) or (can_hold_answer(variable.type) and type(variable.type) is not FloatType)
+
+
+def may_ask_device(function: Function) -> bool:
+    """By itself, or through a function out of sight that it gives a device or a queue."""
+    return any(
+        is_query(callee) or (callee.home is Home.PROJECT and takes_device(callee) and _answers_unseen(callee))
+        for callee in (site.callee for site in function.summary.calls)
+    )
+
+
+def _answers_unseen(function: Function) -> bool:
+    return function.result is not VOID and not (function.summary.has_body or function.is_defaulted)

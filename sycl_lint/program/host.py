@@ -13,6 +13,7 @@ from sycl_lint.analysis.limits import limits_for
 from sycl_lint.analysis.terms.contexts import HostTerms
 from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite
+from sycl_lint.ir.imports import ImportedPlace
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Origin
 from sycl_lint.program.imported_code import link_host_code
@@ -73,6 +74,10 @@ class Host:
         return any(not self.program.macros.named(name) for name in tested)
 
     def over_budget(self) -> Iterator[Function]:
-        yield from self.program.imports.over_budget if self.program.imports else ()
-        yield from (function for _, run in self.runs for function in run.over_budget)
-        yield from (function for _, tracked in self.tracked_runs for function in tracked.over_budget)
+        """Imported code is counted by its own file."""
+        runs = (run for _, run in (*self.runs, *self.tracked_runs))
+        spent = (
+            *(self.program.imports.over_budget if self.program.imports else ()),
+            *(f for r in runs for f in r.over_budget),
+        )
+        return (function for function in spent if not isinstance(function.origin, ImportedPlace))

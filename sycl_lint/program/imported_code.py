@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.analysis.guesses import takes_device
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.imports import Callers, Imports
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.modules.limits import MOST_FILES_ABOVE
-from sycl_lint.modules.signatures import may_be_set_elsewhere
+from sycl_lint.modules.signatures import is_task, may_ask_device, may_be_set_elsewhere
 from sycl_lint.semantics.commands import operation_of
-from sycl_lint.semantics.runtime import Runtime, can_hold_answer, is_query, runtime_meaning
+from sycl_lint.semantics.runtime import Runtime, can_hold_answer, runtime_meaning
 
 
 class ImportedCode(NamedTuple):
@@ -33,7 +34,9 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     starts = [each for each in own.functions if each in commanding or not program.header_place(each)]
     reached = _HostFunctions(kernels)
     reached.add(each for each in (*starts, *callers.homes) if not program.is_device_export(each))
-    setters = _setters(program.imports, reached)
+    makers = _makers(own, commanding)
+    reached.add(makers)
+    setters = [*makers, *_setters(program.imports, reached)]
     if not any(each.summary.is_imported for each in reached.functions):
         return ImportedCode(own, own.entries(), callers, [], set())
 
@@ -45,8 +48,12 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     )
     # One that launches here would seem to be a way to the launch, with none of the guards above it.
     launching = index.leading_to(lambda each: each.summary.launches and not each.summary.is_imported)
-    asking = index.leading_to(lambda each: any(is_query(site.callee) for site in each.summary.calls))
+    asking = index.leading_to(may_ask_device)
     setters = [each for each in setters if each in asking and each not in launching and each not in callers.homes]
+    # Where a caller's call did not meet the function here, the report must still join the two files' graphs.
+    functions = (each for each in (*own.functions, *callers.homes) if program.is_exported(each))
+    met = {(program.symbol(each), callers.homes.get(user)) for each in functions for user in index.users(each)}
+    callers.seen[:] = (each for each in callers.seen if each in met)
     called = {symbol for symbol, _ in callers.seen}
     entries = [each for each in own.entries() if program.symbol(each) not in called]
     above = CallIndex([*callers.homes, *own.functions], lambda _: False).entries() if callers.homes else []
@@ -71,6 +78,18 @@ def _told_by_callers(
     return [each for each in exported if each.name != "main" and (each in commanding or stores_argument(each))]
 
 
+def _makers(own: CallIndex, commanding: set[Function]) -> list[Function]:
+    """A header's constructors that hand the device to another file. Their text alone gives no sign of a query."""
+    classes = dict.fromkeys(each.record for each in own.functions if each in commanding and not each.is_lambda)
+    constructors = (method for record in classes if record for method in record.methods if method.is_constructor)
+    return [
+        each
+        for each in constructors
+        if not (each.is_relevant or each.summary.is_imported)
+        if any(takes_device(site.callee) and site.callee.summary.is_imported for site in each.summary.calls)
+    ]
+
+
 def _callers(program: ParsedUnit, imports: Imports, functions: list[Function]) -> Callers:
     """And their callers in turn, as far as those pass something on."""
     found, asking = Callers({}, []), dict.fromkeys(functions, "")
@@ -79,11 +98,15 @@ def _callers(program: ParsedUnit, imports: Imports, functions: list[Function]) -
         asking = {
             each: home
             for each, home in homes.items()
-            if each not in found.homes and each.parameters and each.name != "main" and program.is_exported(each)
+            if each not in found.homes
+            and each.parameters
+            and not is_task(each)
+            and each.name != "main"
+            and program.is_exported(each)
         }
         found.homes.update(homes)
         found.seen.extend(seen)
-    imports.over_budget.update(dict.fromkeys(asking))
+    imports.over_budget.update(dict.fromkeys(functions if asking else ()))
     return found
 
 

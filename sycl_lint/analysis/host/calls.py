@@ -17,6 +17,7 @@ from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value, mixt
 from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
+from sycl_lint.ir.imports import ImportedPlace
 from sycl_lint.ir.types import UNKNOWN_TYPE, IntegerType, PointerType, RecordType, ReferenceType
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics import properties
@@ -29,7 +30,8 @@ def call(state: State, function: Function, this: Value, arguments: list[Value], 
         return UNKNOWN
     if function.summary.is_imported or not function.summary.has_body:
         other_files.note_call(state, function, arguments, origin)
-    if not function.summary.has_body:
+    is_beside = isinstance(origin, ImportedPlace) and state.frame.machine.code.is_side_task(function)
+    if is_beside or not function.summary.has_body:
         return call_opaque(state, function, this, arguments, origin)
     machine, observer = state.frame.machine, state.frame.observer
     if function in machine.running:

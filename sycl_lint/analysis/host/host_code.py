@@ -11,7 +11,8 @@ from sycl_lint.analysis.host.signatures import Signature, signature_of
 from sycl_lint.analysis.limits import Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import Home, IntegerType, RecordType, ReferenceType
+from sycl_lint.ir.imports import ImportedPlace
+from sycl_lint.ir.types import VOID, Home, IntegerType, RecordType, ReferenceType
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.semantics.commands import operation_of
 from sycl_lint.semantics.runtime import can_hold_answer, is_query
@@ -53,6 +54,7 @@ class HostCode:
         self._signatures: dict[nodes.Call, Signature] = {}
         self._callees: dict[Function, list[Function]] = {}
         self._computing: dict[Function, bool] = {}
+        self._side_tasks: dict[Function, bool] = {}
         self._ordering: dict[Function, bool] = {}
         self._bystanders: dict[Function, Bystander | None] = {}
         self._foreign: dict[tuple[RecordType, int], Variable] = {}
@@ -117,6 +119,19 @@ class HostCode:
                     any(each.summary.has_indirect_call or each.is_virtual for each in callees),
                 )
         return self._bystanders[function]
+
+    def is_side_task(self, function: Function) -> bool:
+        """It is large and imported, gives no result, and leads to no query and to none of the unit's own code."""
+        if function not in self._side_tasks:
+            is_candidate = function.summary.is_imported and function.result is VOID and not function.is_constructor
+            is_candidate &= not (function.is_lambda or function in self.asking or function.summary.never_returns)
+            callees = self.callees(function) if is_candidate else []
+            is_large = sum(each.summary.size for each in callees) > self.limits.largest_followed_side_task
+            self._side_tasks[function] = is_large and not any(
+                not isinstance(each.origin, ImportedPlace) or each.summary.has_indirect_call or each.is_virtual
+                for each in callees
+            )
+        return self._side_tasks[function]
 
     def gives_orders(self, function: Function) -> bool:
         """It may submit, wait, or allocate or free USM."""

@@ -26,7 +26,8 @@ class Tracker(Observer):
         return self.nodes_left > 0
 
     def starts(self, state: State) -> None:
-        self.nodes_left = state.frame.machine.code.limits.tracked_nodes_per_entry
+        limits, is_imported = state.frame.machine.code.limits, state.frame.activation.function.summary.is_imported
+        self.nodes_left = limits.tracked_nodes_per_imported_entry if is_imported else limits.tracked_nodes_per_entry
 
     def use(self, state: State, access: Access) -> None:
         raise NotImplementedError
