@@ -184,6 +184,18 @@ def test_an_override_is_reached_through_an_object_from_another_file(sandbox):
     assert faults(sandbox, files) == [(RULE, "k.cpp", [AMD])]
 
 
+def test_a_body_is_found_in_a_source_file_that_only_another_build_includes(sandbox):
+    files = {"k.cpp": '#ifdef UNITY\n#include "body.cpp"\n#endif\n' + KERNEL, "body.cpp": mirror("")}
+    assert faults(sandbox, files) == [("local-memory-race", "body.cpp", [AMD, NVIDIA])]
+
+
+def test_a_file_that_refuses_the_build_is_held_to_no_back_end(sandbox):
+    native = "void *handle(sycl::queue &q) { return sycl::get_native<sycl::backend::opencl>(q); }\n"
+    for refusal, rules in (("", ["backend-mismatch"]), ("#ifndef OPENCL\n#error needs OpenCL\n#endif\n", [])):
+        sandbox.write("k.cpp", INCLUDE + refusal + native)
+        assert [rule for rule, _, _ in sandbox.found("k.cpp")] == rules
+
+
 def test_too_many_callers_are_on_record(sandbox):
     caller = LAUNCH + "void run%d(sycl::queue &q, int *p) { launch(q, p, 64); }\n"
     files = {f"m{number}.cpp": caller % number for number in range(MOST_CALLING_FILES + 1)}

@@ -35,6 +35,8 @@ _BRANCHING = (nodes.If, nodes.Choice, nodes.Logical, nodes.Loop, nodes.ForEach, 
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
+    if _refuses_this_build(scene):
+        return
     fallbacks = Fallbacks(scene)
     for targets, run in scene.host_side.runs if scene.host is scene else ():
         if not any(each.foreign_interop for each in run.activations):
@@ -92,6 +94,12 @@ def _keeps_only_other_queues(run: HostRun) -> bool:
 def _has_backend_by_macro(scene: Scene, call: nodes.Call) -> bool:
     """Through a constant or a macro that it names. The `#if`s around it are a matter for `Fallbacks`."""
     return not scene.program.choosing_macros(call.origin).issuperset(undefined_behind(scene, call.origin))
+
+
+def _refuses_this_build(scene: Scene) -> bool:
+    """A file for one back end may say so with an `#error`."""
+    places = (error.places[0] for error in scene.program.translation.errors if error.places)
+    return any((directive := text.directive_at(offset)) and directive.name == "error" for text, offset in places)
 
 
 def _has_other_devices(run: HostRun) -> bool:

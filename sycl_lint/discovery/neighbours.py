@@ -45,10 +45,11 @@ class Neighbours:
     def providers(self, unit: Unit, question: Question) -> tuple[Unit, ...] | None:
         """None if there are too many."""
         if question.kind in ("definition", "helper"):
-            paths = self._definers(unit, question)
+            paths = self._definers(unit, question)  # One that is included stands under an `#if` that does not hold.
         else:
             paths = self._callers(unit, question) if question.kind == "callers" else self._setters(unit, question)
-        paths = [path for path in dict.fromkeys(paths) if path != unit.path and path not in unit.headers]
+            parts = {*unit.headers, *self._included.intersection(paths).difference(self._planned)}
+            paths = [path for path in dict.fromkeys(paths) if path != unit.path and path not in parts]
         if question.kind == "setters" and len(paths) > MOST_SETTING_FILES:
             return ()  # So many set it that no one value holds.
         if question.kind == "callers" and (
@@ -178,8 +179,7 @@ class Neighbours:
 
     @cached_property
     def _files(self) -> list[str]:
-        listed = (path for path in self._list_files() if is_source(path) and path not in self._included)
-        return sorted({*listed, *filter(is_source, self._planned)})
+        return sorted(filter(is_source, {*self._list_files(), *self._planned}))
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
