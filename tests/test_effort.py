@@ -44,7 +44,7 @@ def test_a_bad_option_is_refused(sandbox: Sandbox) -> None:
 def test_each_effort_has_its_own_cached_result(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> None:
     stored, store = [], ResultCache.store
     monkeypatch.setattr(
-        ResultCache, "store", lambda self, unit, result: stored.append(unit.effort) or store(self, unit, result)
+        ResultCache, "store", lambda self, unit, *rest: stored.append(unit.effort) or store(self, unit, *rest)
     )
     for effort in ("quick", "deep", "quick"):
         sandbox.report("--effort", effort)
