@@ -62,16 +62,18 @@ class _Selection:
         for function in filter(program.is_exported, own):
             if function.name != "main" and not (is_task(function) and function in launching):
                 self._offer([function])
-                self._define(function, "definition", *([] if function in launching else ["helper"]))
+                self._define(function, "definition")
+                if function not in launching:
+                    self._define(function, "helper")
         self._add_callers(reached)
         for function in (*self._kernels,):
             code = list(self._closure([function], MOST_EXPORTED_KERNEL_NODES))
             if _size(code) <= MOST_EXPORTED_KERNEL_NODES and not self.with_body.isdisjoint(self._users[function]):
                 self.with_body.update(filter(self._is_readable, code))
 
-    def _define(self, function: Function, *kinds: Kind) -> None:
+    def _define(self, function: Function, kind: Kind) -> None:
         if function in self.with_body and (symbol := self._program.symbol(function)):
-            self.entries.update((entry_key(kind, symbol), [function]) for kind in kinds)
+            self.entries[entry_key(kind, symbol)] = [function]
 
     def _add_setters(self, reached: list[Function], launching: set[Function]) -> None:
         """One that asks the device may hand the answer to a helper, which stores it. One that launches is no setter."""

@@ -75,9 +75,7 @@ class Host:
 
     def over_budget(self) -> Iterator[Function]:
         """Imported code is counted by its own file."""
-        runs = (run for _, run in (*self.runs, *self.tracked_runs))
-        spent = (
-            *(self.program.imports.over_budget if self.program.imports else ()),
-            *(f for r in runs for f in r.over_budget),
-        )
+        spent = [*self.program.imports.over_budget] if self.program.imports else []
+        spent += (function for _, run in self.runs for function in run.over_budget)
+        spent += (function for _, tracked in self.tracked_runs for function in tracked.over_budget)
         return (function for function in spent if not isinstance(function.origin, ImportedPlace))
