@@ -176,7 +176,7 @@ def test_a_file_edited_during_its_analysis_is_not_cached():
     assert entries() == []
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data.replace(b"32", b"64"), lambda _: b""])
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:-9] + bytes(9), lambda _: b""])
 def test_a_damaged_entry_is_a_miss(damage):
     write(a="")
     sound = lint()

@@ -235,7 +235,11 @@ def test_only_files_whose_imports_changed_are_analysed_again(
     sandbox: Sandbox, session: Session, analysed: list[str]
 ) -> None:
     def after_writing(one: int, two: int, heading: str = "") -> list[str]:
-        sandbox.write("n.cpp", f"{heading}{INCLUDE}int one() {{ return {one}; }}\nint two() {{ return {two}; }}\n")
+        sandbox.write(
+            "n.cpp",
+            f"{heading}{INCLUDE}void note(int);\nint one() {{ note(__LINE__); return {one}; }}\n"
+            f"int two() {{ return {two}; }}\n",
+        )
         analysed.clear()
         assert faults(session) == []
         return sorted(analysed)
@@ -248,12 +252,15 @@ def test_only_files_whose_imports_changed_are_analysed_again(
     assert after_writing(128, 64) == ["n.cpp", "one.cpp"]
 
 
-def test_a_result_that_points_into_a_file_follows_its_lines(sandbox: Sandbox) -> None:
+def test_a_result_that_points_into_a_file_follows_its_lines(sandbox: Sandbox, analysed: list[str]) -> None:
     edit = EDITS["body"]
     commit(sandbox, edit.files | edit.after)
     [(_, line, _)] = sandbox.found(targets=())
     sandbox.write("edited.cpp", "// A remark.\n" + edit.after["edited.cpp"])
-    assert [each[1] for each in sandbox.found(targets=())] == [line + 1]
+    analysed.clear()
+    moved = sandbox.report("--kernels", targets=())
+    assert ([each["line"] for each in moved["diagnostics"]], analysed) == ([line + 1], ["edited.cpp"])
+    assert moved == sandbox.report("--kernels", "--no-cache", targets=())
 
 
 def test_an_unsaved_import_neither_evicts_nor_outlives(sandbox: Sandbox, session: Session, analysed: list[str]) -> None:

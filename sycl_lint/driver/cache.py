@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import time
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from sycl_lint.config.effort import DEFAULT_EFFORT
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.lookups import Lookups, Mentions, mentions_in
+from sycl_lint.driver.relocation import Mooring
 from sycl_lint.driver.serialise import decode
 from sycl_lint.driver.store import Store
 from sycl_lint.modules.questions import Module, Question
@@ -34,14 +36,17 @@ class Imported(NamedTuple):
     questions: tuple[Question, ...] = ()
     digest: str = ""
     """Of the answers."""
+    pointed_into: tuple[tuple[str, str], ...] = ()
+    """Path and digest of each other file in which the result has a place."""
+    moorings: tuple[Mooring, ...] = ()
+    fixed: tuple[str, ...] = ()
+    """Those of the files in which it has a place with no mooring."""
 
 
 class _Inputs(NamedTuple):
     unpredicted: tuple[tuple[str, str], ...]
     """Path and digest of each file that Clang read though discovery did not foresee it."""
     listing: str
-    pointed_into: tuple[tuple[str, str], ...]
-    """Likewise for the other files in which the result has a place."""
 
 
 class ResultCache:
@@ -62,14 +67,17 @@ class ResultCache:
     def store(self, unit: Unit, result: UnitResult, imported: Imported, providers: Iterable[str]) -> None:
         """`providers` are the files behind the answers."""
         is_transient = any(map(self._sources.is_unsaved, providers))
-        self._save(unit, (result, imported), result.files, result.imported_files, is_transient)
+        self._save(unit, (result, imported), result.files, is_transient)
 
     def load_module(self, unit: Unit) -> Module | None:
         found: Module | None = self._load(_as_module(unit), Module)
         return found
 
     def store_module(self, unit: Unit, module: Module) -> None:
-        self._save(_as_module(unit), module, module.files, (), False)
+        self._save(_as_module(unit), module, module.files, False)
+
+    def digest_of(self, path: str) -> str:
+        return self._state(path).digest
 
     def _load(self, unit: Unit, kind: Any) -> Any:
         self._listing(unit, ())  # As it is before the analysis, for `_save`.
@@ -77,16 +85,14 @@ class ResultCache:
         if content is None:
             return None
         try:
-            inputs, outcome = decode(tuple[_Inputs, kind], json.loads(content))
-        except (ValueError, TypeError):
+            inputs, outcome = decode(tuple[_Inputs, kind], json.loads(zlib.decompress(content)))
+        except (ValueError, TypeError, zlib.error):
             return None
-        if any(self._state(path).digest != digest for path, digest in (*inputs.unpredicted, *inputs.pointed_into)):
+        if any(self._state(path).digest != digest for path, digest in inputs.unpredicted):
             return None
         return outcome if inputs.listing == self._listing(unit, tuple(dict(inputs.unpredicted))) else None
 
-    def _save(
-        self, unit: Unit, outcome: object, files: Sequence[str], pointed_into: Sequence[str], is_transient: bool
-    ) -> None:
+    def _save(self, unit: Unit, outcome: object, files: Sequence[str], is_transient: bool) -> None:
         predicted = {unit.path, *unit.headers}
         unpredicted = tuple(sorted(set(files) - predicted))
         digests = tuple((path, self._state(path).digest) for path in unpredicted)
@@ -98,9 +104,9 @@ class ResultCache:
         if any(not stamp or stamp[0] > self._started_ns - _CLOCK_TICK_NS for stamp in stamps):
             return
         if (listing := self._listing(unit, unpredicted)) is not None:
-            inputs = _Inputs(digests, listing, tuple((path, self._state(path).digest) for path in pointed_into))
+            inputs = _Inputs(digests, listing)
             content = json.dumps((inputs, outcome), separators=(",", ":")).encode()
-            self._store.write(self._key(unit), content, is_transient=is_transient or bool(unsaved))
+            self._store.write(self._key(unit), zlib.compress(content, 1), is_transient=is_transient or bool(unsaved))
 
     def _key(self, unit: Unit) -> str:
         """A header that appears, vanishes or shadows another changes `unit.headers`, and so the key."""

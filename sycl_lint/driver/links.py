@@ -4,13 +4,16 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.cache import Imported, ResultCache
+from sycl_lint.driver.relocation import Places, moor, places_in, relocated
 from sycl_lint.modules.limits import MOST_FILES_PER_UNIT
 from sycl_lint.modules.questions import WITHHELD, Answer, Module, Question
 from sycl_lint.program.results import UnitResult
+from sycl_lint.source.files import Sources
 
 if TYPE_CHECKING:
     from sycl_lint.discovery.neighbours import Neighbours
@@ -31,8 +34,9 @@ class _Resolved(NamedTuple):
 class Links:
     """For one run of the workers. The same questions in the same order get the same answers."""
 
-    def __init__(self, neighbours: "Neighbours | None", cache: ResultCache | None) -> None:
-        self._neighbours, self._cache = neighbours, cache
+    def __init__(self, neighbours: "Neighbours | None", cache: ResultCache | None, sources: Sources) -> None:
+        self._neighbours, self._cache, self._sources = neighbours, cache, sources
+        self._read_places = lru_cache(MOST_FILES_PER_UNIT)(places_in)
         self._offers: dict[Unit, _Offer] = {}
         self._absent: set[Unit] = set()
         self._asked: dict[Unit, dict[Question, _Resolved]] = defaultdict(dict)
@@ -76,8 +80,21 @@ class Links:
             sent.update(offers)
         return answers
 
-    def still_gives(self, unit: Unit, imported: Imported) -> bool:
-        return self._digest(unit, imported.questions) == imported.digest
+    def renewed(self, unit: Unit, result: UnitResult, imported: Imported) -> UnitResult | None:
+        """A cached result with its places as they now are. None if the other files give other answers."""
+        if not self._cache or self._digest(unit, imported.questions) != imported.digest:
+            return None
+        edited = {path for path, digest in imported.pointed_into if self._cache.digest_of(path) != digest}
+        if not edited or not edited.isdisjoint(imported.fixed):
+            return None if edited else result
+        moorings = [each for each in imported.moorings if each.span.path in edited]
+        return relocated(result, moorings, self._places_in(unit, edited), self._sources)
+
+    def _places_in(self, unit: Unit, files: set[str]) -> dict[str, Places]:
+        """Of the modules that it has been given, and that have read one of those files."""
+        given = (item for resolved in self._asked[unit].values() for item in self._offers_for(resolved)[0].items())
+        modules = {path: offer.module for path, offer in given if not files.isdisjoint(offer.module.files)}
+        return {path: self._read_places(path, module.text) for path, module in modules.items()}
 
     def provider_files(self, unit: Unit) -> set[str]:
         asked = self._asked[unit].values()
@@ -90,7 +107,12 @@ class Links:
         imported = Imported(tuple(asked), self._digest(unit, tuple(asked)))
         if others := {path for offer in offers for path in offer.module.files}.difference(result.files):
             text = json.dumps(result)
-            result = result._replace(imported_files=tuple(sorted(each for each in others if json.dumps(each) in text)))
+            files = {each for each in others if json.dumps(each)[1:-1] in text}
+            if files and self._cache:
+                moorings, fixed = moor(result, files, [*self._places_in(unit, files).values()], self._sources)
+                digests = tuple((path, self._cache.digest_of(path)) for path in sorted(files))
+                imported = imported._replace(pointed_into=digests, moorings=moorings, fixed=fixed)
+            result = result._replace(imported_files=tuple(sorted(files)))
         self.start(unit)
         return result, None if any(offer.is_failure for offer in offers) else imported
 

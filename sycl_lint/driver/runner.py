@@ -47,13 +47,13 @@ class Runner:
         from sycl_lint.driver.links import Links
 
         cache = ResultCache(self._store, sources) if use_cache else None
-        links = Links(neighbours, cache)
+        links = Links(neighbours, cache, sources)
         stored = {index: entry for index, unit in enumerate(units) if cache and (entry := cache.load(unit))}
         asked = ((units[index], imported.questions) for index, (_, imported) in stored.items())
         if lacking := [*dict.fromkeys(each for unit, questions in asked for each in links.lacking(unit, questions))]:
             self._started().export_all(lacking, sources, jobs, links, use_preambles=use_cache)
         outcomes: dict[int, UnitResult | Failure] = {
-            index: result for index, (result, imported) in stored.items() if links.still_gives(units[index], imported)
+            index: result for index, entry in stored.items() if (result := links.renewed(units[index], *entry))
         }
         if missing := {index: unit for index, unit in enumerate(units) if index not in outcomes}:
             from sycl_lint.driver.progress import Progress

@@ -27,6 +27,9 @@ from sycl_lint.modules.records import BY_FIELDS, FUNCTION_FLAGS, VARIABLE_FIELDS
 
 _Named = Function | Variable | RecordType
 _PLACE_IN_NAME = re.compile(r" at [^()]*:\d+:\d+\)")
+_GIVES_LINE = re.compile(rb"__LINE__|[A-Z_][A-Z_0-9]*\s*\(|assert\b")
+_LONGEST_MACRO_CALL = 8
+"""In lines."""
 _PLAIN = (int, float, bool, type(None))
 
 
@@ -129,7 +132,16 @@ class Encoder:
         if function in self._with_body:
             # The file's own analysis reports on its architecture checks.
             found |= {"summary": replace(function.summary, links=[]), "body": function.body}
+            found["directives"] = self._directives_in(function)
         return found
+
+    def _directives_in(self, function: Function) -> list[str]:
+        """Only for the digest: an `#if` shows whether the build picks a selector."""
+        extent = self._program.extent(function.origin)
+        if not extent or b"#" not in extent.code:
+            return []
+        inside = (each for each in extent.text.directives if extent.start <= each.start < extent.end)
+        return [extent.text.code[each.start : each.end].decode(errors="replace") for each in inside]
 
     def _variable(self, variable: Variable) -> dict[str, object]:
         found: dict[str, object] = {field: getattr(variable, field) for field in VARIABLE_FIELDS}
@@ -191,11 +203,10 @@ class Encoder:
         if not (self._reads_line and type(constant.value) is int and constant.value > 1 and constant.origin):
             return False
         span = self._program.span(constant.origin)
-        if not span.line <= constant.value <= span.end_line:
+        if not span.line - _LONGEST_MACRO_CALL <= constant.value <= span.end_line + _LONGEST_MACRO_CALL:
             return False
-        macros = self._program.macros_behind(constant.origin)
-        text = self._program.text(constant.origin)
-        return "__LINE__" in text or "(" in text or any(b"__LINE__" in macro.body for macro in macros)
+        extent = self._program.extent(constant.origin)
+        return bool(extent and _GIVES_LINE.match(extent.text.code, extent.start))
 
     def _type(self, value: object) -> Encoded:
         if isinstance(value, IntegerType):
