@@ -32,3 +32,5 @@ class Gap(NamedTuple):
     """What the user can do about it, as an order: "pass --effort deep"."""
     is_fatal: bool = False
     """Nothing can be said of a run that has it."""
+    is_of_bounds: bool = False
+    """It leaves only that unchecked, so what the run computes is exact."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
+from sycl_lint.analysis.detectors.bounds import GlobalOverrun
 from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
@@ -19,7 +20,7 @@ from sycl_lint.analysis.executor.events import Stage, Undefined
 from sycl_lint.analysis.executor.machine import MORE_EFFORT, Refused, TooLarge
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.blueprint import Blueprint
-from sycl_lint.analysis.inputs.choosing import Choice, Chooser, Variation
+from sycl_lint.analysis.inputs.choosing import Choice, Chooser, Suspects, Variation
 from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, MOST_SHRINKINGS
 from sycl_lint.analysis.runs import Budget, Run, Runner, Subject
 from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Term, Value
@@ -209,12 +210,15 @@ class LaunchRuns:
                 evidence.sightings.append(Sighting(told, own.stage, self._chooser.named(choice)))
             elif outcome is Verdict.UNKNOWN:
                 message = f"only the data can tell whether {fault.question}"
-                evidence.gaps.append(Gap(GapKind.DATA_TEST, fault.site.origin, message))
+                is_of_bounds = type(fault) is GlobalOverrun
+                evidence.gaps.append(Gap(GapKind.DATA_TEST, fault.site.origin, message, is_of_bounds=is_of_bounds))
 
     def _other_runs(self, own: Run, fault: Fault, required: int | None) -> Iterator[OtherRun]:
         thresholds = [*self._thresholds(own).values()]
         for kind in Variation if self._chooser.objections(own.choice) else fault.variations:
-            for choice in self._chooser.variations(own.choice, kind, thresholds, fault.inputs):
+            for choice in self._chooser.variations(
+                own.choice, kind, thresholds, Suspects(fault.inputs, fault.size_inputs)
+            ):
                 other = self._runner.run(choice, own.width)
                 is_width = isinstance(fault, WrongWidth) and not other.is_void
                 found = shows_again(self._runner, other, fault, required) if is_width else other.faults.get(fault.key)  # type: ignore[arg-type]

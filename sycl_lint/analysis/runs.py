@@ -96,7 +96,7 @@ class Run:
     @property
     def side(self) -> Side:
         scattered = self[DataFlow].scattered_stores  # the token of an address is the same in both runs
-        gaps = (gap for gap in self.stage.gaps.values() if gap.kind not in _KEEP_FLOW_EXACT)
+        gaps = (gap for gap in self.stage.gaps.values() if gap.kind not in _KEEP_FLOW_EXACT and not gap.is_of_bounds)
         is_exact = all(gap.kind is GapKind.DATA_ADDRESS and gap.origin in scattered for gap in gaps)
         return Side(self[DataFlow], self[Uninitialised], is_exact)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from sycl_lint.analysis.detectors.bounds import Overrun
+from sycl_lint.analysis.detectors.bounds import GlobalOverrun, Overrun
 from sycl_lint.analysis.detectors.divergence import Divergence
 from sycl_lint.analysis.detectors.lane_faults import NarrowMask
 from sycl_lint.analysis.detectors.races import Race
@@ -74,7 +74,7 @@ def _effect(sighting: Sighting, width: int) -> str:
     if isinstance(fault, WrongWidth):
         return effect_of(fault, sighting)
     element = element_name(fault.element) if fault.element else "an element"
-    if isinstance(fault, Overrun):
+    if isinstance(fault, Overrun | GlobalOverrun):
         effect = f"{element} is outside its allocation"
     elif isinstance(fault, Race):
         effect = "two work-items race here"

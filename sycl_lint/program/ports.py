@@ -50,7 +50,7 @@ def port(launches: list[LaunchRuns], gaps: list[Gap], required: int, width: int,
     new = (sighting for before, after in pairs for sighting in _new(before, after, required, width))
     if dependence := min(new, key=lambda each: not isinstance(each.fault, WrongWidth), default=None):
         return Port(width, dependence=dependence)
-    found = [*gaps, *(gap for pair in pairs for each in pair for gap in each.gaps)]
+    found = [*gaps, *(gap for pair in pairs for each in pair for gap in each.gaps if not gap.is_of_bounds)]
     for side in zip(*pairs, strict=True):
         found += unreached_code(run for each in side for run in each.coverage)
     step = width if keeps_step else NO_STEP

@@ -32,6 +32,9 @@ class Coverage(Detector):
     def on_access(self, access: Access) -> None:
         self.visited.add(access.site.origin)
 
+    def on_private_array(self, origin: Origin) -> None:
+        self.visited.add(origin)
+
     def on_collective(self, collective: Collective) -> None:
         self.visited.add(collective.site.origin)
         self.has_barrier |= not collective.is_sub_group

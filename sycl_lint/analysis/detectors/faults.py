@@ -43,6 +43,8 @@ class Fault:
     needs: Needs = Needs.NOTHING
     inputs: int = 0
     """Those that it is known to depend on."""
+    size_inputs: int = 0
+    """Those of them that the size of an allocation depends on."""
 
     variations: ClassVar[tuple[Variation, ...]] = tuple(Variation)
     """The other inputs for which it must show too."""

@@ -7,12 +7,13 @@ from sycl_lint.analysis.executor.layout import leaves
 from sycl_lint.analysis.executor.machine import Exit, Frame, Machine, Refused, Stop, evaluate, execute
 from sycl_lint.analysis.executor.numbers import Number, mixture, token_of
 from sycl_lint.analysis.executor.objects import NUMBERS, Allocation, Cell, Datum, Pointer, held_in, numbers_in
+from sycl_lint.analysis.executor.private_arrays import array_in
 from sycl_lint.analysis.executor.synchronising import synchronise
 from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.analysis.limits import DEEPEST_KERNEL_CALL
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import VOID, ArrayType, Home, PointerType, ReferenceType, Type
+from sycl_lint.ir.types import VOID, ArrayType, Home, PointerType, RecordType, ReferenceType, Type
 from sycl_lint.ir.variables import Variable
 from sycl_lint.semantics.groups import GROUP_CLASSES
 
@@ -56,6 +57,8 @@ def declare(machine: Machine, variable: Variable, initial: nodes.Expression | No
         cell = construct(machine, initial)
     else:
         cell = memory.new_cell(machine, None if initial is None else evaluate(initial, machine), variable.type)
+    if type(variable.type) in (ArrayType, RecordType):
+        cell.array = array_in(variable, variable.type)
     machine.frame.variables[variable] = cell
     return Pointer(cell)
 

@@ -180,6 +180,12 @@ class Listener:
     def on_access(self, access: Access) -> None:
         """Of local or global memory."""
 
+    def on_private_array(self, origin: Origin) -> None:
+        """An element of one is used. Other uses of private memory are not told."""
+
+    def on_private_overrun(self, access: Access) -> None:
+        """Some work-item leaves such an array."""
+
     def on_collective(self, collective: Collective) -> None:
         """It comes before the `on_synchronise` that it brings about."""
 

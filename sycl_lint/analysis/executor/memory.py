@@ -8,6 +8,7 @@ import numpy as np
 
 from sycl_lint.analysis.executor import accesses, addresses, arithmetic, merging
 from sycl_lint.analysis.executor.branches import fork
+from sycl_lint.analysis.executor.events import Action
 from sycl_lint.analysis.executor.layout import held_as, leaves, placed, size_of
 from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.numbers import (
@@ -22,6 +23,7 @@ from sycl_lint.analysis.executor.numbers import (
     wrapped,
 )
 from sycl_lint.analysis.executor.objects import NUMBERS, Allocation, Alternative, Bundle, Cell, Datum, Pointer
+from sycl_lint.analysis.executor.private_arrays import check_bounds
 from sycl_lint.analysis.limits import MOST_PRIVATE_INDICES
 from sycl_lint.ir.types import DIFFERENCE, FloatType, PointerType, Type
 from sycl_lint.ir.variables import Origin
@@ -97,6 +99,8 @@ def _load_scalar(
         if type(declared) is PointerType and isinstance(value, Number) and not region.is_local:
             return addresses.from_data(machine, value, declared.target)
     else:
+        if region.array:
+            check_bounds(machine, region.array, offset, size, origin, Action.READ)
         value = _load_private(machine, region, offset, size)
     if type(declared) is FloatType:
         is_token = isinstance(value, Number) and value.unknown is True
@@ -170,6 +174,8 @@ def _store_scalar(
 ) -> None:
     region, offset = pointer
     if isinstance(region, Cell):
+        if region.array:
+            check_bounds(machine, region.array, offset, size, origin, Action.STORE)
         _store_private(machine, region, offset, value, size)
     else:
         number = as_number(merging.as_scalar(machine, value))

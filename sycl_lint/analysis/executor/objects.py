@@ -34,7 +34,7 @@ class Active:
 class Cell:
     """A private object, of which each work-item has its own."""
 
-    __slots__ = ("born", "owners", "sizes", "slots")
+    __slots__ = ("array", "born", "owners", "sizes", "slots")
 
     def __init__(self, born: int = -1, owners: Active | None = None) -> None:
         self.slots: dict[int, Datum] = {}
@@ -44,6 +44,8 @@ class Cell:
         """The step at which it was made."""
         self.owners = owners
         """Only these work-items have a value in it, so a store by all of them need keep nothing."""
+        self.array: Allocation | None = None
+        """For a variable that is or holds an array: its name and size."""
 
     @staticmethod
     def holding(value: Datum | None, size: int, born: int = -1, owners: Active | None = None) -> Cell:
@@ -54,6 +56,13 @@ class Cell:
         elif value is not None:
             cell.slots[0], cell.sizes[0] = value, size
         return cell
+
+
+class Window(NamedTuple):
+    """In elements, for each dimension."""
+
+    offset: tuple[int, ...]
+    range: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -75,6 +84,8 @@ class Allocation:
     may_be_null: bool = False
     inputs: int = 0
     """Those that its size depends on."""
+    windows: tuple[Window, ...] = ()
+    """The parts of a buffer that its accessors are for, if all of those are ranged."""
 
 
 class Pointer(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -10,7 +11,8 @@ from sycl_lint.analysis.executor.geometry import Geometry
 from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.machine import KernelCall
 from sycl_lint.analysis.executor.numbers import Hint, Number, Scalar, mix, sample, token_of
-from sycl_lint.analysis.executor.objects import Allocation, Bundle, Cell, Closure, Datum, Pointer, View
+from sycl_lint.analysis.executor.objects import Allocation, Bundle, Cell, Closure, Datum, Pointer, View, Window
+from sycl_lint.analysis.executor.private_arrays import array_in
 from sycl_lint.analysis.inputs.blueprint import (
     Accessor,
     Blueprint,
@@ -90,6 +92,9 @@ class Arguments:
                 name: Cell.holding(self._datum(copy), size_of(without_reference(name.type)))
                 for name, copy in form.copies
             }
+            for variable, cell in cells.items():
+                array = array_in(variable, without_reference(variable.type))
+                cell.array = array and replace(array, origin=None)
             return Closure({variable: Pointer(cell) for variable, cell in cells.items()}, None)
         if type(form) is Picked:
             return self._datum(form.if_true if self._valuation(form.test) else form.if_false)
@@ -109,9 +114,19 @@ class Arguments:
                 is_from_host=True,
                 token=self._token(memory),
                 may_be_null=memory.may_be_null,
-                inputs=self._inputs_of(memory.bytes),
+                inputs=self._inputs_of(memory.bytes, *(each for window in memory.windows or () for each in window[1])),
+                windows=self._windows(memory),
             )
         return self._allocations[memory]
+
+    def _windows(self, memory: Memory) -> tuple[Window, ...]:
+        found = []
+        for offset, extents in memory.windows or ():
+            numbers = [each for each in map(self._valuation.integer, (*offset, *extents)) if each is not None]
+            if len(numbers) != 2 * len(memory.extents):
+                return ()
+            found.append(Window(tuple(numbers[: len(offset)]), tuple(numbers[len(offset) :])))
+        return tuple(found)
 
 
 def _groups(counts: tuple[int, ...], size: int, most_work_items: int) -> tuple[tuple[int, ...], ...]:

@@ -24,6 +24,8 @@ class Memory:
     is_initialised: bool
     extents: tuple[Value, ...] = ()
     may_be_null: bool = False
+    windows: tuple[tuple[tuple[Value, ...], tuple[Value, ...]], ...] | None = ()
+    """The offset and range of each of its accessors. None if one of them is not ranged."""
 
 
 class Data(NamedTuple):
@@ -79,9 +81,10 @@ class Blueprint:
 
     @cached_property
     def _parts(self) -> list[object]:
-        """Where a pointer starts in global memory makes no difference, unless another leads there too."""
+        """Where a pointer starts in memory of unknown size makes no difference, unless another leads there too."""
         uses = Counter(each for each in _flattened(self.forms, ()) if type(each) is Memory)
-        return [*_flattened(self.forms, {each for each, count in uses.items() if count == 1 and not each.is_local})]
+        lone = {each for each, count in uses.items() if count == 1 and not each.is_local and each.bytes is None}
+        return [*_flattened(self.forms, lone)]
 
     def terms(self) -> list[Value]:
         return [each for each in self._parts if isinstance(each, VALUES)]

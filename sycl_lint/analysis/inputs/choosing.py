@@ -56,6 +56,14 @@ class Choice(NamedTuple):
     """What has been added to sizes that the host rounds up."""
 
 
+class Suspects(NamedTuple):
+    """The bits of the inputs that a fault depends on."""
+
+    every: int
+    sizing: int
+    """Those that size its allocation."""
+
+
 def relevant_conditions(algebra: Algebra, blueprint: Blueprint) -> list[Term]:
     return bearing_on([*split(algebra, blueprint.conditions)], inputs_in(blueprint.terms()))
 
@@ -229,8 +237,10 @@ class Chooser:
         kept = tuple((size, more) for size, more in choice.remainders if values[size] == choice.values[size])
         return None if values == choice.values else Choice(values, kept)
 
-    def variations(self, choice: Choice, kind: Variation, thresholds: list[Term], suspects: int) -> Iterator[Choice]:
-        """Valid choices on the same side of each threshold. `suspects` are the inputs that a fault depends on."""
+    def variations(
+        self, choice: Choice, kind: Variation, thresholds: list[Term], suspects: Suspects
+    ) -> Iterator[Choice]:
+        """Valid choices on the same side of each threshold."""
         objections, seen = self.objections(choice, thresholds), [choice.values]
         for changes in self._changes(choice, kind, suspects):
             values = {**choice.values, **{each: min(number, each.type.high) for each, number in changes.items()}}
@@ -250,7 +260,7 @@ class Chooser:
                 seen.append(values)
                 yield choice._replace(values=values)
 
-    def _changes(self, choice: Choice, kind: Variation, suspects: int) -> Iterator[dict[Input, int]]:
+    def _changes(self, choice: Choice, kind: Variation, suspects: Suspects) -> Iterator[dict[Input, int]]:
         sizes = [each for each in self._sizes if each not in self._edges]
         even = {each: choice.values[each] - dict(choice.remainders).get(each, 0) for each in sizes}
         if kind is Variation.UNEQUAL and sizes:
@@ -259,9 +269,10 @@ class Chooser:
             yield dict.fromkeys(sizes, max(even.values()))
         elif kind is Variation.EXTREME and sizes:
             allocating = self._free_in(self._blueprint.local_bytes())
-            suspected = sorted(sizes, key=lambda each: (each not in allocating, not self.bits[each] & suspects))[
-                :MOST_TOWERING_INPUTS
-            ]
+            sizing = [each for each in sizes if self.bits[each] & suspects.sizing]
+            others = (each for each in sizes if each not in sizing)
+            ranked = sorted(others, key=lambda each: (each not in allocating, not self.bits[each] & suspects.every))
+            suspected = [*sizing, *ranked[: max(1, MOST_TOWERING_INPUTS - len(sizing))]]
             for size in suspected if len(sizes) > 1 else ():
                 towers = (FRIENDLIEST_INPUT**2, *(choice.values[size] << power for power in (8, 6, 4, 2, 1)))
                 fitting = (each for each in towers if self.is_launchable(Choice({**choice.values, size: each})))

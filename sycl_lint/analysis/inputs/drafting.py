@@ -264,6 +264,8 @@ class Draft:
         memory = Memory(name, origin, element, size, is_local, is_initialised, extents)
         memory = self._memories.setdefault((cell,), memory)
         memory.is_initialised |= is_initialised
+        window = (*whole.offset, *[0] * rank)[:rank], whole.range
+        memory.windows = (*memory.windows, window) if whole.range and memory.windows is not None else None
         offset: Value = 0
         for start, extent in zip(whole.offset, extents, strict=False):
             offset = self._algebra.apply("+", (self._times(offset, extent), start), DIFFERENCE) or 0

@@ -48,7 +48,11 @@ def _row(machine: Machine, view: View, index: Scalar) -> View:
 
 @models(Library.FIRST_ELEMENT, Library.AS_POINTER)
 def _pointer(invocation: Invocation) -> Datum:
-    return address_in(invocation.operand(0)) if invocation.given else 0
+    """A ranged accessor's pointer is to the start of its buffer, though its iterators are not."""
+    view = invocation.operand(0) if invocation.given else 0
+    is_ranged = isinstance(view, View) and view.range and invocation.callee.name.startswith("get_")
+    start = address_in(view)
+    return Pointer(start.region) if is_ranged and isinstance(start, Pointer) else start
 
 
 @models(Library.ASSIGN_ONLY_ELEMENT)
