@@ -17,7 +17,7 @@ seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (
     "sub_group_sizes max_work_group_size max_work_item_sizes max_group_counts local_memory_bytes "
     "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step "
-    "barrier_waits_for_ended sub_group_barrier_is_work_groups"
+    "barrier_waits_for_ended barrier_fences_only_named_space sub_group_barrier_is_work_groups"
 )
 
 
@@ -171,6 +171,14 @@ def test_barriers(names, waits_for_ended, is_work_groups):
     targets = [resolve_target(name) for name in names.split()]
     assert {target.barrier_waits_for_ended for target in targets} == {waits_for_ended}
     assert {target.sub_group_barrier_is_work_groups for target in targets} == {is_work_groups}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("intel_gpu_pvc spir64_gen spir64", True), ("gfx90a sm_80", False), ("spir64_x86_64 generic", None)],
+)
+def test_where_the_space_of_a_barrier_matters(names, expected):
+    assert {resolve_target(name).barrier_fences_only_named_space for name in names.split()} == {expected}
 
 
 def test_only_dpcpp_has_the_barriers_of_libclc():

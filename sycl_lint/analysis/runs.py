@@ -11,7 +11,9 @@ from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergences
 from sycl_lint.analysis.detectors.faults import Detector, Fault
-from sycl_lint.analysis.detectors.races import Races
+from sycl_lint.analysis.detectors.fence_spaces import FenceSpaces
+from sycl_lint.analysis.detectors.global_races import GlobalRaces
+from sycl_lint.analysis.detectors.local_races import LocalRaces
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Side
 from sycl_lint.analysis.executor.events import Stage
@@ -25,7 +27,15 @@ from sycl_lint.analysis.limits import KEPT_RUNS, Limits
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, Link
 
-DETECTORS: tuple[type[Detector], ...] = (Coverage, Races, Bounds, Uninitialised, Divergences)
+DETECTORS: tuple[type[Detector], ...] = (
+    Coverage,
+    LocalRaces,
+    GlobalRaces,
+    FenceSpaces,
+    Bounds,
+    Uninitialised,
+    Divergences,
+)
 _KEEP_FLOW_EXACT = (GapKind.UNKNOWN_SIZE, GapKind.DATA_TEST)
 _Detector = TypeVar("_Detector", bound=Detector)
 

@@ -8,7 +8,7 @@ from sycl_lint.analysis.detectors import lane_faults
 from sycl_lint.analysis.detectors.bounds import Bounds
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.faults import Fault
-from sycl_lint.analysis.detectors.races import Races
+from sycl_lint.analysis.detectors.local_races import LocalRaces
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Comparison, Effect, WrongWidth, have_same_results, is_prefix
 from sycl_lint.analysis.executor.events import Undefined
@@ -83,7 +83,7 @@ def _wrong_results(runner: Runner, own: Run, is_required: bool) -> WrongWidth | 
         if width == own.width or width not in WIDTHS or (width not in usual and width > size):
             continue
         reference = runner.run(own.choice, width)
-        if any(not fault.needs and key not in own_faults for key, fault in reference[Races].faults.items()):
+        if any(not fault.needs and key not in own_faults for key, fault in reference[LocalRaces].faults.items()):
             continue  # it does not work there
         if not found and max(width, own.width) <= size and have_same_results(own[DataFlow], reference[DataFlow]):
             if not set(teams) - {width, own.width}:

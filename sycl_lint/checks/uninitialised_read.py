@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sycl_lint.analysis.detectors.races import Race
+from sycl_lint.analysis.detectors.local_races import LocalRace
 from sycl_lint.analysis.detectors.uninitialised import UninitialisedRead
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.checks._witnesses import (
@@ -41,7 +41,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
 
 def _reads(run: KernelRun) -> Iterable[tuple[UninitialisedRead, Sighting]]:
     """One that races with the store it lacks is a race."""
-    racing = {origin for race, _ in faults_in(run, Race) for origin in race.places}
+    racing = {origin for race, _ in faults_in(run, LocalRace) for origin in race.places}
     return first_for_each_allocation(
         each for each in faults_in(run, UninitialisedRead) if each[0].site.origin not in racing
     )

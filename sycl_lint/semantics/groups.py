@@ -104,6 +104,15 @@ class Scope(Enum):
     """The root group, or a group that is made for divergent code."""
 
 
+class Space(Enum):
+    """Each value is its bit in SPIR-V's memory semantics."""
+
+    LOCAL = 0x100
+    GLOBAL = 0x200
+
+
+UNFENCED_BY = {0: Space.GLOBAL, 1: Space.LOCAL}
+"""What a barrier leaves out, by the value of its `fence_space`."""
 SPIRV_SCOPES = {2: Scope.WORK_GROUP, 3: Scope.SUB_GROUP}
 AXES = {
     **{"local_id": Group.LOCAL_ID, "work_group_id": Group.GROUP_ID, "global_id": Group.GLOBAL_ID},

@@ -35,6 +35,8 @@ class Target(NamedTuple):
     """The work-items of a sub-group run in lock step."""
     barrier_waits_for_ended: bool | None
     """A work-group barrier waits for work-items that have returned, and so hangs. For a generic target: it may."""
+    barrier_fences_only_named_space: bool | None
+    """A barrier orders only the memory that its `fence_space` names. For a generic target: it may."""
     sub_group_barrier_is_work_groups: bool | None
     """A sub-group barrier is compiled as the work-group's, by an implementation that `uses_libclc_barriers`."""
     shares_host_memory: bool | None
@@ -112,6 +114,7 @@ def make_target(name: str, row: Table) -> Target:
         sizes_with_shuffles=tuple(row.get("sizes_with_shuffles", ())),
         keeps_step=row.get("keeps_step"),
         barrier_waits_for_ended=row.get("barrier_waits_for_ended"),
+        barrier_fences_only_named_space=row.get("barrier_fences_only_named_space"),
         sub_group_barrier_is_work_groups=row.get("sub_group_barrier_is_work_groups"),
         shares_host_memory=row.get("shares_host_memory"),
         waits_for_pageable_copies=row.get("waits_for_pageable_copies"),

@@ -15,6 +15,7 @@ from sycl_lint.analysis.gaps import Gap
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.variables import Origin
+from sycl_lint.semantics.groups import Space
 
 SEVERAL_TESTS = 2
 """In `Suppositions`: also one test that may bound an index, since only some work-items can pass that."""
@@ -35,6 +36,9 @@ class Stage(NamedTuple):
     sub_groups: Partition
     gaps: dict[tuple[object, Origin], Gap]
     """A listener that gives up adds its own."""
+    grid_inputs: int = 0
+    """Those that the global range depends on."""
+    work_group_inputs: int = 0
 
     def add_gap(self, gap: Gap) -> None:
         self.gaps.setdefault((gap.kind, gap.origin), gap)
@@ -67,6 +71,12 @@ class Ordering(NamedTuple):
     """Those that every sub-group passed."""
     fences: int = 0
     """All that the compiler moves no access across."""
+    explicit_fences: int = 0
+    """Those of them that are no part of a collective."""
+    work_group_syncs: Array | int = 0
+    """For each work-group, how many of the barriers it has passed."""
+    possible_waits: int = 0
+    """The loops and opaque calls in which work-items may have waited for any others."""
 
 
 class Action(Enum):
@@ -120,6 +130,9 @@ class Access:
         """The first byte, and the one past the last."""
         return (int(self.offsets.min()), int(self.offsets.max()) + self.size) if len(self.offsets) else (0, 0)
 
+    def offset_of(self, work_item: int) -> int:
+        return int(spread_over(self.offset.bits, len(self.active.mask))[work_item])
+
     @property
     def is_picked_by_data(self) -> bool:
         return len(self.work_items) < self.active.count
@@ -144,6 +157,8 @@ class Collective(NamedTuple):
     suppositions: Suppositions
     returned: Mask | None
     """The work-items that have left the functions on the way by a `return`."""
+    unfenced: frozenset[Space] = frozenset()
+    """Those that a barrier does not name."""
 
 
 class Undefined(Enum):

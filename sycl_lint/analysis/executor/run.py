@@ -1,6 +1,8 @@
 """Runs some work-groups of a launch."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from sycl_lint.analysis.executor.geometry import partitions
 from sycl_lint.analysis.executor.library.ids import index_argument
 from sycl_lint.analysis.executor.machine import KernelCall, Machine, Settings, Stop
 from sycl_lint.analysis.executor.memory import new_cell
+from sycl_lint.analysis.executor.numbers import inputs_of
 from sycl_lint.analysis.executor.objects import Datum, Pointer
 from sycl_lint.ir.types import UNKNOWN_TYPE, without_reference
 from sycl_lint.semantics.groups import is_hierarchical
@@ -26,7 +29,8 @@ class Ending(NamedTuple):
 
 def run(call: KernelCall, settings: Settings, make_listeners: Callable[[Stage], Sequence[Listener]]) -> Ending:
     """It uses up the private objects in `call`."""
-    stage = Stage(call.geometry, *partitions(call.geometry, settings.width), {})
+    work_group_inputs = reduce(or_, map(inputs_of, call.local_range), 0)
+    stage = Stage(call.geometry, *partitions(call.geometry, settings.width), {}, call.grid_inputs, work_group_inputs)
     machine, stop = Machine(call, settings, stage, make_listeners(stage)), None
     machine.is_group_scope = is_hierarchical(call.function)
     with np.errstate(all="ignore"):  # tokens are meant to overflow

@@ -14,7 +14,7 @@ from sycl_lint.analysis.executor.objects import Datum, Pointer
 from sycl_lint.analysis.executor.synchronising import collective, fence
 from sycl_lint.ir.types import BOOL, DIFFERENCE, SIZE, IntegerType, class_name
 from sycl_lint.semantics.device_library import OPERATIONS
-from sycl_lint.semantics.groups import Group, Scope, group_meaning, scope_of
+from sycl_lint.semantics.groups import UNFENCED_BY, Group, Scope, group_meaning, scope_of
 
 _LIMIT = np.iinfo(np.int64).max
 COMBINERS: dict[str, tuple[np.ufunc, int]] = {
@@ -37,7 +37,12 @@ def meet(invocation: Invocation, operation: Operation = Operation.OTHER) -> None
 def _barrier(invocation: Invocation) -> Datum | None:
     if scope_of(invocation.callee) is Scope.OTHER:
         return None
-    meet(invocation, Operation.BARRIER)
+    names_space = invocation.callee.name == "barrier" and len(invocation.given) == 2
+    space = invocation.operand(1) if names_space else None
+    # A space that is one of the inputs is the caller's promise.
+    unfenced = frozenset({UNFENCED_BY[space]} if type(space) is int and space in UNFENCED_BY else ())
+    is_sub_group = scope_of(invocation.callee) is Scope.SUB_GROUP
+    collective(invocation.machine, invocation.origin, invocation.callee.name, Operation.BARRIER, is_sub_group, unfenced)
     return 0
 
 

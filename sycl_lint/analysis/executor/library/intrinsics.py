@@ -6,7 +6,7 @@ from sycl_lint.analysis.executor.machine import Machine
 from sycl_lint.analysis.executor.objects import Datum
 from sycl_lint.analysis.executor.synchronising import attend, collective, synchronise
 from sycl_lint.analysis.gaps import GapKind
-from sycl_lint.semantics.groups import SPIRV_SCOPES, Group, Scope
+from sycl_lint.semantics.groups import SPIRV_SCOPES, Group, Scope, Space
 
 _ARRIVAL = "who came to the first half of a split barrier, and the stores until then"
 
@@ -24,9 +24,10 @@ def _local_stores(machine: Machine) -> int:
 def _barrier(invocation: Invocation) -> Datum | None:
     if (scope := _scope(invocation)) is None:
         return None
-    collective(
-        invocation.machine, invocation.origin, invocation.callee.name, Operation.BARRIER, scope is Scope.SUB_GROUP
-    )
+    semantics = invocation.operand(2) if len(invocation.given) > 2 else None
+    unfenced = frozenset(each for each in Space if type(semantics) is int and not semantics & each.value)
+    machine, name = invocation.machine, invocation.callee.name
+    collective(machine, invocation.origin, name, Operation.BARRIER, scope is Scope.SUB_GROUP, unfenced)
     return 0
 
 

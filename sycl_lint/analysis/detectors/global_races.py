@@ -1,0 +1,136 @@
+"""Finds races on global memory.
+
+All accesses of a run are kept. Those to shared elements are compared as `races.py` describes, twice: between
+work-groups, which no barrier orders, and within each work-group between two barriers. `harm.py` judges what is found.
+It misses work-groups that are not run, rounds that are skipped, and most addresses that data picks.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from sycl_lint.analysis.detectors.faults import Detector
+from sycl_lint.analysis.detectors.harm import Harm, tests_for
+from sycl_lint.analysis.detectors.races import Race, Touch, conflicts_by_step, racing, suspects, with_fewest_tests
+from sycl_lint.analysis.detectors.sharing import Shared, shared_among, touches_of, with_true_changes, within_work_groups
+from sycl_lint.analysis.executor.events import Access, Action, Stage
+from sycl_lint.analysis.executor.flow import Array, distinct
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, mix
+from sycl_lint.analysis.executor.objects import Allocation
+from sycl_lint.analysis.gaps import Gap, GapKind
+from sycl_lint.analysis.inputs.choosing import Variation
+
+
+@dataclass(frozen=True, kw_only=True)
+class GlobalRace(Race):
+    is_lost_update: bool
+    """Both work-items read the element and store it again, in one statement."""
+    distances: frozenset[int] | None = None
+    """A token for each distance between the ids of two racing work-items. Only where an address has a stride: an input
+    that the range does not depend on. Samples can make rows overlap, but then at another distance for each sample."""
+
+    @property
+    def variations(self) -> tuple[Variation, ...]:  # type: ignore[override]
+        return Race.variations if self.distances is None else (*Race.variations, Variation.EXTREME)
+
+    def could_show_in(self, own: Stage, other: Stage) -> bool:
+        ranges = zip(own.geometry.global_range, other.geometry.global_range, strict=True)
+        return own.geometry.local_range != other.geometry.local_range or all(old <= new for old, new in ranges)
+
+    def beside(self, other: Self) -> Self:
+        kept = super().beside(other)
+        if self.distances is None or other.distances is None:
+            return kept
+        common = self.distances & other.distances
+        return replace(kept, distances=common, by_step=kept.by_step if common else {})
+
+
+class GlobalRaces(Detector):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._accesses: list[Access] = []
+        self._stored: set[Allocation] = set()
+
+    def on_access(self, access: Access) -> None:
+        self._accesses.append(access)
+        if access.action is not Action.READ and not access.allocation.is_local:
+            self._stored.add(access.allocation)
+            if not access.atomic and access.is_picked_by_data:
+                self.stage.add_gap(
+                    Gap(GapKind.DATA_ADDRESS, access.site.origin, "data picks the address of this store")
+                )
+
+    def on_end(self) -> None:
+        count = len(self.stage.work_groups.owners)
+        by_allocation: dict[Allocation, list[Access]] = defaultdict(list)
+        for access in self._accesses if count > 1 else ():
+            if access.allocation in self._stored:
+                by_allocation[access.allocation].append(access)
+        for accesses in by_allocation.values():
+            if not all(each.atomic for each in accesses):
+                self._search(shared_among(touches_of(accesses), np.arange(count)))
+        self._accesses = []
+        self.__dict__.pop("_harm", None)
+
+    @cached_property
+    def _harm(self) -> Harm:
+        return Harm(self.stage, self._accesses)
+
+    def _search(self, shared: Shared) -> None:
+        if not shared.touches:
+            return
+        groups = self.stage.work_groups
+        marked = with_true_changes(*shared)
+        touches = [each._replace(tests=tests_for(each.access, each.work_items)) for each in marked]
+        if len(groups.starts) > 1:
+            self._compare_all(shared_among(touches, groups.owners), groups.owners, is_within=False)
+        if groups.size > 1:
+            within = within_work_groups(
+                self.stage, Shared(touches, shared.length), lambda each: each.ordering.work_group_syncs
+            )
+            self._compare_all(within, np.arange(len(groups.owners)), is_within=True)
+
+    def _compare_all(self, shared: Shared, parties: Array, is_within: bool) -> None:
+        for touches, first, second in suspects(self.stage, *shared, parties):
+            earlier, later = touches[first], touches[second]
+            ones, others = racing(self.stage, touches, first, second, shared.length)
+            is_apart = parties[earlier.work_items[ones]] != parties[later.work_items[others]]
+            if is_apart.any():
+                ones, others = self._harm.felt(earlier, later, ones[is_apart], others[is_apart])
+                if len(ones):
+                    self._found(earlier, later, ones, others, is_within)
+
+    def _found(self, earlier: Touch, later: Touch, ones: Array, others: Array, is_within: bool) -> None:
+        stage, harm = self.stage, self._harm
+        tests, ones, others = with_fewest_tests(earlier, later, ones, others)
+        inputs = earlier.access.offset.inputs | later.access.offset.inputs
+        has_stride = inputs & ~(stage.grid_inputs | stage.work_group_inputs | CHOICE_OF_GROUPS)
+        race = GlobalRace.between(
+            stage,
+            earlier.access,
+            later.access,
+            conflicts_by_step(stage, earlier, later, ones, others),
+            harm.needs(earlier, later, ones, others, tests, is_within),
+            inputs=inputs,
+            is_lost_update=harm.is_lost_update(earlier, later, ones, others),
+            distances=self._distances(earlier.work_items[ones], later.work_items[others]) if has_stride else None,
+        )
+        known = self.faults.get(race.key)
+        if isinstance(known, GlobalRace) and known.needs == race.needs:
+            distances = known.distances and known.distances | (race.distances or frozenset())
+            self.faults[race.key] = replace(known, by_step=race.by_step | known.by_step, distances=distances)
+        self.found(race)
+
+    def _distances(self, ones: Array, others: Array) -> frozenset[int]:
+        geometry, groups = self.stage.geometry, self.stage.work_groups
+        local_ids = np.stack(np.unravel_index(groups.positions, geometry.local_range), axis=1)
+        ids = np.array(geometry.groups)[groups.owners] * geometry.local_range + local_ids
+        tokens = np.zeros(len(ones), np.int64)
+        for axis in np.abs(ids[ones] - ids[others]).T:
+            tokens = mix(tokens, axis)
+        return frozenset(distinct(tokens).tolist())

@@ -1,0 +1,41 @@
+"""Tells whether work-items may keep order by a protocol of their own: a flag, a lock, or a ticket for the last to end.
+
+In each, one work-item signals after its access, and the other waits for that signal or tests it before its own. The
+values are not followed, so any such pair of signals counts.
+"""
+
+from sycl_lint.analysis.executor.events import Access, Action
+from sycl_lint.analysis.executor.objects import Allocation
+
+
+class Handshakes:
+    def __init__(self, accesses: list[Access]) -> None:
+        """`accesses` are all those of a run, in order."""
+        self.positions = {access: position for position, access in enumerate(accesses)}
+        self._fences = accesses[-1].ordering.explicit_fences
+        self._signals: dict[Allocation, tuple[int, int]] = {}
+        """The first and the last atomic or volatile access."""
+        self._first_poll = len(accesses)
+        """A read that a loop repeats while data lets it."""
+        for position, access in enumerate(accesses):
+            if access.atomic or access.is_volatile:
+                self._signals[access.allocation] = self._signals.get(access.allocation, (position,))[0], position
+            is_poll = access.loop and access.action is Action.READ and access.suppositions.conditions
+            if is_poll and not access.atomic and (access.is_volatile or access.ordering.explicit_fences):
+                self._first_poll = min(self._first_poll, position)
+
+    def may_order(self, one: Access, other: Access, is_within_work_group: bool) -> bool:
+        if one.ordering.possible_waits != other.ordering.possible_waits:
+            return True
+        return any(self._may_follow(*pair, is_within_work_group) for pair in ((one, other), (other, one)))
+
+    def _may_follow(self, second: Access, first: Access, is_within_work_group: bool) -> bool:
+        at = self.positions[second]
+        if not (second.suppositions.conditions or second.ordering.possible_waits or self._first_poll <= at):
+            return False
+        if second.ordering.explicit_fences or first.ordering.explicit_fences < self._fences:
+            return True
+        return any(
+            earliest <= at and self.positions[first] <= latest and (is_within_work_group or not allocation.is_local)
+            for allocation, (earliest, latest) in self._signals.items()
+        )
