@@ -12,7 +12,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from deletions import Deletion, Excerpt, Experiment, code_in_folder, run_experiment
+from deletions import Deletion, Experiment, run_experiment
+from program_text import Excerpt, code_in_folder
 
 from sycl_lint.source.text import closing_bracket
 
@@ -34,7 +35,8 @@ def _copies_to_host(folder: Path) -> Iterator[Deletion]:
             if (wait := _WAIT.match(code, end)) and len(names) == 2 and all(names):
                 target, source = names if copy[1] == b"memcpy" else names[::-1]
                 if on_device.intersection(source) and not on_device.intersection(target):
-                    yield Deletion(folder, Excerpt(path, *wait.span(1)), _matters(code[wait.end() :], target[0]))
+                    matters = _matters(code[wait.end() :], target[0])
+                    yield Deletion(folder, Excerpt(path, *wait.span(1)), b"", matters)
 
 
 def _matters(following: bytes, target: bytes) -> bool:
@@ -48,5 +50,5 @@ def shuffled_deletions(programs: list[Path], seed: int) -> list[Deletion]:
 
 
 if __name__ == "__main__":
-    experiment = Experiment(__doc__, shuffled_deletions, ("missing-wait",), _TARGET_WITH_ASYNCHRONOUS_COPIES, 100, b"")
+    experiment = Experiment(__doc__, shuffled_deletions, ("missing-wait",), _TARGET_WITH_ASYNCHRONOUS_COPIES, 100)
     sys.exit(run_experiment(experiment))

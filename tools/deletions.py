@@ -2,34 +2,31 @@
 
 import argparse
 import os
+import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from program_text import Excerpt
+
 from sycl_lint.config.options import Options
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.errors import UsageError
 from sycl_lint.report.contents import Report
 from sycl_lint.session import Session
-from sycl_lint.source.lexer import blank, code_of
+from sycl_lint.source.lexer import blank
 
-_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".cuh", ".inc", ".sycl")
 _PROBE = b"deleted_code_probe"
-
-
-class Excerpt(NamedTuple):
-    path: Path
-    start: int
-    end: int
 
 
 class Deletion(NamedTuple):
     program: Path
     code: Excerpt
+    replacement: bytes
     matters: bool = True
 
     def __str__(self) -> str:
@@ -45,33 +42,42 @@ class Experiment(NamedTuple):
     rules: tuple[str, ...]
     targets: str
     deletions: int
-    replacement: bytes
-    """The statement that takes the place of the code. Empty if that is only a part of one."""
+    forced_includes: tuple[str, ...] = ()
+    """The headers that declare what the replacements use."""
 
 
-def code_in_folder(folder: Path) -> dict[Path, bytes]:
-    files = (path for path in sorted(folder.rglob("*")) if path.suffix in _SUFFIXES and path.is_file())
-    return {path: code_of(path.read_bytes()) for path in files}
+def one_for_each_kernel(kernels: Iterable[list[Deletion]], seed: int) -> list[Deletion]:
+    """Shuffled. Kernels that share a helper never lose the same code."""
+    chance = random.Random(seed)
+    drawn: dict[Excerpt, Deletion] = {}
+    for deletions in kernels:
+        if unused := [deletion for deletion in deletions if deletion.code not in drawn]:
+            deletion = chance.choice(unused)
+            drawn[deletion.code] = deletion
+    return chance.sample(list(drawn.values()), len(drawn))
 
 
-def _options_for(program: Path, targets: str) -> Options:
+def _options_for(program: Path, experiment: Experiment) -> Options:
     makefile = program / "Makefile"
     recipe = makefile.read_text(errors="replace") if makefile.is_file() else ""
     named = [program / folder for folder in re.findall(r"\s-I ?([\w./+-]+)", recipe)]
     sibling = program.with_name(program.name.removesuffix("-sycl") + "-cuda")
     folders = (folder for folder in (program, *named, sibling, program.parent / "include") if folder.is_dir())
     include_dirs = tuple(dict.fromkeys(os.path.normpath(folder) for folder in folders))
-    flags = CompileFlags(include_dirs=include_dirs, macros=("-DUSE_GPU",))
-    return Options(paths=(str(program),), targets=(targets,), flags=flags, jobs=1)
+    flags = CompileFlags(include_dirs=include_dirs, macros=("-DUSE_GPU",), forced_includes=experiment.forced_includes)
+    warnings = ("no-everything", *experiment.rules)
+    return Options(paths=(str(program),), targets=(experiment.targets,), flags=flags, warnings=warnings, jobs=1)
 
 
-def _replaced(excerpt: Excerpt, statement: bytes) -> bytes:
+def replaced(excerpt: Excerpt, replacement: bytes) -> bytes:
     """Lines stay where they are, so that diagnostics can be compared."""
     text = excerpt.path.read_bytes()
-    following = code_of(text)[excerpt.end :].lstrip()[:1]
-    semicolon = b"" if following in b";:,)" or not statement else b";"  # A macro may have brought its own.
-    gap = blank(text[excerpt.start : excerpt.end])
-    return text[: excerpt.start] + statement + semicolon + gap + text[excerpt.end :]
+    return text[: excerpt.start] + replacement + blank(text[excerpt.start : excerpt.end]) + text[excerpt.end :]
+
+
+def _probe_for(replacement: bytes) -> bytes:
+    """An undeclared name that fits in the same place."""
+    return b"," + _PROBE if not replacement else _PROBE + b";" if replacement.endswith(b";") else _PROBE
 
 
 def _faults_in(report: Report, rules: tuple[str, ...]) -> set[tuple[str, str, int]]:
@@ -81,16 +87,16 @@ def _faults_in(report: Report, rules: tuple[str, ...]) -> set[tuple[str, str, in
 
 def _is_reported(experiment: Experiment, deletion: Deletion) -> bool | None:
     """None if the code is not compiled, as in a branch of `#if` that is not taken."""
-    options, path, rules = _options_for(deletion.program, experiment.targets), deletion.code.path, experiment.rules
+    options, path, rules = _options_for(deletion.program, experiment), deletion.code.path, experiment.rules
     with Session() as session:
-        session.open_file(path, _replaced(deletion.code, experiment.replacement))
+        session.open_file(path, replaced(deletion.code, deletion.replacement))
         report = session.check(options)
         session.close_file(path)
         if (faults := _faults_in(report, rules)) and faults - _faults_in(session.check(options), rules):
             return True
         if report.failures or report.incomplete:
             return False
-        session.open_file(path, _replaced(deletion.code, _PROBE if experiment.replacement else b"," + _PROBE))
+        session.open_file(path, replaced(deletion.code, _probe_for(deletion.replacement)))
         probed = session.check(options._replace(show_remarks=True))
         return False if any(_PROBE.decode() in error.message for error in probed.clang_errors) else None
 
