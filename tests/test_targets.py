@@ -16,7 +16,7 @@ from sycl_lint.targets.targets import all_targets, matches_glob, resolve_target
 seeded = settings(derandomize=True, deadline=None, database=None)
 SOURCED = (
     "sub_group_sizes max_work_group_size max_work_item_sizes max_group_counts local_memory_bytes "
-    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step "
+    "static_local_memory_bytes kernel_argument_bytes aspects vendor_id keeps_step stops_at_misaligned_access "
     "barrier_waits_for_ended barrier_fences_only_named_space sub_group_barrier_is_work_groups"
 )
 

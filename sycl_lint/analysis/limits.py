@@ -63,6 +63,10 @@ MOST_OTHER_WORK_GROUPS = 4
 """Those that are tried, where the code states none, to see whether a fault needs one."""
 MOST_TOWERING_INPUTS = 3
 """Those that are each tried far above the rest, to see whether a fault needs them."""
+LARGEST_SIZE = 5 << 30
+"""What a 64-bit input grows to, in the search for overflows. Its lower half is a size too."""
+MOST_LARGE_INPUTS = 8
+"""Those that each grow alone in that search. Later ones grow only with the rest."""
 
 # The executor: the size of a value.
 
@@ -78,6 +82,8 @@ DEEPEST_KERNEL_CALL = 40
 """Gap `unsupported`."""
 LARGEST_LOCAL_MEMORY = 1 << 20
 """In bytes, for an allocation of unknown size."""
+WIDEST_ACCESS = 16
+"""In bytes. A GPU uses a larger object in such parts, so none needs more alignment."""
 LONGEST_COPY = 256
 """In bytes. A longer `memcpy` goes word by word, as a loop does."""
 

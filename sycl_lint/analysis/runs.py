@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from sycl_lint.analysis.detectors.alignment import Alignment
 from sycl_lint.analysis.detectors.bounds import Bounds
 from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
@@ -14,6 +15,7 @@ from sycl_lint.analysis.detectors.faults import Detector, Fault
 from sycl_lint.analysis.detectors.fence_spaces import FenceSpaces
 from sycl_lint.analysis.detectors.global_races import GlobalRaces
 from sycl_lint.analysis.detectors.local_races import LocalRaces
+from sycl_lint.analysis.detectors.overflow import Overflows
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Side
 from sycl_lint.analysis.executor.events import Stage
@@ -35,6 +37,8 @@ DETECTORS: tuple[type[Detector], ...] = (
     Bounds,
     Uninitialised,
     Divergences,
+    Overflows,
+    Alignment,
 )
 _KEEP_FLOW_EXACT = (GapKind.UNKNOWN_SIZE, GapKind.DATA_TEST)
 _Detector = TypeVar("_Detector", bound=Detector)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sycl_lint.analysis.host.values import Sequence, Value
 from sycl_lint.checks._findings import finding
+from sycl_lint.checks._id_limits import id_limit
 from sycl_lint.checks._least_sizes import least_global_range, least_group_count, least_work_group
 from sycl_lint.checks._shapes import largest, largest_product, launches_by_target
 from sycl_lint.ir.variables import Origin
@@ -12,12 +13,6 @@ from sycl_lint.program.launches import Launch
 from sycl_lint.program.scene import Scene
 from sycl_lint.semantics import properties
 from sycl_lint.targets.targets import Target
-
-_ID_LIMITS = {
-    "int": (2**31 - 1, "INT_MAX", "-fno-sycl-id-queries-fit-in-int"),
-    "uint": (2**32 - 1, "UINT_MAX", "-fsycl-id-queries-range=size_t"),
-}
-"""For each type of ids: the largest global range, its name, and the flag that lifts it."""
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
@@ -45,11 +40,9 @@ def _in_one_dimension(scene: Scene, launch: Launch, target: Target) -> Iterator[
 
 
 def _in_all(scene: Scene, launch: Launch, target: Target) -> Iterator[Anchored]:
-    """DPC++ lets the optimiser assume that ids fit in 32 bits, and checks that on the host."""
-    id_type = scene.unit.flags.generation.id_type or "int"
-    if scene.unit.implementation.name != "dpcpp" or id_type not in _ID_LIMITS:
+    if not (found := id_limit(scene)):
         return
-    limit, name, cure = _ID_LIMITS[id_type]
+    limit, name, cure = found
     whole = _global_extents(launch)
     stated = largest_product(whole)
     size = stated or least_global_range(scene, launch, whole, limit)

@@ -119,6 +119,9 @@ class _ClangRecordReader:
     def bytes(self) -> int | None:
         return self.info.bytes
 
+    def alignment(self) -> int | None:
+        return max(1, libclang.align_of(self.info.type)) if self.info.bytes else None
+
     def spelling(self) -> str:
         return self.info.spelling
 

@@ -184,6 +184,12 @@ class Program:
         resolved = [at for at, each in named if self.declarations.function(each) is function]
         return [*resolved, *(at for at, candidates in scan.overloads.items() if function in candidates)]
 
+    def has_lowered_alignment(self, origin: Origin) -> bool:
+        if not isinstance(origin, Cursor):
+            return False
+        written = libclang.type_of(origin)
+        return bool(libclang.align_of(written) < libclang.align_of(libclang.canonical_type(written)))
+
     def macros_behind(self, origin: Origin) -> list[Definition]:
         """The macros that an expression or attribute came from, outermost first."""
         if not isinstance(origin, Cursor):

@@ -96,6 +96,7 @@ class OtherType:
 class RecordReader(Protocol):
     @property
     def bytes(self) -> int | None: ...
+    def alignment(self) -> int | None: ...
     def spelling(self) -> str: ...
     def fields(self) -> list[Variable]: ...
     def bases(self) -> list[RecordType]: ...
@@ -130,6 +131,11 @@ class RecordType:
     @property
     def sycl_name(self) -> str:
         return self.name if self.namespace == "sycl" else ""
+
+    @cached_property
+    def alignment(self) -> int | None:
+        """In bytes."""
+        return self.reader.alignment()
 
     @cached_property
     def spelling(self) -> str:

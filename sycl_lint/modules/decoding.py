@@ -137,6 +137,10 @@ class _ImportedClass(_Record):
         size: int | None = self["bytes"]
         return size
 
+    def alignment(self) -> int | None:
+        found: int | None = self["alignment"]
+        return found
+
     def spelling(self) -> str:
         return str(self["spelling"])
 

@@ -157,6 +157,7 @@ class Encoder:
         return found | {
             "symbol": self._program.symbol(record),
             "fields": [each for each in record.fields if not (is_builtin and each.name.startswith("__"))],
+            "alignment": record.alignment,
             "bases": record.bases,
             "base_offsets": record.base_offsets,
             "arguments": record.arguments,

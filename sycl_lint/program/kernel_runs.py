@@ -17,6 +17,7 @@ from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.choosing import relevant_conditions
 from sycl_lint.analysis.inputs.drafting import Draft
 from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns
+from sycl_lint.analysis.possible_overflows import PossibleOverflows
 from sycl_lint.analysis.runs import Budget, Subject
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _LEFT_OUT = Gap(GapKind.BUDGET, None, "some of its launches or instantiations were not run", MORE_EFFORT)
-_ANALYSES = frozenset({"lanes", "collectives"})
+_ANALYSES = frozenset({"lanes", "collectives", "sizes"})
 
 
 class KernelRun(NamedTuple):
@@ -62,6 +63,8 @@ class KernelRuns:
         self._served: set[tuple[Span, Target]] = set()
         """Whatever the budget, each kernel as it is written gets one launch for each target."""
         self._started: dict[Hashable, LaunchRuns] = {}
+        self._sources: dict[LaunchRuns, tuple[Subject, Blueprint]] = {}
+        self._overflows: dict[LaunchRuns, PossibleOverflows] = {}
         self._models: dict[Hashable, Kernel] = {}
         self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
         for kernel in (each for each in scene.kernels.values() if self._is_on and not each.function.is_pattern):
@@ -93,6 +96,15 @@ class KernelRuns:
             each.forget_runs()
         self._last_ported = set(launches)
         return outcome
+
+    def possible_overflows(self, run: KernelRun, most_work_items: int) -> PossibleOverflows:
+        """One width stands for all."""
+        if run.launch_runs not in self._overflows:
+            host_side, source = self._scene.host_side, self._sources[run.launch_runs]
+            self._overflows[run.launch_runs] = PossibleOverflows(
+                host_side.terms.world.algebra, *source, host_side.limits, run.width, most_work_items
+            )
+        return self._overflows[run.launch_runs]
 
     def _run(self, kernel: Kernel) -> None:
         scene, first = self._scene, len(self.runs)
@@ -143,6 +155,7 @@ class KernelRuns:
                     self._started[key] = LaunchRuns(
                         self._scene.host_side.terms.world.algebra, subject, blueprint, budget, width
                     )
+                    self._sources[self._started[key]] = subject, blueprint
                 if key not in seen:
                     seen.add(key)
                     self._served.add((place, target))

@@ -92,6 +92,9 @@ class Standard(Enum):
     READ_NUMBER = auto()
     CLASSIFY_CHARACTER = auto()
 
+    MAKE_DISTRIBUTION = auto()
+    DRAW = auto()
+
 
 _OPERATORS = "operator" + ",operator".join(
     ("==", "!=", "<", ">", "<=", ">=", "+", "-", "+=", "-=", "++", "--", "*", "->", "[]")
@@ -163,6 +166,8 @@ _meaning = MeaningTable(
         Standard.PART_OF_TEXT: f"std::{_STRINGS}::substr",
         Standard.READ_NUMBER: "atoi,atol,atof,strtol,strtoul,strtod std::stoi,stol,stoul,stoll,stof,stod",
         Standard.CLASSIFY_CHARACTER: "isdigit,isalpha,isspace std::isdigit,isalpha,isspace",
+        Standard.MAKE_DISTRIBUTION: _constructors("uniform_int_distribution"),
+        Standard.DRAW: "std::uniform_int_distribution::operator()",
     }
 )
 

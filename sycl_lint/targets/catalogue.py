@@ -39,6 +39,8 @@ class Target(NamedTuple):
     """A barrier orders only the memory that its `fence_space` names. For a generic target: it may."""
     sub_group_barrier_is_work_groups: bool | None
     """A sub-group barrier is compiled as the work-group's, by an implementation that `uses_libclc_barriers`."""
+    stops_at_misaligned_access: bool | None
+    """Such an access may end the kernel. If not, it may give wrong results."""
     shares_host_memory: bool | None
     """Its kernels and the host can follow each other's pointers, whatever the system."""
     waits_for_pageable_copies: bool | None
@@ -116,6 +118,7 @@ def make_target(name: str, row: Table) -> Target:
         barrier_waits_for_ended=row.get("barrier_waits_for_ended"),
         barrier_fences_only_named_space=row.get("barrier_fences_only_named_space"),
         sub_group_barrier_is_work_groups=row.get("sub_group_barrier_is_work_groups"),
+        stops_at_misaligned_access=row.get("stops_at_misaligned_access"),
         shares_host_memory=row.get("shares_host_memory"),
         waits_for_pageable_copies=row.get("waits_for_pageable_copies"),
         waits_before_freeing=row.get("waits_before_freeing"),

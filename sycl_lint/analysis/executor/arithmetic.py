@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sycl_lint.analysis.executor import wraps
 from sycl_lint.analysis.executor.flow import Array
 from sycl_lint.analysis.executor.numbers import (
     Bits,
@@ -23,6 +24,7 @@ from sycl_lint.analysis.executor.numbers import (
     select,
     token_of,
     uncounted,
+    wrap_of,
     wrapped,
 )
 from sycl_lint.analysis.limits import DEEPEST_DERIVATION
@@ -45,8 +47,18 @@ def binary(name: str, left: Scalar, right: Scalar, operands: Type) -> Scalar:
         known = _on_constants(name, left, right, operands)  # type: ignore[arg-type]
         if known is None:
             return Number(_on_tokens(name, as_number(left).bits, as_number(right).bits), True)
-        return _sampled(known, name, left, right, operands) if Sample in (type(left), type(right)) else known
-    one, other = as_number(left), as_number(right)
+        if Sample not in (type(left), type(right)):
+            return known
+        result, has_wrapped = _sampled(known, name, left, right, operands), wrap_of(left) or wrap_of(right)
+    else:
+        one, other = as_number(left), as_number(right)
+        result, has_wrapped = _on_numbers(name, one, other, operands, left, right), one.wrap or other.wrap
+    if has_wrapped and type(operands) is IntegerType:
+        return wraps.computed(name, left, right, result, operands)
+    return result
+
+
+def _on_numbers(name: str, one: Number, other: Number, operands: Type, left: Scalar, right: Scalar) -> Scalar:
     unknown = either(one.unknown, other.unknown)
     kind = operands if type(operands) is IntegerType else SIZE
     if unknown is False:
@@ -78,13 +90,13 @@ def _is_by_id(number: Number) -> bool:
 
 
 def _sampled(known: Scalar, name: str, left: Scalar, right: Scalar, operands: Type) -> Scalar:
-    if type(known) is not int:
+    if type(known) is not int or not (inputs := inputs_of(left) | inputs_of(right)):
         return known
     samples = [each for each in (left, right) if type(each) is Sample]
     depth = 1 + max(each.depth for each in samples)
     sides = [each.derivation if type(each) is Sample else each for each in (left, right)]
     is_kept = depth <= DEEPEST_DERIVATION and None not in sides
-    return sample(known, inputs_of(left) | inputs_of(right), (name, *sides, operands) if is_kept else None, depth)
+    return sample(known, inputs, (name, *sides, operands) if is_kept else None, depth)
 
 
 def _kind_of_test(name: str, one: Number, other: Number, operands: Type) -> Hint | None:
@@ -182,17 +194,25 @@ def unary(name: str, operand: Scalar, result: Type) -> Scalar:
     if not isinstance(operand, Number):
         return binary("==", operand, 0, result) if type(operand) is Sample else int(not operand)
     negated = operand.copy()
-    negated.bits = wrapped(1 - operand.bits)
+    negated.bits, negated.wrap = wrapped(1 - operand.bits), None
     return negated
 
 
 def convert(value: Scalar, source: Type, to: Type) -> Scalar:
     """A token stays as it is."""
+    result = _converted(value, source, to)
+    if result is not value and wrap_of(value) and type(to) is IntegerType:
+        return wraps.converted(value, result, to)
+    return result
+
+
+def _converted(value: Scalar, source: Type, to: Type) -> Scalar:
     if type(to) is IntegerType:
         if to.bits == 1:
             return value if source is to else binary("!=", value, 0, source)
         if isinstance(value, int):
-            return to.convert(value)
+            fitted = to.convert(value)
+            return fitted if fitted is value or not inputs_of(value) else sample(fitted, inputs_of(value), None, 1)
         if isinstance(value, float):
             return to.convert(int(value)) if math.isfinite(value) else as_number(value)
         is_widened = type(source) is IntegerType and to.low <= source.low and source.high <= to.high

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sycl_lint.analysis.executor import arithmetic, memory, merging
+from sycl_lint.analysis.executor import arithmetic, memory, merging, overflows
 from sycl_lint.analysis.executor.flow import Array
 from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.executor.machine import Machine, evaluate
 from sycl_lint.analysis.executor.numbers import Scalar, as_number, spread_over
 from sycl_lint.analysis.executor.objects import NUMBERS, Pointer
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import DIFFERENCE, Home, IntegerType, PointerType
+from sycl_lint.ir.types import DIFFERENCE, Home, IntegerType, PointerType, integer_type
 from sycl_lint.ir.variables import Variable
 from sycl_lint.ir.walk import changed_variables, children, walk
 
@@ -135,7 +135,10 @@ def advance(machine: Machine, counted: CountedLoop, rounds: Scalar) -> None:
     for update in counted.counters.values():
         address, stride = evaluate(update.address, machine), evaluate(update.operand, machine)
         sign = 1 if update.operator == "+" else -1
-        distance = arithmetic.binary("*", merging.as_scalar(machine, stride), sign, DIFFERENCE)
+        stride, kind = merging.as_scalar(machine, stride), update.computed_as
+        if type(kind) is IntegerType and not kind.is_signed:  # a negative one has wrapped
+            stride = arithmetic.convert(stride, kind, integer_type(kind.bits, True))
+        distance = arithmetic.binary("*", stride, sign, DIFFERENCE)
         distance = arithmetic.binary("*", distance, rounds, DIFFERENCE)
         old = memory.load(machine, address, update.type, None)
         if type(update.type) is PointerType:
@@ -143,4 +146,5 @@ def advance(machine: Machine, counted: CountedLoop, rounds: Scalar) -> None:
         else:
             total = arithmetic.binary("+", merging.as_scalar(machine, old), distance, DIFFERENCE)
             new = arithmetic.convert(total, DIFFERENCE, update.type)
+            new = overflows.converted(machine, total, new, DIFFERENCE, update.type, update.origin, update.operator)
         memory.store(machine, address, new, update.type, None)

@@ -195,6 +195,9 @@ class Listener:
     def on_access(self, access: Access) -> None:
         """Of local or global memory."""
 
+    def on_odd_address(self, access: Access, alignment: int) -> None:
+        """A whole object is about to be used, at an address that its alignment may not divide."""
+
     def on_private_array(self, origin: Origin) -> None:
         """An element of one is used. Other uses of private memory are not told."""
 

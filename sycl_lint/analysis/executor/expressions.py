@@ -3,9 +3,21 @@
 from functools import partial
 from itertools import zip_longest
 
-from sycl_lint.analysis.executor import addresses, arithmetic, assembly, calls, lanes, memory, merging
+from sycl_lint.analysis.executor import (
+    addresses,
+    alignment,
+    arithmetic,
+    assembly,
+    calls,
+    lanes,
+    memory,
+    merging,
+    overflows,
+    wraps,
+)
 from sycl_lint.analysis.executor.bit_fields import bit_field_at, packed
 from sycl_lint.analysis.executor.branches import fork
+from sycl_lint.analysis.executor.events import Action
 from sycl_lint.analysis.executor.layout import leaves, offset_of, placed, size_of
 from sycl_lint.analysis.executor.library.vectors import assembled
 from sycl_lint.analysis.executor.machine import Machine, Stop, evaluate, execute, runs
@@ -17,6 +29,7 @@ from sycl_lint.ir.arithmetic import COMPARISONS
 from sycl_lint.ir.types import (
     BOOL,
     DIFFERENCE,
+    INT,
     UNKNOWN_TYPE,
     ArrayType,
     Home,
@@ -110,6 +123,8 @@ def _element(element: nodes.Element, machine: Machine) -> Datum:
 @runs(nodes.Offset)
 def _offset(offset: nodes.Offset, machine: Machine) -> Datum:
     pointer, count = evaluate(offset.pointer, machine), evaluate(offset.count, machine)
+    if type(count) is int and type(offset.count) is nodes.Constant:
+        count = overflows.of_constant(machine, count, offset.count.type, offset.origin)
     return memory.moved(machine, pointer, merging.as_scalar(machine, count), size_of(offset.element))
 
 
@@ -134,7 +149,9 @@ def _load(load: nodes.Load, machine: Machine) -> Datum:
             return Bundle({at: (cell.sizes[at], part) for at, part in cell.slots.items()})
     if bit_field := bit_field_at(machine, address):
         return bit_field.load(machine, load.origin)
-    return memory.load(machine, evaluate(address, machine), load.type, load.origin, load.is_volatile)
+    pointer = evaluate(address, machine)
+    alignment.check(machine, pointer, load.type, Action.READ, load.origin, address)
+    return memory.load(machine, pointer, load.type, load.origin, load.is_volatile)
 
 
 @runs(nodes.Store)
@@ -144,6 +161,7 @@ def _store(store: nodes.Store, machine: Machine) -> Datum:
         bit_field.store(machine, value, store.origin)
         return Pointer(memory.new_cell(machine, value, store.type))
     address = evaluate(store.address, machine)
+    alignment.check(machine, address, store.type, Action.STORE, store.origin, store.address)
     memory.store(machine, address, value, store.type, store.origin, store.is_volatile)
     return address
 
@@ -152,6 +170,7 @@ def _store(store: nodes.Store, machine: Machine) -> Datum:
 def _update(update: nodes.Update, machine: Machine) -> Datum:
     operand, bit_field = evaluate(update.operand, machine), bit_field_at(machine, update.address)
     address = bit_field.copy(machine, update.origin) if bit_field else evaluate(update.address, machine)
+    alignment.check(machine, address, update.type, Action.READ, update.origin, update.address)
     old = memory.load(machine, address, update.type, update.origin, update.is_volatile)
     amount = merging.as_scalar(machine, operand)
     if type(update.type) is PointerType:
@@ -189,13 +208,16 @@ def _convert(conversion: nodes.Convert, machine: Machine) -> Datum:
 def _converted(machine: Machine, value: Scalar, source: Type, to: Type, origin: Origin) -> Scalar:
     if source is to:
         return value
-    result = arithmetic.convert(value, source, to)
+    result = overflows.converted(machine, value, arithmetic.convert(value, source, to), source, to, origin)
     return lanes.narrowed(machine, result, source, to, origin) if machine.settings.watches_lanes else result
 
 
 @runs(nodes.Unary)
 def _unary(unary: nodes.Unary, machine: Machine) -> Datum:
-    return arithmetic.unary(unary.operator, merging.as_scalar(machine, evaluate(unary.operand, machine)), unary.type)
+    operand = merging.as_scalar(machine, evaluate(unary.operand, machine))
+    if unary.operator == "-" and type(unary.type) is IntegerType:
+        return _compute(machine, "-", 0, operand, unary.type, None)
+    return arithmetic.unary(unary.operator, operand, unary.type)
 
 
 @runs(nodes.Binary)
@@ -248,6 +270,8 @@ def _is_literal(expression: nodes.Expression) -> bool:
 
 def _compute(machine: Machine, name: str, left: Scalar, right: Scalar, operands: Type, origin: Origin) -> Scalar:
     result = arithmetic.binary(name, left, right, operands)
+    if type(operands) is IntegerType and operands.bits == INT.bits and name in wraps.GROWING:
+        result = overflows.computed(machine, name, left, right, result, operands, origin)
     if type(result) is Number and type(operands) is IntegerType:
         if name in ("<<", ">>") and type(right) is Sample and right >= operands.bits:
             machine.ask_for_smaller_inputs(right, right // _LIKELY_EXPONENT)

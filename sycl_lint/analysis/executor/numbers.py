@@ -16,6 +16,8 @@ from zlib import crc32
 import numpy as np
 
 from sycl_lint.analysis.executor.flow import Array, Flow, Join, Mask, Move, Select, joined, steered
+from sycl_lint.ir.functions import Function
+from sycl_lint.ir.types import IntegerType
 from sycl_lint.ir.variables import Origin
 
 Bits: TypeAlias = Any
@@ -29,14 +31,31 @@ _FIRST_FACTOR, _SECOND_FACTOR = 0x1E3779B97F4A7C15, 0x3F58476D1CE4E5B9
 _STANDS_FOR_INFINITY = 1e9
 
 
+class Wrap(NamedTuple):
+    """A number has left its type, on the way to this one."""
+
+    loss: Bits
+    """What must be added to this one to give what wider types would. It is 0 for the work-items that are right."""
+    origin: Origin
+    function: Function
+    operator: str
+    """Empty for a conversion."""
+    type: IntegerType
+    exact: Bits
+    """The number that did not fit."""
+    inputs: int
+    """Those that it depends on."""
+
+
 class Sample(int):
-    """A value that was chosen for one of the program's inputs, or worked out from such values."""
+    """A value that was chosen for one of the program's inputs, or worked out from such values or from a wrapped one."""
 
     inputs: int
     """A bit for each of them."""
     derivation: Any
     """What the caller gave it, or `(operator, left, right, type)` of other derivations and numbers, or None."""
     depth: int
+    wrap: Wrap | None = None
 
 
 def sample(number: int, inputs: int, derivation: Any, depth: int = 0) -> Sample:
@@ -72,7 +91,7 @@ class Hint(Enum):
 
 
 class Number:
-    __slots__ = ("bits", "flow", "hint", "inputs", "poison", "unknown")
+    __slots__ = ("bits", "flow", "hint", "inputs", "poison", "unknown", "wrap")
 
     def __init__(
         self,
@@ -82,6 +101,7 @@ class Number:
         flow: Flow | None = None,
         hint: Team | Hint | None = None,
         inputs: int = 0,
+        wrap: Wrap | None = None,
     ) -> None:
         self.bits = bits
         self.unknown = unknown
@@ -91,13 +111,13 @@ class Number:
 
         One more if that is a fault whatever the data, as a lane mask that is too narrow is.
         """
-        self.flow, self.hint, self.inputs = flow, hint, inputs
+        self.flow, self.hint, self.inputs, self.wrap = flow, hint, inputs, wrap
 
     def with_bits(self, bits: Bits, unknown: bool | Mask = True) -> Number:
         return Number(bits, unknown, self.poison, self.flow, None, self.inputs)
 
     def copy(self) -> Number:
-        return Number(self.bits, self.unknown, self.poison, self.flow, self.hint, self.inputs)
+        return Number(self.bits, self.unknown, self.poison, self.flow, self.hint, self.inputs, self.wrap)
 
 
 Scalar: TypeAlias = int | float | Number
@@ -121,8 +141,10 @@ def token_of(name: str) -> int:
 def as_number(value: Scalar) -> Number:
     if isinstance(value, Number):
         return value
+    if type(value) is Sample:
+        return Number(wrapped(int(value)), inputs=value.inputs, wrap=value.wrap)
     if isinstance(value, int):
-        return Number(wrapped(int(value)), inputs=value.inputs if type(value) is Sample else 0)
+        return Number(wrapped(int(value)))
     if abs(value) >= _STANDS_FOR_INFINITY:  # what a minimum or a maximum starts from
         return Number(int(math.copysign(1, value)) * (_HALF_RANGE - 1), True)
     return Number(int(value) if value.is_integer() else mix(hash(value), 0), True)
@@ -130,6 +152,26 @@ def as_number(value: Scalar) -> Number:
 
 def inputs_of(value: object) -> int:
     return value.inputs if isinstance(value, Number | Sample) else 0
+
+
+def wrap_of(value: Scalar) -> Wrap | None:
+    return getattr(value, "wrap", None)
+
+
+def with_wrap(value: Scalar, wrap: Wrap | None) -> Scalar:
+    if wrap is wrap_of(value) or isinstance(value, float):
+        return value
+    marked: Number | Sample
+    if isinstance(value, Number):
+        marked = value.copy()
+    elif type(value) is Sample and value.inputs:
+        marked = sample(value, value.inputs, value.derivation, value.depth)
+    elif wrap:
+        marked = sample(value, 0, int(value), 1)
+    else:
+        return int(value)
+    marked.wrap = wrap
+    return marked
 
 
 def either(one: bool | Mask, other: bool | Mask) -> bool | Mask:
@@ -175,7 +217,18 @@ def select(mask: Mask, chosen: Scalar, other: Scalar) -> Scalar:
         one.flow if one.flow is two.flow else Select(mask, one.flow, two.flow),
         one.hint or two.hint,
         one.inputs | two.inputs,
+        (one.wrap or two.wrap) and _selected_wrap(mask, one.wrap, two.wrap),
     )
+
+
+def _selected_wrap(mask: Mask, one: Wrap | None, two: Wrap | None) -> Wrap | None:
+    loss = np.where(mask, one.loss if one else 0, two.loss if two else 0)
+    if not loss.any():
+        return None
+    if one and two and one.origin == two.origin:
+        return one._replace(loss=loss, exact=np.where(mask, one.exact, two.exact))
+    blamed = one if loss[mask].any() else two
+    return blamed and blamed._replace(loss=loss)
 
 
 def blend(test: Number, if_true: Scalar, if_false: Scalar) -> Scalar:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
 
-from sycl_lint.analysis.executor import calls, memory, merging
+from sycl_lint.analysis.executor import alignment, calls, memory, merging
+from sycl_lint.analysis.executor.events import Action
 from sycl_lint.analysis.executor.machine import Machine, evaluate, runs
 from sycl_lint.analysis.executor.numbers import Number, Scalar, token_of
 from sycl_lint.analysis.executor.objects import Allocation, Bundle, Datum, Pointer
@@ -45,9 +46,16 @@ class Invocation:
         if position not in self._operands:
             value, declared = self.given[position], self.declared[position]
             is_address = type(declared) is ReferenceType
+            if is_address:
+                self.check_alignment(position, Action.READ)
             loaded = memory.load(self.machine, value, self.type(position), self.origin) if is_address else value
             self._operands[position] = loaded
         return self._operands[position]
+
+    def check_alignment(self, position: int, action: Action) -> None:
+        """Of an operand that is passed by reference."""
+        written = [self.node.receiver, *self.node.arguments][position + (not self.node.receiver)]
+        alignment.check(self.machine, self.given[position], self.type(position), action, self.origin, written)
 
     def number(self, position: int) -> Scalar:
         """Also that of an `id<1>`."""

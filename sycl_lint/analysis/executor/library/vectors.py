@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from sycl_lint.analysis.executor import addresses, arithmetic, memory, merging
+from sycl_lint.analysis.executor import addresses, alignment, arithmetic, memory, merging
+from sycl_lint.analysis.executor.events import Action
 from sycl_lint.analysis.executor.layout import held_as, leaves, size_of
 from sycl_lint.analysis.executor.library.invocation import Invocation, models
 from sycl_lint.analysis.executor.machine import Machine
@@ -129,6 +130,7 @@ def _assemble(invocation: Invocation) -> Datum:
 @models(Library.ASSIGN)
 def _assign(invocation: Invocation) -> Datum:
     value = assembled(invocation.machine, invocation.type(0), [invocation.operand(1)], [invocation.type(1)])
+    invocation.check_alignment(0, Action.STORE)
     memory.store(invocation.machine, invocation.given[0], value, invocation.type(0), invocation.origin)
     return invocation.given[0]
 
@@ -158,7 +160,9 @@ def _move_vector(invocation: Invocation) -> Datum:
     address = memory.moved(
         machine, pointer.start if isinstance(pointer, View) else pointer, invocation.number(1), stride
     )
-    source, to = (address, invocation.given[0]) if invocation.callee.name == "load" else (invocation.given[0], address)
+    is_load = invocation.callee.name == "load"
+    alignment.check(machine, address, element_type(vector), Action.READ if is_load else Action.STORE, origin)
+    source, to = (address, invocation.given[0]) if is_load else (invocation.given[0], address)
     memory.store(machine, to, memory.load(machine, source, vector, origin), vector, origin)
     return 0
 

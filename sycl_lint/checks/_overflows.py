@@ -1,0 +1,21 @@
+"""What the two rules on overflow share."""
+
+from sycl_lint.analysis.detectors.overflow import Overflow
+from sycl_lint.checks._witnesses import note_at
+from sycl_lint.diagnostics import Note
+from sycl_lint.ir.types import IntegerType
+from sycl_lint.program.scene import Scene
+
+_RESULTS = {"+": "this sum", "-": "this difference", "*": "this product", "<<": "this shifted value"}
+
+
+def described(operator: str, kind: IntegerType, exact: int) -> str:
+    """Any other operator is a conversion."""
+    name = f"{'a signed' if kind.is_signed else 'an unsigned'} {kind.bits}-bit integer"
+    if operator not in _RESULTS:
+        return f"{exact} is converted to {name}, which cannot hold it"
+    return f"{'an offset' if exact < 0 else _RESULTS[operator]} is {exact}, which {name} cannot hold"
+
+
+def access_notes(scene: Scene, fault: Overflow) -> list[Note]:
+    return note_at(scene, fault.participants[0].site, "the address is used here", unless_at=fault.site.origin)
