@@ -36,7 +36,13 @@ def _fault(scene: Scene, launch: Launch) -> Anchored | None:
         where = f" in dimension {axis}" if len(pairs) > 1 else ""
         is_ragged, count = _is_ragged(whole, local), _count_of_groups(whole, local)
         notes = []
-        if count:
+        if count and count.factor > 1:
+            message = (
+                f"the global range{where} is a count of work-groups times {count.factor}, not times the work-group's "
+                f"{local.data}, so the launch throws for many sizes"
+            )
+            notes = [scene.host.program.note_at(count.origin, "the work-groups are counted here")]
+        elif count:
             outcome = "throws" if is_ragged else "has too few work-items" if whole.numbers else "throws for most sizes"
             message = f"the global range{where} is a count of work-groups, not of work-items, so the launch {outcome}"
             notes = [scene.host.program.note_at(count.origin, "the size is divided by the work-group's here")]
@@ -67,4 +73,8 @@ def _is_ragged(whole: Value, local: Value) -> bool:
 
 def _count_of_groups(whole: Value, local: Value) -> Quotient | None:
     found, edge = whole.provenance, local.data if type(local.data) is int else local.provenance
-    return found if type(found) is Quotient and found.is_rounded_up and edge and found.divisor == edge else None
+    if type(found) is not Quotient or not found.is_rounded_up or not edge:
+        return None
+    if found.factor > 1 and type(edge) is int and type(found.divisor) is int and not local.doubts:
+        return found if not found.divisor % edge and found.factor % edge else None
+    return found if found.factor == 1 and found.divisor == edge else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sycl_lint.checks._allocations import allocation_notes
 from sycl_lint.checks._findings import finding
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
@@ -10,15 +11,17 @@ from sycl_lint.program.address_spaces import AddressSpaces
 from sycl_lint.program.anchors import Anchored, InKernel
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.scene import Scene
+from sycl_lint.program.tracking import launches_at, tracked_runs
 from sycl_lint.semantics import properties
-from sycl_lint.semantics.atomics import default_order, is_atomic_ref, orders_of, stated_space
-from sycl_lint.targets.atomics import refused_default_orders, trapping_orders
+from sycl_lint.semantics.atomics import default_order, is_atomic_ref, is_atomic_update, orders_of, stated_space
+from sycl_lint.targets.atomics import lacks_host_atomics, refused_default_orders, trapping_orders
 from sycl_lint.targets.targets import Target
 
 _RULE = "unsupported-atomic"
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
+    yield from _on_host_usm(scene)
     has_order = scene.program.mentions(b"seq_cst")
     has_space = scene.program.mentions(b"atomic_ref") and scene.program.mentions(b"l_space")
     for kernel in scene.device_code if scene.targets and (has_order or has_space) else ():
@@ -31,6 +34,29 @@ def check(scene: Scene) -> Iterator[Anchored]:
             yield from _orders(scene, InKernel(kernel, function), made, calls, targets) if has_order else ()
             for call in made:
                 yield from _space(scene, kernel, function, call, spaces, targets)
+
+
+def _on_host_usm(scene: Scene) -> Iterator[Anchored]:
+    """Once for each allocation and launch. A kernel that only loads and stores atomically is left alone."""
+    for targets, run in tracked_runs(scene):
+        failing = [target for target in targets if lacks_host_atomics(target)]
+        firsts = {
+            (each.moment, each.launch, each.access.place.allocation): each for each in run.faults.host_atomics[::-1]
+        }
+        for moment, access, site in firsts.values() if failing else ():
+            for launch in launches_at(scene, site, *moment, failing) if site else ():
+                if launch.kernel and any(is_atomic_update(call.callee) for _, call in launch.kernel.calls):
+                    yield finding(
+                        scene.host,
+                        _RULE,
+                        access.origin,
+                        "this atomic is on host USM, so its result is undefined on {targets}",
+                        failing,
+                        detail="has no atomics on that memory",
+                        anchor=launch,
+                        concern=properties.SYSTEM_MEMORY,
+                        notes=allocation_notes(scene, access.place.allocation),
+                    )
 
 
 def _orders(

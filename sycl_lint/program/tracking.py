@@ -17,6 +17,7 @@ from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import PointerType
 from sycl_lint.program.launches import Launch
 from sycl_lint.semantics.commands import Operation, Space, holds_queue, operation_of
+from sycl_lint.targets.atomics import lacks_host_atomics
 from sycl_lint.targets.implementations import load_implementation
 from sycl_lint.targets.targets import Target
 
@@ -36,7 +37,10 @@ def track_memory(host: Host) -> Iterator[tuple[list[Target], TrackedRun]]:
             from sycl_lint.analysis.host.tracking.host_tracker import Background
             from sycl_lint.analysis.host.tracking.run import track
 
-            background = Background(load_implementation(targets[0].implementation), heap, orders, objects)
+            seeks_atomics = any(map(lacks_host_atomics, targets)) and host.program.mentions(b"atomic")
+            background = Background(
+                load_implementation(targets[0].implementation), heap, orders, objects, seeks_atomics
+            )
             device = SupposedDevice(targets[0], has_system_allocations=False)
             yield targets, track(host.code, device, run, starts, background)
             if device.was_asked:

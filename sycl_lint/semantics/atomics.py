@@ -7,11 +7,18 @@ from sycl_lint.ir.types import IntegerType, RecordType, Type, class_name, withou
 # As the model numbers them. libclang gives a template's arguments without their types.
 _ORDERS = ("relaxed", "acquire", "consume", "release", "acq_rel", "seq_cst")
 _SPACES = {0: "private", 1: "global", 3: "local"}
+_UPDATING_OPERATORS = tuple(f"operator{symbol}" for symbol in ("++", "--", "+=", "-=", "&=", "|=", "^="))
 _LOCAL_TARGET = 2016
 
 
 def is_atomic_ref(callee: Function) -> bool:
     return callee.is_sycl and callee.owner == "atomic_ref"
+
+
+def is_atomic_update(callee: Function) -> bool:
+    """It reads, modifies and writes in one step."""
+    is_update = any(word in callee.name for word in ("fetch_", "exchange")) or callee.name in _UPDATING_OPERATORS
+    return is_update and "atomic" in callee.qualified_name
 
 
 def _argument(callee: Function, position: int) -> int | None:

@@ -113,7 +113,7 @@ operation_of = MeaningTable(
 
 _STARTERS = frozenset(
     {Operation.ALLOCATE_USM, Operation.ALLOCATE, Operation.REDUCTION, Operation.HOST_TASK}
-    | {Operation.COPY, Operation.MEMCPY, Operation.FILL}
+    | {Operation.COPY, Operation.MEMCPY, Operation.FILL, Operation.FREE_USM}
 )
 _WRITE, _READ = Use.WRITE, Use.READ
 _USES: dict[str, tuple[Use | None, ...]] = {

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from sycl_lint.ir.functions import Link
 from sycl_lint.semantics import properties
 from sycl_lint.semantics.architectures import is_taken, vendor_of
+from sycl_lint.targets.atomics import lacks_host_atomics
 from sycl_lint.targets.compiler import vendor_words
 from sycl_lint.targets.extensions import has_extension
 from sycl_lint.targets.implementations import load_implementation
@@ -151,6 +152,8 @@ def has_aspect(target: Target, aspect: str) -> Answer:
         is_the_host = aspect == "host" and "omp" in target.backends
         is_accelerator = (aspect, kind, target.implementation) == ("accelerator", "gpu", "adaptivecpp")
         return Answer(properties.ANY, kind == aspect or is_the_host or is_accelerator) if kind else Answer(0)
+    if aspect == "usm_atomic_host_allocations" and lacks_host_atomics(target):
+        return Answer(properties.SYSTEM_MEMORY, False)
     if aspect == "usm_system_allocations":
         return Answer(properties.SYSTEM_MEMORY)
     return Answer(properties.ANY if _VENDORS_OWN_ASPECT.match(aspect) else 0)

@@ -1,4 +1,4 @@
-"""The memory orders that fail on a target."""
+"""The memory orders and the kinds of memory with which an atomic fails on a target."""
 
 from sycl_lint.targets.gpu_sets import includes
 from sycl_lint.targets.loading import load_table
@@ -11,6 +11,11 @@ def refused_default_orders(target: Target) -> list[str]:
 
 def trapping_orders(target: Target) -> list[str]:
     return _orders("trapping", target)
+
+
+def lacks_host_atomics(target: Target) -> bool:
+    """Its driver offers no atomics on host USM, whatever the implementation."""
+    return target.name in load_table("atomics")["without_host_atomics"]["gpus"]
 
 
 def _orders(kind: str, target: Target) -> list[str]:

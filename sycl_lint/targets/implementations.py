@@ -24,6 +24,8 @@ class Implementation(NamedTuple):
     waits_as_queue_ends: bool
     waits_as_any_buffer_ends: bool
     """Also one that has no memory of the host's."""
+    checks_local_accessors: bool
+    """It throws for one in a kernel with no work-groups, and aborts if the host asks for its pointer."""
     instant_submission_macro: str | None
     """Without it, a worker thread submits the commands. None if the caller always does."""
     compilers: tuple[str, ...]
@@ -80,6 +82,7 @@ def load_implementation(name: str | None) -> Implementation:
         uses_libclc_barriers=table["uses_libclc_barriers"],
         waits_as_queue_ends=table["waits_as_queue_ends"],
         waits_as_any_buffer_ends=table.get("waits_as_any_buffer_ends", True),
+        checks_local_accessors=table["checks_local_accessors"],
         instant_submission_macro=table.get("instant_submission_macro"),
         compilers=tuple(table.get("compilers", ())),
         flag_prefixes=tuple(table.get("flag_prefixes", ())),

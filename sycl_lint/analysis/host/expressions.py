@@ -265,7 +265,7 @@ def _binary(binary: nodes.Binary, state: State) -> Value:
 def computed(binary: nodes.Binary, left: Value, right: Value) -> Value:
     name = binary.operator
     result = UNKNOWN if left is UNKNOWN is right else operators.binary(name, left, right, binary.operand_type)
-    return result.traced_to(quotient_of(binary, left, right, result)) if name in "/+" else result
+    return result.traced_to(quotient_of(binary, left, right, result)) if name in "/+*" else result
 
 
 @runs(nodes.Sequenced)

@@ -3,7 +3,7 @@
 from sycl_lint.analysis.host import expressions, memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
-from sycl_lint.analysis.host.tracking import owners
+from sycl_lint.analysis.host.tracking import lifetimes, owners
 from sycl_lint.analysis.host.tracking.host_tracker import HostTracker
 from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
 from sycl_lint.analysis.host.tracking.pending_commands import Queue, pending_in, wait_for
@@ -11,7 +11,17 @@ from sycl_lint.analysis.host.tracking.places import Allocation, Elements, Memory
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import BOOL, FUNCTION, VOID, PointerType, RecordType, ReferenceType, Type, class_name
+from sycl_lint.ir.types import (
+    BOOL,
+    FUNCTION,
+    VOID,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    Type,
+    class_name,
+    destructor_of,
+)
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.ir.walk import is_plain, root_variable
 from sycl_lint.semantics.commands import (
@@ -157,10 +167,21 @@ def _load(load: nodes.Load, state: State) -> Value:
         value = with_stored_queue(tracker, address, value, loaded)
         owners.note_copy(tracker, value, loaded)
     if type(loaded) is RecordType:
+        _note_copied_owners(value, loaded, load.moves)
         return value if load.moves else _copied(value)
     if type(loaded) is PointerType and not value.provenance and type(address.provenance) is MemoryPlace:
         value = value.traced_to(tracker.stored_pointer(address.provenance, _field_at(load.address)))
     return identify_at(state, address, value, loaded, load.origin)
+
+
+def _note_copied_owners(value: Value, declared: RecordType, is_moved: bool) -> None:
+    """An object is copied whole: its members' own constructors, which may take memory over, are not run."""
+    if is_moved and not is_smart_pointer(declared):
+        lifetimes.lose_track(lifetimes.allocations_of(value))
+    elif type(value.data) is Record:
+        lifetimes.lose_track(owners.allocations_owned_by(value, declared))
+        members = (held for field, held in value.data.fields.items() if destructor_of(field.type))
+        lifetimes.lose_track(each for held in members for each in lifetimes.allocations_of(held))
 
 
 def _copied(value: Value) -> Value:
@@ -185,6 +206,8 @@ def _store(store: nodes.Store, state: State) -> Value:
     if isinstance(tracker, HostTracker):
         tracker.paths.subjects.store(store.address, store.value, tracker.paths.deciders)
         tracker.unbacked_buffers.discard(holder)
+        if type(store.type) is PointerType and type(address.data) is Pointer:
+            lifetimes.note_replaced(state, memory.load(state, address))
         is_emptied = type(store.value) is nodes.Opaque  # by a move
         if is_smart_pointer(store.type) and type(address.data) is Pointer and not is_emptied:
             owners.replace(state, tracker, address, value, store.type, store.origin)

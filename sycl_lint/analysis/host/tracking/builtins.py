@@ -4,6 +4,8 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after
+from sycl_lint.analysis.host.tracking.faults import LocalPointer
+from sycl_lint.analysis.host.tracking.host_tracker import HostTracker, moment_of
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, SHIFTED, Index, index_from
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import tracker_of
@@ -26,6 +28,7 @@ from sycl_lint.semantics.standard import Standard, as_array, element_type, is_st
 _ELEMENT_ACCESS = (Standard.BEGIN, Standard.FRONT, Standard.AT, Standard.END, Standard.BACK)
 _READS_NOTHING = (Standard.ADDRESS_OF, Standard.TIE, Standard.SIZE, Standard.EMPTY)
 _REPLACES_ELEMENTS = ("swap", "operator=", "assign", "resize", "reserve", "shrink_to_fit")
+_POINTER_GETTERS = ("get_pointer", "get_multi_ptr")
 _POINTER_CASTS = ("address_space_cast", "static_addrspace_cast", "dynamic_addrspace_cast", "make_ptr", "bit_cast")
 
 
@@ -84,7 +87,7 @@ def _place_given_back(invocation: Invocation) -> MemoryPlace | None:
         return None
     first, held, meaning = invocation.operands[0], invocation.types[0], standard_meaning(callee)
     if type(first.data) is LocalMemory and not tracker_of(state).is_in_kernel and result is not held:
-        return MemoryPlace(Allocation(Space.LOCAL, first.data.origin))
+        return _local_place(invocation, first.data)
     makes_view = (callee.is_constructor and is_view(result)) or callee.name in _POINTER_CASTS
     if isinstance(held, PointerType):
         return first.provenance if makes_view and type(first.provenance) is MemoryPlace else None
@@ -98,6 +101,20 @@ def _place_given_back(invocation: Invocation) -> MemoryPlace | None:
     is_at_end = callee.name in ("end", "cend", "back", "last", "operator-")
     count = Value(provenance=None if callee.name == "back" else SHIFTED) if is_at_end else (*counts, FALSE)[0]
     return place_after(state, start, FALSE if makes_view else count, _element_bytes(invocation))
+
+
+def _local_place(invocation: Invocation, accessor: LocalMemory) -> MemoryPlace | None:
+    """One that the host asks for as a pointer is reported there, and followed no further."""
+    state, tracker = invocation.state, tracker_of(invocation.state)
+    is_asked_for = invocation.callee.name in _POINTER_GETTERS or invocation.callee.is_constructor
+    allocation = Allocation(Space.LOCAL, accessor.origin)
+    if isinstance(tracker, HostTracker) and not tracker.is_muted:
+        taken = LocalPointer(moment_of(state), invocation.origin, accessor.origin, is_asked_for)
+        if is_asked_for:
+            tracker.faults.local_pointers.append(taken)
+        else:
+            tracker.local_elements[allocation] = taken
+    return None if is_asked_for else MemoryPlace(allocation)
 
 
 def _moves(invocation: Invocation) -> bool:

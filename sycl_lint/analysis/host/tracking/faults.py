@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.host.routes import Condition
 from sycl_lint.analysis.host.state import Activation
+from sycl_lint.analysis.host.tracking.lifetimes import Release
 from sycl_lint.analysis.host.tracking.pending_commands import QueueCommand
 from sycl_lint.analysis.host.tracking.places import Access
 from sycl_lint.ir.functions import LaunchSite
@@ -49,12 +50,39 @@ class Hazard(NamedTuple):
     is_latest: bool = False
 
 
+class StaleUse(NamedTuple):
+    """Of memory that is freed. It may be a second free."""
+
+    moment: Moment
+    access: Access
+    release: Release
+    user: str = "host"
+    """Or the noun of a command."""
+    launch: LaunchSite | None = None
+
+
+class LocalPointer(NamedTuple):
+    """The host takes a pointer from a local accessor."""
+
+    moment: Moment
+    origin: Origin
+    accessor: Origin
+    is_asked_for: bool
+    """By `get_pointer` or `get_multi_ptr`. Otherwise it is an element's address, which a kernel then follows."""
+
+
 @dataclass
 class Faults:
     host_pointers: list[ForeignAccess] = field(default_factory=list)
     device_pointers: list[ForeignAccess] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
+    stale_uses: list[StaleUse] = field(default_factory=list)
+    invalid_frees: list[ForeignAccess] = field(default_factory=list)
+    """`sycl::free` is given a pointer that no USM allocator has returned."""
+    local_pointers: list[LocalPointer] = field(default_factory=list)
+    host_atomics: list[ForeignAccess] = field(default_factory=list)
+    """A kernel has an atomic on host USM."""
 
     @property
     def count(self) -> int:
-        return len(self.host_pointers) + len(self.device_pointers) + len(self.hazards)
+        return sum(map(len, vars(self).values()))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
-from sycl_lint.analysis.host.tracking.conditions import Roots, roots_of
-from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, Moment
+from sycl_lint.analysis.host.tracking import lifetimes
+from sycl_lint.analysis.host.tracking.conditions import Roots, Test, roots_of
+from sycl_lint.analysis.host.tracking.faults import Faults, ForeignAccess, Hazard, LocalPointer, Moment, StaleUse
 from sycl_lint.analysis.host.tracking.host_objects import HostObjects
 from sycl_lint.analysis.host.tracking.paths import Paths, facts_at
 from sycl_lint.analysis.host.tracking.pending_commands import (
@@ -34,7 +35,7 @@ from sycl_lint.analysis.host.tracking.places import (
 from sycl_lint.analysis.host.tracking.queue_orders import QueueOrders
 from sycl_lint.analysis.host.tracking.tracker import Tracker
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value, parts
-from sycl_lint.ir.functions import Function
+from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.variables import Origin, Variable
 from sycl_lint.semantics.commands import Space, Use
 from sycl_lint.targets.implementations import Implementation
@@ -82,6 +83,7 @@ class Background(NamedTuple):
     """Unknown in a program that has its own `operator new`."""
     queue_orders: QueueOrders
     host_objects: HostObjects
+    seeks_host_atomics: bool
 
 
 def _add_pending(state: State, command: QueueCommand, level: int) -> None:
@@ -112,7 +114,7 @@ def allocations_in(state: State, values: list[Value]) -> Iterator[MemoryPlace]:
 
 class HostTracker(Tracker):
     def __init__(self, background: Background) -> None:
-        self.implementation, self.heap, self._queue_orders, self.host_objects = background
+        self.implementation, self.heap, self._queue_orders, self.host_objects, self.seeks_host_atomics = background
         self.paths = Paths()
         self.ownerships: dict[Allocation, Ownership] = {}
         self.ending: Ending | None = None
@@ -128,6 +130,8 @@ class HostTracker(Tracker):
         self.variables: dict[Variable, Allocation] = {}
         self.harmless_statics: set[Variable] = set()
         """Their initializers have run without a fault, and left no command in flight."""
+        self.local_elements: dict[Allocation, LocalPointer] = {}
+        """The elements of local accessors that the host has named."""
         self.is_muted = False
 
     def starts(self, state: State) -> None:
@@ -136,6 +140,7 @@ class HostTracker(Tracker):
         self._stored_queues.clear()
         self.paths = Paths()
         set_pending(state, PendingCommands())
+        lifetimes.set_freed(state, lifetimes.Freed())
 
     def queue_at(self, address: Value) -> Queue | None:
         """If it is out of order, though its constructor has not been run."""
@@ -154,12 +159,15 @@ class HostTracker(Tracker):
         wait_for(state, (each for each in pending_in(state).commands if each.is_escaped or each.queue.is_escaped))
         for group in self.groups:
             group.dependencies = None
+        lifetimes.note_opaque_code(state)
 
     def must_follow(self, state: State, function: Function, given: list[Value]) -> bool:
         if state.frame.machine.code.gives_orders(function):
             return True
         places, in_flight = list(allocations_in(state, given)), pending_in(state).commands
         if any(place.space in _DEVICE_SPACES or place.allocation in self.ownerships for place in places):
+            return True
+        if not lifetimes.freed_in(state).releases.keys().isdisjoint(place.allocation for place in places):
             return True
         held = {allocation for command in in_flight for allocation in command.holds}
         is_filling = any(
@@ -196,7 +204,7 @@ class HostTracker(Tracker):
         if before.keys() != after.keys():
             levels = {each: level + (not each.is_submitted_surely) for each, level in after.items()}
             set_pending(head, PendingCommands({each: before.get(each, level) for each, level in levels.items()}))
-        return before.keys() != after.keys()
+        return lifetimes.carry_over(head, tail) or before.keys() != after.keys()
 
     def leaves_loop(self, state: State, carried: list[QueueCommand]) -> None:
         """A loop is taken to have run."""
@@ -214,13 +222,21 @@ class HostTracker(Tracker):
                 ),
             )
 
-    def use(self, state: State, access: Access, is_usm_free: bool = False) -> None:
+    def use(self, state: State, access: Access, is_usm_free: bool = False, null_test: Test | None = None) -> None:
+        """`null_test` says that a pointer which is freed is not null."""
         allocation = access.place.allocation
         if self.is_muted:
             return
         is_usm_free |= access.use is Use.FREE and bool(allocation.usm_kind)
+        is_stale = allocation.may_be_usm and self._is_stale(state, access)
+        if is_usm_free and allocation.may_be_usm and allocation.has_known_lifetime:
+            self.identities += 1
+            owner = self.ending.origin if self.ending else None
+            release = lifetimes.Release(allocation, access.origin, facts_at(state), null_test, owner)
+            release.needs_all_paths = self.paths.is_in_loop_or_switch
+            lifetimes.add_release(state, release)
         if access.place.space in _DEVICE_SPACES and access.use is not Use.FREE:
-            if not self.paths.speaks_against(state, access.place.space):
+            if not is_stale and not self.paths.speaks_against(state, access.place.space):
                 self.faults.device_pointers.append(ForeignAccess(moment_of(state), access))
         elif allocation.is_in_use:
             users = (each for each in pending_in(state).evident if allocation in each.holds)
@@ -235,6 +251,25 @@ class HostTracker(Tracker):
         if is_usm_free:
             for command in pending_in(state).commands:
                 command.has_seen_free = True
+
+    def _is_stale(self, state: State, access: Access) -> bool:
+        """Reports it if so. An owner's scope may be ended more than once on a path."""
+        if access.place.allocation not in lifetimes.freed_in(state).releases:
+            return False
+        release = lifetimes.release_before(state, access.place.allocation, self.paths.repeaters)
+        if release is None or (self.ending and release.owner == self.ending.origin):
+            return False
+        self.faults.stale_uses.append(StaleUse(moment_of(state), access, release))
+        return True
+
+    def check_lifetimes(self, state: State, command: QueueCommand, launch: LaunchSite | None = None) -> None:
+        """Of what a command uses."""
+        freed = command.holds.intersection(lifetimes.freed_in(state).releases) if not self.is_muted else ()
+        for access in (each for each in command.accesses if each.place.allocation in freed) if freed else ():
+            if release := lifetimes.release_before(
+                state, access.place.allocation, command.roots | self.paths.repeaters
+            ):
+                self.faults.stale_uses.append(StaleUse(moment_of(state), access, release, command.noun, launch))
 
     def _report(
         self,

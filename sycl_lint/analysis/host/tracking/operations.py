@@ -8,6 +8,7 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation, call_builtin
 from sycl_lint.analysis.host.provenance import Provenance
+from sycl_lint.analysis.host.tracking.conditions import Test
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
 from sycl_lint.analysis.host.tracking.footprints import footprint, places_held
 from sycl_lint.analysis.host.tracking.host_tracker import CommandGroup, HostTracker, moment_of
@@ -17,6 +18,7 @@ from sycl_lint.analysis.host.tracking.places import Access, Allocation, MemoryPl
 from sycl_lint.analysis.host.tracking.queue_orders import is_default_argument
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Sequence, Value, elements
 from sycl_lint.ir import nodes
+from sycl_lint.ir.functions import LaunchSite
 from sycl_lint.ir.types import IntegerType, PointerType, Type, class_name
 from sycl_lint.semantics.commands import (
     PAGEABLE,
@@ -80,11 +82,17 @@ def events_among(operands: Operands) -> list[QueueCommand] | None:
 
 
 def enqueue(
-    state: State, tracker: HostTracker, command: QueueCommand, operands: Operands, given: list[nodes.Expression]
+    state: State,
+    tracker: HostTracker,
+    command: QueueCommand,
+    operands: Operands,
+    given: list[nodes.Expression],
+    launch: LaunchSite | None = None,
 ) -> Value:
     """On the queue among the operands, or as the command of the open command group."""
     events, uses_buffers = events_among(operands), any(class_name(held) == "accessor" for _, held in operands)
     command.roots = tracker.paths.subjects.roots(given)
+    tracker.check_lifetimes(state, command, launch)
     if any(class_name(held) == "queue" for _, held in operands):
         return tracker.submit(
             state, CommandGroup(queue_among(operands, tracker), [command], events, uses_buffers), command.origin
@@ -142,8 +150,22 @@ def _free(invocation: Invocation, tracker: HostTracker) -> Value:
         pointer.provenance if type(pointer.provenance) is MemoryPlace else MemoryPlace(Allocation(Space.UNKNOWN, None))
     )
     is_usm = operation_of(invocation.callee) is Operation.FREE_USM and pointer.data != 0
-    tracker.use(invocation.state, Access(place, None, Use.FREE, invocation.origin), is_usm)
+    state, access = invocation.state, Access(place, None, Use.FREE, invocation.origin)
+    null_test = tracker.paths.subjects.test(invocation.node.arguments[0])
+    if is_usm and not tracker.is_muted and _is_no_usm_allocation(place, state, tracker, null_test):
+        tracker.faults.invalid_frees.append(ForeignAccess(moment_of(state), access))
+    elif pointer.data != 0:
+        tracker.use(state, access, is_usm, null_test)
     return UNKNOWN
+
+
+def _is_no_usm_allocation(place: MemoryPlace, state: State, tracker: HostTracker, null_test: Test) -> bool:
+    """It is the host's memory, with no test on the way that may ask for its kind, or it is inside an allocation."""
+    if not place.allocation.has_known_lifetime:
+        return False
+    if place.space in (Space.STACK, Space.HEAP, Space.STATIC):
+        return all(each == null_test for each in facts_at(state)) and not tracker.paths.is_in_loop_or_switch
+    return bool(place.allocation.usm_kind) and len(place.path) == 1 and place.offset != 0
 
 
 @_models(Operation.ASK_KIND)
@@ -243,6 +265,8 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
     memory.invalidate_escaped(invocation.state)
     if "graph" in invocation.callee.name:  # what seems to be in flight may only have been recorded for it
         wait_for(invocation.state, pending_in(invocation.state).commands)
+    if invocation.callee.name.endswith("2d"):
+        _check_rows(invocation, tracker)
     is_barrier = operation_of(invocation.callee) is Operation.BARRIER
     return enqueue(
         invocation.state,
@@ -251,6 +275,18 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
         operands_of(invocation),
         [],
     )
+
+
+def _check_rows(invocation: Invocation, tracker: HostTracker) -> None:
+    """A 2-D copy or fill. Which elements it uses is not followed, but they must be allocated."""
+    name = invocation.callee.name.removeprefix("ext_oneapi_")
+    uses = {"copy2d": (Use.READ, Use.WRITE), "memcpy2d": (Use.WRITE, Use.READ)}.get(name, (Use.WRITE,))
+    places = zip((each.provenance for each in invocation.operands[1::2]), uses, strict=False)
+    accesses = [Access(place, None, use, invocation.origin) for place, use in places if type(place) is MemoryPlace]
+    holds = frozenset(each.place.allocation for each in accesses)
+    command = QueueCommand("copy" if len(uses) > 1 else "fill", invocation.origin, holds, accesses.copy)
+    command.roots = tracker.paths.subjects.roots(invocation.node.arguments)
+    tracker.check_lifetimes(invocation.state, command)
 
 
 @_models(Operation.HOST_TASK)

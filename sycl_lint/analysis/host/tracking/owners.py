@@ -10,7 +10,8 @@ from sycl_lint.analysis.host.calls import call
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.library.invocation import Invocation
 from sycl_lint.analysis.host.tracking.host_tracker import Ending, HostTracker, Ownership
-from sycl_lint.analysis.host.tracking.places import Access, Elements, MemoryPlace
+from sycl_lint.analysis.host.tracking.lifetimes import allocations_of
+from sycl_lint.analysis.host.tracking.places import Access, Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.values import FALSE, UNKNOWN, Pointer, Record, Value
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
@@ -123,6 +124,11 @@ def destroy(state: State, tracker: HostTracker, value: Value, declared: Type, en
         elif isinstance(held, RecordType) and _is_last(state, tracker, owner, held):
             _delete(state, tracker, owner, held, ending)
     tracker.ending = outer
+
+
+def allocations_owned_by(value: Value, declared: Type) -> Iterator[Allocation]:
+    """Through the vectors and smart pointers that it is or holds."""
+    return (each for owner, _ in _owners_in(value, declared) for each in allocations_of(owner))
 
 
 def _owners_in(value: Value, declared: Type) -> Iterator[tuple[Value, Type]]:

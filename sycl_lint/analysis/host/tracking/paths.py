@@ -106,6 +106,10 @@ class Paths:
     def repeaters(self) -> Roots:
         return NO_ROOTS.union(*(each.roots for each in self._open))
 
+    @property
+    def is_in_loop_or_switch(self) -> bool:
+        return any(not each.test for each in self._open)
+
     def fork(self, arms: tuple[State, ...]) -> None:
         branching = self._open[-1]
         branching.is_forked, branching.before = True, pending_in(arms[0])

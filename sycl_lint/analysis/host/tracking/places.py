@@ -25,8 +25,20 @@ class Allocation:
     """It may be any of several in its space."""
     is_in_use: bool = False
     """Some command has been given it."""
+    is_stored_in_memory: bool = False
+    """Some allocation has it among its `pointers`."""
+    is_lost: bool = False
+    """A pointer that seems to lead to it may have been cleared or replaced."""
     pointers: dict[Variable | None, StoredPointer] = field(default_factory=dict)
     """Those that are stored in it, by field. None is for a plain element."""
+
+    @property
+    def may_be_usm(self) -> bool:
+        return self.space in (Space.DEVICE, Space.SHARED, Space.UNKNOWN)
+
+    @property
+    def has_known_lifetime(self) -> bool:
+        return not (self.is_stand_in or self.is_lost)
 
     @cached_property
     def stand_in(self) -> MemoryPlace:

@@ -7,12 +7,12 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.evaluation import HANDLERS, evaluate, runs
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.loops import run_for_each
-from sycl_lint.analysis.host.quotients import RunTimeNumber
-from sycl_lint.analysis.host.tracking import owners
+from sycl_lint.analysis.host.quotients import RunTimeNumber, is_scaled
+from sycl_lint.analysis.host.tracking import lifetimes, owners
 from sycl_lint.analysis.host.tracking.addresses import identify_at, place_after, place_of_variable
 from sycl_lint.analysis.host.tracking.builtins import first_element
 from sycl_lint.analysis.host.tracking.conditions import NO_ROOTS
-from sycl_lint.analysis.host.tracking.host_tracker import Ending, HostTracker
+from sycl_lint.analysis.host.tracking.host_tracker import Ending, HostTracker, allocations_in
 from sycl_lint.analysis.host.tracking.indices import FROM_ZERO, as_counter
 from sycl_lint.analysis.host.tracking.paths import Branching
 from sycl_lint.analysis.host.tracking.pending_commands import Queue, pending_in, wait_for
@@ -20,7 +20,7 @@ from sycl_lint.analysis.host.tracking.places import Access, Elements, MemoryPlac
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
 from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Value
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import Home, IntegerType, PointerType, RecordType, ReferenceType, class_name
+from sycl_lint.ir.types import Home, IntegerType, PointerType, RecordType, ReferenceType, class_name, destructor_of
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.ir.walk import root_variable, walk
 from sycl_lint.semantics.commands import Space, Use, is_smart_pointer, may_wait_as_it_ends
@@ -41,7 +41,7 @@ def introduce(state: State, variable: Variable) -> None:
         and variable.class_name == "queue"
     ):
         found.owner = variable
-    elif not found and type(variable.type) is IntegerType and type(value.data) is not int:
+    elif (not found or is_scaled(found)) and type(variable.type) is IntegerType and type(value.data) is not int:
         is_size = state.frame.activation.function in state.frame.machine.code.launching
         if is_size:
             memory.refine(state, Pointer(variable), value.traced_to(RunTimeNumber()))
@@ -165,7 +165,7 @@ def _end_scope(state: State, tracker: HostTracker, variables: list[Variable], is
         value, commands = memory.content(state, variable), pending_in(state).commands
         if is_smart_pointer(variable.type):
             state.cells[variable] = UNKNOWN
-        if not commands:
+        if not commands and not _may_free_usm(state, value, variable):
             continue
         is_followed = variable in tracker.unbacked_buffers or owners.is_followed_to_its_end(
             tracker, value, variable.type
@@ -182,6 +182,20 @@ def _end_scope(state: State, tracker: HostTracker, variables: list[Variable], is
             tracker.ending = outer
         if not is_judged:
             del tracker.faults.hazards[reported:]
+
+
+def _may_free_usm(state: State, value: Value, variable: Variable) -> bool:
+    is_owner = any(owners.allocations_owned_by(value, variable.type))
+    return is_owner and any(place.allocation.usm_kind for place in allocations_in(state, [value]))
+
+
+@runs(nodes.Return, TRACKING)
+def _return(statement: nodes.Return, state: State) -> None:
+    """A local object that is returned is built in its caller's place, so its destructor frees nothing here."""
+    copied = statement.value
+    if type(copied) is nodes.Load and type(copied.address) is nodes.Address and destructor_of(copied.type):
+        lifetimes.lose_track(lifetimes.allocations_of(memory.content(state, copied.address.variable)))
+    HANDLERS[nodes.Return](statement, state)
 
 
 @contextmanager

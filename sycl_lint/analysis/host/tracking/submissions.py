@@ -7,7 +7,7 @@ from sycl_lint.analysis.host.evaluation import HANDLERS, assume, evaluate, runs
 from sycl_lint.analysis.host.frames import Interpreter, State
 from sycl_lint.analysis.host.library.invocation import Invocation
 from sycl_lint.analysis.host.library.launches import launch_operands, launch_with
-from sycl_lint.analysis.host.tracking import operations, owners
+from sycl_lint.analysis.host.tracking import lifetimes, operations, owners
 from sycl_lint.analysis.host.tracking.addresses import identified, with_stored_queue
 from sycl_lint.analysis.host.tracking.builtins import follow_builtin, read_references
 from sycl_lint.analysis.host.tracking.faults import ForeignAccess
@@ -27,7 +27,17 @@ from sycl_lint.analysis.host.tracking.queue_orders import type_of
 from sycl_lint.analysis.host.tracking.tracker import TRACKING
 from sycl_lint.analysis.host.values import UNKNOWN, Handle, Pointer, Value, mixture
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import VOID, Home, PointerType, RecordType, ReferenceType, class_name, without_reference
+from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.ir.types import (
+    VOID,
+    Home,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    class_name,
+    destructor_of,
+    without_reference,
+)
 from sycl_lint.semantics.commands import (
     PAGEABLE,
     Operation,
@@ -65,6 +75,8 @@ def _call(node: nodes.Call, state: State) -> Value:
     if node.receiver and callee.namespace == "std" and not callee.is_const and standard_meaning(callee) not in _LOOKS:
         tracker.paths.subjects.store(node.receiver, None, tracker.paths.deciders)
     _identify_queues(invocation, tracker)
+    if callee.namespace == "std" and standard_meaning(callee) not in _LOOKS:
+        _note_handed_objects(invocation)
     if (owned := owners.follow_smart_pointer(invocation, tracker)) is not None:
         return owned
     operation = operation_of(callee)
@@ -84,6 +96,13 @@ def _identify_queues(invocation: Invocation, tracker: HostTracker) -> None:
         if type(declared) is ReferenceType and holds_queue(held):
             operands = invocation.operands
             operands[position] = with_stored_queue(tracker, invocation.given[position], operands[position], held)
+
+
+def _note_handed_objects(invocation: Invocation) -> None:
+    """The library's models copy an object without running the constructor that would take its memory over."""
+    handed = [*zip(invocation.operands, invocation.types, strict=True)][invocation.has_receiver :]
+    for value in (value for value, held in handed if destructor_of(held) or is_standard(held, "vector")):
+        lifetimes.lose_track(lifetimes.allocations_of(value))
 
 
 def _is_for_kernels(invocation: Invocation) -> bool:
@@ -208,6 +227,8 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
         pageable = (access for access in command.accesses if access.place.space in PAGEABLE)
         foreign = (access for access in pageable if not tracker.paths.speaks_against(state, access.place.space))
         tracker.faults.host_pointers += (ForeignAccess(moment_of(path), access, site) for access in foreign)
+    if is_for_target and not tracker.is_muted:
+        _check_kinds(state, tracker, command, site)
     is_handle = [class_name(held) in ("queue", "event") for held in launch.argument_types]
     launch_with(
         launch,
@@ -220,7 +241,18 @@ def _launch(launch: nodes.Submission, state: State) -> Value:
         tracker.runs_opaque_code(state)
         return UNKNOWN
     operands += [(queues[0], launch.queue_type)] if launch.queue and launch.queue_type else []
-    return _as_result(enqueue(state, tracker, command, operands, launch.arguments), launch.queue is not None)
+    return _as_result(enqueue(state, tracker, command, operands, launch.arguments, site), launch.queue is not None)
+
+
+def _check_kinds(state: State, tracker: HostTracker, kernel: QueueCommand, site: LaunchSite) -> None:
+    """For atomics on host USM, and pointers that the host has taken into local memory."""
+    if tracker.seeks_host_atomics and any(each.usm_kind == "host" for each in kernel.holds):
+        atomics = (each for each in kernel.accesses if each.use is Use.ATOMIC and each.place.space is Space.SHARED)
+        on_host = (each for each in atomics if each.place.allocation.usm_kind == "host")
+        tracker.faults.host_atomics += (ForeignAccess(moment_of(state), each, site) for each in on_host)
+    if not kernel.holds.isdisjoint(tracker.local_elements):
+        followed = (tracker.local_elements.get(each.place.allocation) for each in kernel.accesses)
+        tracker.faults.local_pointers += filter(None, followed)
 
 
 def _as_result(value: Value, is_event: bool) -> Value:

@@ -62,6 +62,10 @@ class Tracker(Observer):
 
 def _note(place: MemoryPlace, field: Variable | None, value: Value) -> None:
     pointers, target = place.allocation.pointers, value.provenance if type(value.provenance) is MemoryPlace else None
+    if target:
+        target.allocation.is_stored_in_memory = True
+    if value.data == 0 and field in pointers and (cleared := pointers[field].target):
+        cleared.allocation.is_lost = True
     if field not in pointers:
         pointers[field] = StoredPointer(place.path, target)
     elif value.data != 0 and pointers[field].target != target:
