@@ -223,8 +223,11 @@ class LaunchRuns:
                 is_width = isinstance(fault, WrongWidth) and not other.is_void
                 found = shows_again(self._runner, other, fault, required) if is_width else other.faults.get(fault.key)  # type: ignore[arg-type]
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
-                yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found)
-                if self._budget.is_overdrawn and kind is not Variation.EXTREME:
+                is_smaller = other.is_void or any(
+                    number < own.choice.values[each] for each, number in choice.values.items()
+                )
+                yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found, is_smaller)
+                if self._budget.is_overdrawn and kind is not Variation.EXTREME and not fault.needs_confirming:
                     break
 
 

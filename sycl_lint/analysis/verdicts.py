@@ -10,6 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sycl_lint.analysis.detectors.faults import Fault, Needs
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS
 
 
 class Verdict(Enum):
@@ -23,15 +24,18 @@ class Verdict(Enum):
 class OtherRun(NamedTuple):
     gets_there: bool
     fault: Fault | None
+    is_smaller: bool = False
+    """Some input is, which may leave it with nothing to do."""
 
 
 def verdict(fault: Fault, others: Iterable[OtherRun]) -> tuple[Verdict, Fault]:
     """With what holds of the fault in all the runs. Two parameters never alias in any, so that is latent too."""
     if fault.needs is Needs.MORE:
         return Verdict.UNKNOWN, fault
+    is_confirmed = not (fault.needs_confirming and fault.inputs & ~CHOICE_OF_GROUPS)
     for other in others:
         if other.fault:
-            fault = fault.beside(other.fault)
-        elif other.gets_there:
+            fault, is_confirmed = fault.beside(other.fault), True
+        elif other.gets_there or (fault.needs_confirming and not other.is_smaller):
             return Verdict.LATENT, fault
-    return Verdict.REPORTED, fault
+    return Verdict.REPORTED if is_confirmed else Verdict.LATENT, fault

@@ -28,7 +28,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
         )
         is_wrong = who.verb == "reads" or fault.is_within_buffer
         consequence = "results may be wrong" if is_wrong else "memory may be corrupted"
-        inputs = ", ".join(f"{name} = {number}" for name, number in dict(seen.sighting.inputs).items())
+        inputs = ", ".join(f"{name} = {number}" for name, number in dict(element.allocation.sized_by).items())
         yield witnessed(
             scene,
             seen,
@@ -38,7 +38,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
             detail=seen.widths_detail if seen.run.uses_lanes else "",
             concern=properties.SUB_GROUP_SIZE if seen.run.uses_lanes else 0,
             notes=[
-                note._replace(message=f"{note.message}, for {inputs}") if inputs and fault.size_inputs else note
+                note._replace(message=f"{note.message}, for {inputs}") if inputs else note
                 for note in allocation_notes(scene, element)
             ],
         )

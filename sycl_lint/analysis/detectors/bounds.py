@@ -36,13 +36,14 @@ class GlobalOverrun(Fault):
     is_within_buffer: bool = False
     """It only leaves the range of its accessor."""
 
+    needs_confirming = True
     question = Overrun.question
 
 
 class Bounds(Detector):
     def on_access(self, access: Access) -> None:
         allocation, origin = access.allocation, access.site.origin
-        if allocation.bytes is None:
+        if allocation.bytes is None or not (allocation.bytes or allocation.is_local):
             if allocation.is_local:
                 self.stage.add_gap(Gap(GapKind.UNKNOWN_SIZE, origin, "the size of this local memory is not known"))
         elif access.extent[0] < 0 or access.extent[1] > allocation.bytes:

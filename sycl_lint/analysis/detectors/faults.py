@@ -48,6 +48,8 @@ class Fault:
 
     variations: ClassVar[tuple[Variation, ...]] = tuple(Variation)
     """The other inputs for which it must show too."""
+    needs_confirming: ClassVar[bool] = False
+    """Promises between inputs often rule it out, so it must show for other inputs, and for all that are larger."""
     question: ClassVar[str] = "this is a fault"
     """For the gap, where only the data can tell."""
 

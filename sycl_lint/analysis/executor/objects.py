@@ -84,6 +84,8 @@ class Allocation:
     may_be_null: bool = False
     inputs: int = 0
     """Those that its size depends on."""
+    sized_by: tuple[tuple[str, int], ...] = ()
+    """Their names and values."""
     windows: tuple[Window, ...] = ()
     """The parts of a buffer that its accessors are for, if all of those are ranged."""
 

@@ -24,7 +24,7 @@ from sycl_lint.analysis.inputs.blueprint import (
     Picked,
     Reference,
 )
-from sycl_lint.analysis.terms.algebra import TERMS, Input, Valuation, Value
+from sycl_lint.analysis.terms.algebra import TERMS, Input, Valuation, Value, inputs_in
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import without_reference
 
@@ -115,9 +115,14 @@ class Arguments:
                 token=self._token(memory),
                 may_be_null=memory.may_be_null,
                 inputs=self._inputs_of(memory.bytes, *(each for window in memory.windows or () for each in window[1])),
+                sized_by=self._named(memory.bytes),
                 windows=self._windows(memory),
             )
         return self._allocations[memory]
+
+    def _named(self, value: Value | None) -> tuple[tuple[str, int], ...]:
+        found = ((each.name, self._valuation.integer(each)) for each in inputs_in([value or 0]) if each.name)
+        return tuple((name, number) for name, number in found if number is not None)
 
     def _windows(self, memory: Memory) -> tuple[Window, ...]:
         found = []

@@ -33,6 +33,7 @@ _FEWEST_WORK_ITEMS = 8
 _SMALL_SIZES = (1, 4, 16, 64, 256)
 _MOST_STEERING = 6
 _GROWTH = 32
+_LARGEST_CAPACITY = 1 << 26
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
 _ITEMS_OF_A_SMALL_LAUNCH, _ITEMS_OF_A_SMALL_RANGE = 512, 64
@@ -274,7 +275,12 @@ class Chooser:
             ranked = sorted(others, key=lambda each: (each not in allocating, not self.bits[each] & suspects.every))
             suspected = [*sizing, *ranked[: max(1, MOST_TOWERING_INPUTS - len(sizing))]]
             for size in suspected if len(sizes) > 1 else ():
-                towers = (FRIENDLIEST_INPUT**2, *(choice.values[size] << power for power in (8, 6, 4, 2, 1)))
+                is_capacity = size in sizing and size not in self._free_in(self._blueprint.global_range)
+                towers = (
+                    *[_LARGEST_CAPACITY] * is_capacity,
+                    FRIENDLIEST_INPUT**2,
+                    *(choice.values[size] << power for power in (8, 6, 4, 2, 1)),
+                )
                 fitting = (each for each in towers if self.is_launchable(Choice({**choice.values, size: each})))
                 yield from ({size: next(fitting, towers[0])}, {size: 1})
             yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)

@@ -64,6 +64,9 @@ class Draft:
         self.blueprint = self._shape(required)
         self._add_arguments()
         self.blueprint.conditions = self._conditions
+        for memory in () if self.is_consistent else self._memories.values():
+            if not memory.is_local:  # Its size is that of another round.
+                memory.bytes, memory.windows = None, None
 
     def _shape(self, required: tuple[int, ...]) -> Blueprint:
         first = without_reference(self._kernel.parameters[0].type) if self._kernel.parameters else UNKNOWN_TYPE
