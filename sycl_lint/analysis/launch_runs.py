@@ -215,7 +215,7 @@ class LaunchRuns:
 
     def _other_runs(self, own: Run, fault: Fault, required: int | None) -> Iterator[OtherRun]:
         thresholds = [*self._thresholds(own).values()]
-        for kind in Variation if self._chooser.objections(own.choice) else fault.variations:
+        for kind in Fault.variations if self._chooser.objections(own.choice) else fault.variations:
             for choice in self._chooser.variations(
                 own.choice, kind, thresholds, Suspects(fault.inputs, fault.size_inputs)
             ):
@@ -226,7 +226,11 @@ class LaunchRuns:
                 is_smaller = other.is_void or any(
                     number < own.choice.values[each] for each, number in choice.values.items()
                 )
-                yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found, is_smaller)
+                yield OtherRun(
+                    gets_there and fault.could_show_in(own.stage, other.stage),
+                    found,
+                    is_smaller or kind is Variation.ROOMIER,
+                )
                 if self._budget.is_overdrawn and kind is not Variation.EXTREME and not fault.needs_confirming:
                     break
 

@@ -24,8 +24,8 @@ class Verdict(Enum):
 class OtherRun(NamedTuple):
     gets_there: bool
     fault: Fault | None
-    is_smaller: bool = False
-    """Some input is, which may leave it with nothing to do."""
+    may_stop_short: bool = False
+    """Its inputs may rightly keep it from the place: some are smaller, or are past a threshold."""
 
 
 def verdict(fault: Fault, others: Iterable[OtherRun]) -> tuple[Verdict, Fault]:
@@ -36,6 +36,6 @@ def verdict(fault: Fault, others: Iterable[OtherRun]) -> tuple[Verdict, Fault]:
     for other in others:
         if other.fault:
             fault, is_confirmed = fault.beside(other.fault), True
-        elif other.gets_there or (fault.needs_confirming and not other.is_smaller):
+        elif other.gets_there or (fault.needs_confirming and not other.may_stop_short):
             return Verdict.LATENT, fault
     return Verdict.REPORTED if is_confirmed else Verdict.LATENT, fault

@@ -16,6 +16,7 @@ from sycl_lint.analysis.executor.events import Access, Action
 from sycl_lint.analysis.executor.flow import Mask
 from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS
 from sycl_lint.analysis.gaps import Gap, GapKind
+from sycl_lint.analysis.inputs.choosing import Variation
 
 _WRAPPED = 1 << 31
 """An offset this large is a negative index that was unsigned."""
@@ -36,6 +37,7 @@ class GlobalOverrun(Fault):
     is_within_buffer: bool = False
     """It only leaves the range of its accessor."""
 
+    variations = (Variation.ROOMIER, *Fault.variations)
     needs_confirming = True
     question = Overrun.question
 

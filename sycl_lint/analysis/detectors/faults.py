@@ -46,7 +46,7 @@ class Fault:
     size_inputs: int = 0
     """Those of them that the size of an allocation depends on."""
 
-    variations: ClassVar[tuple[Variation, ...]] = tuple(Variation)
+    variations: ClassVar[tuple[Variation, ...]] = (Variation.UNEQUAL, Variation.EXTREME, Variation.WORK_GROUP)
     """The other inputs for which it must show too."""
     needs_confirming: ClassVar[bool] = False
     """Promises between inputs often rule it out, so it must show for other inputs, and for all that are larger."""

@@ -48,6 +48,8 @@ class Variation(Enum):
     """Small sizes, large ones, and one far above the rest."""
     WORK_GROUP = auto()
     """Another work-group, where the code does not state one."""
+    ROOMIER = auto()
+    """A far larger value for each input that sizes the allocation, on either side of any threshold."""
 
 
 class Choice(NamedTuple):
@@ -242,13 +244,14 @@ class Chooser:
         self, choice: Choice, kind: Variation, thresholds: list[Term], suspects: Suspects
     ) -> Iterator[Choice]:
         """Valid choices on the same side of each threshold."""
+        thresholds = [] if kind is Variation.ROOMIER else thresholds
         objections, seen = self.objections(choice, thresholds), [choice.values]
         for changes in self._changes(choice, kind, suspects):
             values = {**choice.values, **{each: min(number, each.type.high) for each, number in changes.items()}}
             values.update((size, changes[size] + more) for size, more in choice.remainders if size in changes)
             if len(self._solver.failing(values, thresholds)) > objections:
                 values = self._solver.repaired(values, thresholds, changes if len(changes) == 1 else ())
-            is_ragged = all(
+            is_ragged = kind is Variation.ROOMIER or all(
                 self._ranges(values) == self._ranges({**values, size: values[size] + 1})
                 for size, _ in choice.remainders
             )
@@ -270,14 +273,10 @@ class Chooser:
             yield dict.fromkeys(sizes, max(even.values()))
         elif kind is Variation.EXTREME and sizes:
             allocating = self._free_in(self._blueprint.local_bytes())
-            sizing = [each for each in sizes if self.bits[each] & suspects.sizing]
-            others = (each for each in sizes if each not in sizing)
-            ranked = sorted(others, key=lambda each: (each not in allocating, not self.bits[each] & suspects.every))
-            suspected = [*sizing, *ranked[: max(1, MOST_TOWERING_INPUTS - len(sizing))]]
+            ranked = sorted(sizes, key=lambda each: (each not in allocating, not self.bits[each] & suspects.every))
+            suspected = ranked[:MOST_TOWERING_INPUTS]
             for size in suspected if len(sizes) > 1 else ():
-                is_capacity = size in sizing and size not in self._free_in(self._blueprint.global_range)
                 towers = (
-                    *[_LARGEST_CAPACITY] * is_capacity,
                     FRIENDLIEST_INPUT**2,
                     *(choice.values[size] << power for power in (8, 6, 4, 2, 1)),
                 )
@@ -285,6 +284,13 @@ class Chooser:
                 yield from ({size: next(fitting, towers[0])}, {size: 1})
             yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
             yield {each: number * _GROWTH for each, number in even.items()}
+        elif kind is Variation.ROOMIER:
+            for size in (each for each in sizes if self.bits[each] & suspects.sizing):
+                is_steering = size in self._free_in(self._blueprint.global_range)
+                yield from (
+                    {size: _GROWTH * even[size]},
+                    {size: FRIENDLIEST_INPUT**2 if is_steering else _LARGEST_CAPACITY},
+                )
         elif kind is Variation.WORK_GROUP:
             yield from self._other_work_groups(choice, even)
 
