@@ -12,6 +12,7 @@ from math import prod
 import numpy as np
 
 from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
+from sycl_lint.analysis.detectors.overflow import is_overflowed
 from sycl_lint.analysis.executor.events import Access, Action
 from sycl_lint.analysis.executor.flow import Mask
 from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS
@@ -49,7 +50,8 @@ class Bounds(Detector):
             if allocation.is_local:
                 self.stage.add_gap(Gap(GapKind.UNKNOWN_SIZE, origin, "the size of this local memory is not known"))
         elif access.extent[0] < 0 or access.extent[1] > allocation.bytes:
-            self._left(access, _outside(access, allocation.bytes))
+            if not is_overflowed(access):
+                self._left(access, _outside(access, allocation.bytes))
         elif allocation.windows and (strays := _outside_windows(access)).any():
             self._left(access, strays, is_within_buffer=True)
         if access.is_picked_by_data and allocation.is_local:

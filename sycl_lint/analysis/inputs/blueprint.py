@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from sycl_lint.analysis.limits import WIDEST_ACCESS
 from sycl_lint.analysis.terms.algebra import VALUES, Input, Operation, Term, Value
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Type
@@ -111,9 +112,10 @@ class Blueprint:
 
 
 def _flattened(part: object, lone: Container[Memory]) -> Iterator[object]:
-    """Less the offsets into `lone`."""
+    """Less the offsets into `lone`, but for how they are aligned."""
     if type(part) is Reference and part.memory in lone:
         yield from _flattened(part.memory, lone)
+        yield part.offset % WIDEST_ACCESS if type(part.offset) is int else 0
     elif isinstance(part, tuple) and type(part) is not Data:
         for each in part:
             yield from _flattened(each, lone)
