@@ -13,7 +13,7 @@ from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
 from sycl_lint.analysis.detectors.faults import Fault
-from sycl_lint.analysis.detectors.races import Race
+from sycl_lint.analysis.detectors.local_races import LocalRace
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth, have_same_results
 from sycl_lint.analysis.executor.events import Stage, Undefined
@@ -223,18 +223,14 @@ class LaunchRuns:
                 is_width = isinstance(fault, WrongWidth) and not other.is_void
                 found = shows_again(self._runner, other, fault, required) if is_width else other.faults.get(fault.key)  # type: ignore[arg-type]
                 gets_there = not other.is_void and other[Coverage].visited.issuperset(fault.places)
-                is_smaller = other.is_void or any(
-                    number < own.choice.values[each] for each, number in choice.values.items()
-                )
-                yield OtherRun(
-                    gets_there and fault.could_show_in(own.stage, other.stage),
-                    found,
-                    is_smaller or kind is Variation.ROOMIER,
-                )
-                if self._budget.is_overdrawn and kind is not Variation.EXTREME and not fault.needs_confirming:
+                is_smaller = any(number < own.choice.values[each] for each, number in choice.values.items())
+                may_stop_short = is_smaller or other.is_void or kind is Variation.ROOMIER
+                yield OtherRun(gets_there and fault.could_show_in(own.stage, other.stage), found, may_stop_short)
+                is_needed = fault.needs_confirming or kind in (Variation.EXTREME, Variation.STRIDE)
+                if self._budget.is_overdrawn and not is_needed:
                     break
 
 
 def _may_need_no_sizes(fault: Fault) -> bool:
     """Such a fault counts even with inputs that the host refuses, if it shows for all others too."""
-    return isinstance(fault, Race) or (isinstance(fault, WrongWidth) and fault.effect is Effect.MISSING_LANE)
+    return type(fault) is LocalRace or (isinstance(fault, WrongWidth) and fault.effect is Effect.MISSING_LANE)

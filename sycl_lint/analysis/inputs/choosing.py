@@ -50,6 +50,8 @@ class Variation(Enum):
     """Another work-group, where the code does not state one."""
     ROOMIER = auto()
     """A far larger value for each input that sizes the allocation, on either side of any threshold."""
+    STRIDE = auto()
+    """Each size that a fault depends on in turn, far above the rest."""
 
 
 class Choice(NamedTuple):
@@ -276,12 +278,7 @@ class Chooser:
             ranked = sorted(sizes, key=lambda each: (each not in allocating, not self.bits[each] & suspects.every))
             suspected = ranked[:MOST_TOWERING_INPUTS]
             for size in suspected if len(sizes) > 1 else ():
-                towers = (
-                    FRIENDLIEST_INPUT**2,
-                    *(choice.values[size] << power for power in (8, 6, 4, 2, 1)),
-                )
-                fitting = (each for each in towers if self.is_launchable(Choice({**choice.values, size: each})))
-                yield from ({size: next(fitting, towers[0])}, {size: 1})
+                yield from ({size: self._tower(choice, size)}, {size: 1})
             yield from (dict.fromkeys(sizes, size) for size in _SMALL_SIZES)
             yield {each: number * _GROWTH for each, number in even.items()}
         elif kind is Variation.ROOMIER:
@@ -293,6 +290,13 @@ class Chooser:
                 )
         elif kind is Variation.WORK_GROUP:
             yield from self._other_work_groups(choice, even)
+        elif kind is Variation.STRIDE:
+            strides = [each for each in sizes if self.bits[each] & suspects.every]
+            yield from ({each: self._tower(choice, each)} for each in strides[: 2 * MOST_TOWERING_INPUTS])
+
+    def _tower(self, choice: Choice, size: Input) -> int:
+        towers = (FRIENDLIEST_INPUT**2, *(choice.values[size] << power for power in (8, 6, 4, 2, 1)))
+        return next((each for each in towers if self.is_launchable(Choice({**choice.values, size: each}))), towers[0])
 
     def _other_work_groups(self, choice: Choice, even: dict[Input, int]) -> Iterator[dict[Input, int]]:
         edges, own = self._edges, self.work_group(choice)
