@@ -11,6 +11,7 @@ from sycl_lint.analysis.executor import wraps
 from sycl_lint.analysis.executor.flow import Array
 from sycl_lint.analysis.executor.numbers import (
     Bits,
+    Choices,
     Hint,
     Number,
     Sample,
@@ -82,6 +83,12 @@ def _on_numbers(name: str, one: Number, other: Number, operands: Type, left: Sca
         result.hint = Hint.EXTREME
     elif name in "+-*|" and (_is_by_id(one) or _is_by_id(other)):
         result.hint = Hint.BY_ID
+    elif type(right) is not Number and type(one.hint) is Choices:
+        result.hint = one.hint
+    elif type(left) is not Number and type(other.hint) is Choices:
+        result.hint = other.hint
+    elif name in "%&" and isinstance(right, int) and right > 0:
+        result.hint = Choices(right if name == "%" else 1 << right.bit_count())
     return result
 
 

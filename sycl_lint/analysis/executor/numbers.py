@@ -73,6 +73,12 @@ class Team(NamedTuple):
     """It is the team's number, and not the place within it."""
 
 
+class Choices(NamedTuple):
+    """An unknown has at most so many values, as a byte, a remainder or a masked number has."""
+
+    most: int
+
+
 class Hint(Enum):
     LANE_MASK = auto()
     """It has a bit for each of 64 lanes."""
@@ -99,7 +105,7 @@ class Number:
         unknown: bool | Mask = False,
         poison: Array | None = None,
         flow: Flow | None = None,
-        hint: Team | Hint | None = None,
+        hint: Team | Choices | Hint | None = None,
         inputs: int = 0,
         wrap: Wrap | None = None,
     ) -> None:
