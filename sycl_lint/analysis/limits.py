@@ -33,6 +33,8 @@ MOST_ALTERNATIVES = 8
 """The objects that tests may pick among. With more, the object is unknown."""
 LONGEST_CHAIN_OF_CALLERS = 16
 """The parameters of the function at its top are inputs."""
+MOST_WALKS_TO_A_COPY = 32
+"""The different calls of one function whose copies and fills are held against their memory."""
 LARGEST_HOST_HELPER = 400
 """In nodes. A larger function gives an input. A constructor may be eight times as large."""
 DEEPEST_HOST_HELPER = 10

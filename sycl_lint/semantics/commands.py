@@ -149,6 +149,19 @@ def handles_memory(callee: Function) -> bool:
     return is_view_of_container or is_allocating_owner(callee)
 
 
+def is_transfer(callee: Function) -> bool:
+    """A copy or a fill, in one piece or in rows."""
+    operation = operation_of(callee)
+    is_in_rows = operation is Operation.OTHER_COMMAND and callee.name.endswith("2d")
+    return is_in_rows or operation in (Operation.COPY, Operation.MEMCPY, Operation.FILL)
+
+
+def uses_of_transfer(callee: Function) -> tuple[Use, ...]:
+    """What it does through each of its pointers."""
+    name = callee.name.removeprefix("ext_oneapi_").removesuffix("2d")
+    return {"copy": (_READ, _WRITE), "memcpy": (_WRITE, _READ)}.get(name, (_WRITE,))
+
+
 def is_allocating_owner(callee: Function) -> bool:
     return callee.namespace == "std" and callee.name.startswith(("make_unique", "make_shared"))
 

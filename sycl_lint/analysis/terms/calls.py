@@ -2,12 +2,15 @@
 
 from sycl_lint.analysis.limits import DEEPEST_HOST_HELPER, LARGEST_HOST_HELPER, STEPS_FOR_HOST_HELPERS
 from sycl_lint.analysis.terms import paths
-from sycl_lint.analysis.terms.objects import Address, CellKind, Container, Held, Unknown
+from sycl_lint.analysis.terms.objects import Address, CellKind, Container, Held, Parts, Unknown
 from sycl_lint.analysis.terms.walker import Frame, SeenCall, Walker, execute
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import UNKNOWN_TYPE, VOID, IntegerType, PointerType, ReferenceType, Type
 from sycl_lint.ir.variables import Origin, Storage, Variable
+
+RESIZING = frozenset({"resize", "assign", "push_back", "emplace_back", "insert", "erase", "clear", "pop_back", "swap"})
+"""The methods that change a vector's length."""
 
 
 def note_call(walker: Walker, origin: Origin, callee: Held | None, receiver: Held | None, given: list[Held]) -> None:
@@ -51,7 +54,11 @@ def call_function(
         return Unknown()
     for address in lent:
         forget(walker, address)
+        doubt_sizes(walker, walker.load(address, UNKNOWN_TYPE))
+    for cell in () if summary.has_body else walker.world.statics.values():
+        doubt_sizes(walker, walker.path.cells.get(cell, 0))
     for cell in (walker.world.statics[each] for each in sets_statics if each in walker.world.statics):
+        doubt_sizes(walker, walker.path.cells.get(cell, cell.initial))
         if isinstance(walker.path.cells.get(cell), int):  # a default, which it may replace
             walker.path.cells[cell] = Unknown(cell.name)
     is_pure = isinstance(result, IntegerType) and (this is not None or arguments) and not any(map(_is_variable, lent))
@@ -88,6 +95,15 @@ def forget(walker: Walker, address: Held) -> None:
         if type(walker.load(whole, UNKNOWN_TYPE)) is not Container:
             name = whole.path[-1] if whole.path else whole.cell.name
             walker.store(whole, Unknown(name if isinstance(name, str) else ""))
+
+
+def doubt_sizes(walker: Walker, held: Held) -> None:
+    """Of the memory that a pointer or a vector leads to, or those in an object, when that may change unseen."""
+    if type(held) is Parts:
+        for part in held.parts.values():
+            doubt_sizes(walker, part)
+    elif isinstance(held, Address | Container | Unknown):
+        walker.world.resized.add(held.target if isinstance(held, Unknown) else held.cell)
 
 
 def inline(walker: Walker, function: Function, this: Held | None, arguments: list[Held]) -> Held:

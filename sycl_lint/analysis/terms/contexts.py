@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from sycl_lint.analysis.terms import dispatch, expressions, statements  # noqa: 
 from sycl_lint.analysis.terms.objects import Address, Cell, Closure, Held, Unknown
 from sycl_lint.analysis.terms.paths import Path
 from sycl_lint.analysis.terms.walker import Frame, Seen, SeenCall, SeenLaunch, Walker, World, execute
-from sycl_lint.ir.functions import LaunchSite
+from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import IntegerType, ReferenceType
-from sycl_lint.ir.variables import Origin
+from sycl_lint.ir.variables import Origin, Variable
 
 
 class Context(NamedTuple):
@@ -67,29 +67,39 @@ class HostTerms:
                 if caller in self._left_out:
                     self._left_out.add(activation)
                 for call in context.seen.calls.get(origin, ()):
-                    key = _gist(call)
+                    key = gist_of(call)
                     if key not in distinct and _fits(call, activation):
                         distinct.add(key)
                         yield call, context.is_in_cut_loop or call.is_in_cut_loop
 
     def _walk(self, activation: Activation, call: SeenCall | None) -> Seen:
-        """With no call, all that the function is given is an input."""
         function = activation.function
         known = [each.data if type(each.data) is int else None for each in activation.arguments]
         key = function, call, *known, *activation.integers.items()
         if key not in self._walks:
-            this = (Address(Cell(call.callee)) if type(call.callee) is Closure else call.receiver) if call else None
-            frame = Frame(function, this, 0)
-            walker = Walker(self.world, frame, call.path.copy() if call else Path({}), activation.integers)
-            given = call.arguments if call and len(call.arguments) == len(function.parameters) else []
-            for position, parameter in enumerate(function.parameters):
-                held: Held = given[position] if given else Unknown(parameter.name)
-                if given and _is_passed_by_address(call, held) and type(parameter.type) is not ReferenceType:
-                    held = walker.load(held, parameter.type)
-                walker.declare(parameter, held, known[position] if position < len(known) else None)
-            execute(function.body, walker)
-            self._walks[key] = walker.seen
+            self._walks[key] = walk_function(self.world, function, call, known, activation.integers)
         return self._walks[key]
+
+
+def walk_function(
+    world: World,
+    function: Function,
+    call: SeenCall | None,
+    known: list[int | None],
+    integers: Mapping[Variable, int | None],
+) -> Seen:
+    """With no call, all that the function is given is an input. The analysis of guards has `known` arguments."""
+    this = (Address(Cell(call.callee)) if type(call.callee) is Closure else call.receiver) if call else None
+    frame = Frame(function, this, 0)
+    walker = Walker(world, frame, call.path.copy() if call else Path({}), integers)
+    given = call.arguments if call and len(call.arguments) == len(function.parameters) else []
+    for position, parameter in enumerate(function.parameters):
+        held: Held = given[position] if given else Unknown(parameter.name)
+        if given and _is_passed_by_address(call, held) and type(parameter.type) is not ReferenceType:
+            held = walker.load(held, parameter.type)
+        walker.declare(parameter, held, known[position] if position < len(known) else None)
+    execute(function.body, walker)
+    return walker.seen
 
 
 def _is_passed_by_address(call: SeenCall | None, held: Held) -> bool:
@@ -97,7 +107,7 @@ def _is_passed_by_address(call: SeenCall | None, held: Held) -> bool:
     return bool(call and type(call.callee) is Closure and type(held) is Address and not held.path)
 
 
-def _gist(call: SeenCall) -> Hashable:
+def gist_of(call: SeenCall) -> Hashable:
     """Calls that agree in it give the same."""
     callee = tuple(call.callee.captured.values()) if type(call.callee) is Closure else call.callee
     given = [*call.arguments, call.receiver, *(callee if type(callee) is tuple else ())]

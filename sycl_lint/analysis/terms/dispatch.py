@@ -1,6 +1,6 @@
 """Finds what a call runs: a function of the user's, a callable value or a builtin."""
 
-from sycl_lint.analysis.terms import calls, containers, paths
+from sycl_lint.analysis.terms import calls, containers, paths, transfers
 from sycl_lint.analysis.terms.library import MODELS, BuiltinCall, models
 from sycl_lint.analysis.terms.objects import Address, Cell, Closure, Held, Unknown
 from sycl_lint.analysis.terms.walker import Walker, evaluate, walks
@@ -12,8 +12,6 @@ from sycl_lint.semantics.device_library import library_meaning
 from sycl_lint.semantics.runtime import is_query, runtime_meaning
 from sycl_lint.semantics.standard import Standard, element_type, standard_meaning
 
-_RESIZING = frozenset({"resize", "assign", "push_back", "emplace_back", "insert", "erase", "clear", "pop_back", "swap"})
-
 
 @walks(nodes.Call)
 def _call(node: nodes.Call, walker: Walker) -> Held:
@@ -23,7 +21,11 @@ def _call(node: nodes.Call, walker: Walker) -> Held:
     receiver = evaluate(node.receiver, walker) if node.receiver else None
     arguments = [evaluate(argument, walker) for argument in node.arguments]
     if callee.home is Home.BUILTIN and not callee.is_declared_noreturn:
-        return _builtin(BuiltinCall(walker, node, arguments if receiver is None else [receiver, *arguments]))
+        call = BuiltinCall(walker, node, arguments if receiver is None else [receiver, *arguments])
+        transfers.note_transfer(call)
+        result = _builtin(call)
+        transfers.note_host_memory(call, result)
+        return result
     if callee.is_constructor and receiver is None:
         address = Address(Cell(Unknown()))
         calls.call_user(walker, node, address, arguments)
@@ -55,9 +57,11 @@ def _builtin(call: BuiltinCall) -> Held:
     for meaning in (library_meaning(callee), runtime_meaning(callee), operation_of(callee), standard_meaning(callee)):
         if meaning in MODELS and (result := MODELS[meaning](call)) is not None:
             return result
-    if callee.owner == "vector" and callee.name in _RESIZING:
+    if callee.owner == "vector" and callee.name in calls.RESIZING:
         containers.resize(call)
         return Unknown()
+    if callee.owner == "vector" and callee.name == "reserve":
+        calls.doubt_sizes(walker, call.operands[0])
     return _unmodelled(call)
 
 

@@ -43,7 +43,7 @@ def _static(walker: Walker, variable: Variable) -> Cell:
     """Any function may have changed one that is not constant."""
     statics = walker.world.statics
     if variable not in statics:
-        statics[variable] = Cell(Unknown(variable.name), variable.name, variable.origin)
+        statics[variable] = Cell(Unknown(variable.name), variable.name, variable.origin, declared=variable.type)
         if variable.is_const and variable.initializer:
             path, walker.path = walker.path, paths.Path({})
             statics[variable].initial = calls.inline(walker, variable.initializer, None, [])
@@ -112,6 +112,9 @@ def _function_address(address: nodes.FunctionAddress, _: Walker) -> Held:
 @walks(nodes.New)
 def _new(new: nodes.New, walker: Walker) -> Held:
     address, initial = Address(Cell(Unknown(), origin=new.origin), (0,)), new.value
+    if new.type.bytes and type(new.count) is nodes.Opaque and len(new.count.operands) == 1:
+        size = library.product(walker, [evaluate(new.count.operands[0], walker), new.type.bytes])
+        walker.world.host_bytes.update({address.cell: size} if isinstance(size, VALUES) else {})
     if type(initial) is nodes.Call and initial.callee.is_constructor and initial.callee.home is not Home.BUILTIN:
         calls.call_user(walker, initial, address, [evaluate(each, walker) for each in initial.arguments])
     elif initial:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from sycl_lint.analysis.terms.algebra import Input, Term, Value
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import IntegerType, RecordType
+from sycl_lint.ir.types import IntegerType, RecordType, Type
 from sycl_lint.ir.variables import Origin, Variable
 
 Key: TypeAlias = str | Value
@@ -60,6 +60,8 @@ class Cell:
     origin: Origin = None
     kind: CellKind = CellKind.VARIABLE
     bytes: Value | None = None
+    declared: Type | None = None
+    """Of a variable."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from sycl_lint.analysis.terms.objects import Address, Container, Unknown
 from sycl_lint.analysis.terms.paths import Path
 from sycl_lint.analysis.terms.walker import Walker, evaluate, execute, walks
 from sycl_lint.ir import nodes
-from sycl_lint.ir.types import DIFFERENCE, UNKNOWN_TYPE, Home, IntegerType
+from sycl_lint.ir.types import DIFFERENCE, UNKNOWN_TYPE, Home, IntegerType, ReferenceType
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.ir.walk import changed_variables, is_plain, root_variable, walk
 from sycl_lint.semantics.standard import Standard, standard_meaning
@@ -125,6 +125,8 @@ class _LoopFacts(NamedTuple):
     changed: set[Variable]
     stored: list[nodes.Expression]
     """The members that it stores to, and the vectors that it makes longer."""
+    resized: list[nodes.Expression]
+    """What else it may give another length, itself or through a function of the user's."""
 
 
 def _facts(walker: Walker, loop: nodes.Loop | nodes.ForEach) -> _LoopFacts:
@@ -147,9 +149,19 @@ def _facts(walker: Walker, loop: nodes.Loop | nodes.ForEach) -> _LoopFacts:
             bool(counters) and counters.isdisjoint(read),
             changed_variables(loop),
             [each for each in (*(node.address for node in stores), *grown) if each and is_plain(each)],
+            [each for call in called for each in _may_resize(call) if each and is_plain(each)],
         )
     found: _LoopFacts = walker.world.facts[loop]
     return found
+
+
+def _may_resize(call: nodes.Call) -> list[nodes.Expression | None]:
+    callee = call.callee
+    if callee.home is Home.BUILTIN and callee.name not in (*calls.RESIZING, "operator="):
+        return []
+    passed = zip(call.arguments, (each.type for each in callee.parameters), strict=False)
+    lent = (each for each, declared in passed if type(declared) is ReferenceType and not declared.is_to_const)
+    return [None if callee.is_const else call.receiver, *lent]
 
 
 @walks(nodes.Loop)
@@ -208,6 +220,8 @@ def _cut(walker: Walker, facts: _LoopFacts, before: Path | None, first_seen: int
     for cell, held in after.cells.items() if after else ():
         if held is not before.cells.get(cell):
             before.cells[cell] = Unknown(cell.name) if cell in before.cells or facts.launches else held
+    for place in facts.resized:
+        calls.doubt_sizes(walker, walker.load(evaluate(place, walker), UNKNOWN_TYPE))
     for variable in facts.changed:
         if (own := walker.frame.variables.get(variable)) and variable.class_name not in ("queue", "handler"):
             calls.forget(walker, Address(own))

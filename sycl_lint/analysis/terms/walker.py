@@ -12,13 +12,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from sycl_lint.analysis.terms import paths
-from sycl_lint.analysis.terms.algebra import Algebra, Value
+from sycl_lint.analysis.terms.algebra import Algebra, Term, Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Held, Unknown
 from sycl_lint.analysis.terms.paths import Path
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import IntegerType, ReferenceType, Type
 from sycl_lint.ir.variables import Origin, Variable
+from sycl_lint.semantics.commands import Use
 
 _Handler = TypeVar("_Handler", bound=Callable[[Any, Any], Any])
 _HANDLERS: dict[type, Callable[[Any, Walker], Any]] = {}
@@ -32,6 +33,10 @@ class World:
         self.algebra, self.outside = Algebra(), Unknown()
         self.statics: dict[Variable, Cell] = {}
         self.specialization_constants = Cell(Unknown())
+        self.host_bytes: dict[Cell, Value] = {}
+        """The sizes of the host's allocations, which only copies and fills are held against."""
+        self.resized: set[Cell] = set()
+        """The allocations that code which is not followed may have replaced with larger ones."""
         self.facts: dict[Hashable, Any] = {}
         """What has been worked out about a piece of code."""
 
@@ -55,10 +60,24 @@ class SeenLaunch:
     is_in_cut_loop: bool = False
 
 
+class SeenTransfer(NamedTuple):
+    """One side of a copy, or a fill. Its sizes are in bytes."""
+
+    origin: Origin
+    noun: str
+    use: Use
+    cell: Cell
+    start: Value
+    bytes: Value
+    capacity: Value
+    conditions: tuple[Term, ...]
+
+
 class Seen(NamedTuple):
     calls: dict[Origin, list[SeenCall]]
     launches: dict[LaunchSite, list[SeenLaunch]]
     in_order: list[SeenCall | SeenLaunch]
+    transfers: list[SeenTransfer]
 
 
 @dataclass(eq=False, slots=True)
@@ -80,7 +99,7 @@ class Walker:
         self.path: Path | None = path
         self.integers = integers
         """The variables that the analysis of guards knows, as it does the answers of the device."""
-        self.seen = Seen(defaultdict(list), defaultdict(list), [])
+        self.seen = Seen(defaultdict(list), defaultdict(list), [], [])
         self.steps = 0
 
     def load(self, address: Held, declared: Type) -> Held:
@@ -108,7 +127,7 @@ class Walker:
         if known is not None and type(variable.type) is IntegerType:
             self.assume_equal(held, known, variable.type)
             held = known
-        cell = self.frame.variables[variable] = Cell(held, variable.name, variable.origin)
+        cell = self.frame.variables[variable] = Cell(held, variable.name, variable.origin, declared=variable.type)
         return Address(cell)
 
     def assume_equal(self, held: Held, known: int, declared: IntegerType) -> None:

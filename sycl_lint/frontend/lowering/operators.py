@@ -3,6 +3,7 @@
 from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor
 from sycl_lint.frontend.lowering.context import NOTHING, Lowered, Lowering, lowers
+from sycl_lint.frontend.lowering.references import address_of, named_local
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import compute
 from sycl_lint.ir.nodes import Constant, Expression
@@ -103,6 +104,8 @@ def _unary(lowering: Lowering, cursor: Cursor) -> Lowered:
         return lowering.value(operand), result is not FUNCTION
     if operator == "&":
         expression, is_address = lowering.lower(operand)
+        if isinstance(expression, Constant) and (local := named_local(lowering, operand)):
+            return address_of(lowering, local, operand), False
         is_constant = not is_address and lowering.type_of(operand) is not FUNCTION
         return lowering.temporary(expression, lowering.type_of(operand), cursor) if is_constant else expression, False
     if operator.endswith(("++", "--")):

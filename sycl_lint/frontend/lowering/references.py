@@ -39,6 +39,14 @@ def address_of(lowering: Lowering, variable: Variable, origin: Origin) -> Expres
     return _through_reference(nodes.Address(variable), variable, origin)
 
 
+def named_local(lowering: Lowering, cursor: Cursor) -> Variable | None:
+    """The automatic variable that an expression names, even if its value is folded."""
+    name = trees.unwrap(cursor)
+    named = libclang.referenced(name) if name.kind == kinds.DECL_REF_EXPR else None
+    variable = lowering.declarations.variable(named) if named and named.kind == kinds.VAR_DECL else None
+    return variable if variable and variable.storage is Storage.AUTOMATIC else None
+
+
 def _through_reference(address: Expression, variable: Variable, origin: Origin) -> Expression:
     return nodes.Load(address, variable.type, origin) if isinstance(variable.type, ReferenceType) else address
 

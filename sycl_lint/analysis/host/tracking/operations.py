@@ -28,7 +28,9 @@ from sycl_lint.semantics.commands import (
     allocator_kind,
     allocator_space,
     holds_events,
+    is_transfer,
     operation_of,
+    uses_of_transfer,
     usm_kind,
     usm_space,
 )
@@ -265,7 +267,7 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
     memory.invalidate_escaped(invocation.state)
     if "graph" in invocation.callee.name:  # what seems to be in flight may only have been recorded for it
         wait_for(invocation.state, pending_in(invocation.state).commands)
-    if invocation.callee.name.endswith("2d"):
+    if is_transfer(invocation.callee):
         _check_rows(invocation, tracker)
     is_barrier = operation_of(invocation.callee) is Operation.BARRIER
     return enqueue(
@@ -279,8 +281,7 @@ def _other_command(invocation: Invocation, tracker: HostTracker) -> Value:
 
 def _check_rows(invocation: Invocation, tracker: HostTracker) -> None:
     """A 2-D copy or fill. Which elements it uses is not followed, but they must be allocated."""
-    name = invocation.callee.name.removeprefix("ext_oneapi_")
-    uses = {"copy2d": (Use.READ, Use.WRITE), "memcpy2d": (Use.WRITE, Use.READ)}.get(name, (Use.WRITE,))
+    uses = uses_of_transfer(invocation.callee)
     places = zip((each.provenance for each in invocation.operands[1::2]), uses, strict=False)
     accesses = [Access(place, None, use, invocation.origin) for place, use in places if type(place) is MemoryPlace]
     holds = frozenset(each.place.allocation for each in accesses)

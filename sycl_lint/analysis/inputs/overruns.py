@@ -1,0 +1,68 @@
+"""Decides whether a copy or a fill leaves its memory whatever the inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sycl_lint.analysis.inputs.solving import Solver, bearing_on, split
+from sycl_lint.analysis.terms.algebra import Algebra, Input, Valuation, inputs_in
+from sycl_lint.analysis.terms.walker import SeenTransfer
+
+_SIZES = (64, 2, 3, 1000, 1 << 20)
+"""The first is the witness's."""
+_EXTREMES = (0, 1, 2, 1 << 10, 1 << 20, 1 << 27)
+
+
+class TransferOverrun(NamedTuple):
+    start: int
+    bytes: int
+    capacity: int
+    inputs: tuple[tuple[str, int], ...]
+
+
+def overrun_of(algebra: Algebra, transfer: SeenTransfer) -> TransferOverrun | None:
+    """None if any values tried make it fit, or none are found that lead to it."""
+    terms = [transfer.start, transfer.bytes, transfer.capacity]
+    if any(_fits(_measured(transfer, Valuation(values, {}))) for values in _trials(transfer)):
+        return None
+    tests = bearing_on([*split(algebra, transfer.conditions)], inputs_in(terms))
+    solver = Solver(tests, terms)
+    free = (each for each in inputs_in([*terms, *tests]) if each not in solver.definitions)
+    values = solver.repaired({each: min(_SIZES[0], each.type.high) for each in free})
+    valuation = solver.valuation(values)
+    found = _measured(transfer, valuation)
+    if found is None or _fits(found) or solver.failing(values):
+        return None
+    named = ((each.name, valuation.integer(each)) for each in inputs_in(terms) if each.name)
+    return TransferOverrun(*found, tuple({name: number for name, number in named if number is not None}.items()))
+
+
+def _measured(transfer: SeenTransfer, valuation: Valuation) -> tuple[int, int, int] | None:
+    """None for values that show nothing, since a size is empty or undefined."""
+    start, size, capacity = map(valuation.integer, (transfer.start, transfer.bytes, transfer.capacity))
+    if start is None or size is None or capacity is None or size <= 0 or capacity <= 0:
+        return None
+    return start, size, capacity
+
+
+def _fits(found: tuple[int, int, int] | None) -> bool:
+    return found is not None and 0 <= found[0] <= found[2] - found[1]
+
+
+def _trials(transfer: SeenTransfer) -> Iterator[dict[Input, int]]:
+    """An input that only one side has may be related to the others out of sight, so it is tried at its extremes."""
+    used, allocated = inputs_in([transfer.start, transfer.bytes]), inputs_in([transfer.capacity])
+    every = [*dict.fromkeys((*used, *allocated))]
+    placing = [each for each in inputs_in([transfer.start]) if each not in allocated]
+    for size in _SIZES:
+        base = dict.fromkeys(every, size)
+        kindest = {each: size if each in allocated else 1 for each in used} | dict.fromkeys(placing, 0)
+        trials = [base, base | kindest]
+        for large in _EXTREMES[-3:]:
+            roomy = {each: large for each in allocated if each not in used}
+            trials += [base | kindest | roomy, dict.fromkeys(every, 1) | roomy] if roomy else []
+        for each in every:
+            is_shared = len(every) == 1 and each in used and each in allocated and each.type.bits > 1
+            trials += (start | {each: number} for start in trials[:2] for number in _EXTREMES[2 * is_shared :])
+        yield from ({each: min(number, each.type.high) for each, number in values.items()} for values in trials)
