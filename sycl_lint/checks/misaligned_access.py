@@ -15,7 +15,9 @@ def check(scene: Scene) -> Iterator[Anchored]:
         assert element
         if stops is None or scene.program.has_lowered_alignment(fault.site.origin):
             continue
-        allocation = element.allocation
+        allocation, read = element.allocation, scene.host_side.terms.world.read_addresses
+        if not (allocation.is_local or fault.is_for_any_start or read.isdisjoint((None, allocation.origin))):
+            continue  # the host may have tested or mended the alignment
         memory = f"'{allocation.name}'" if allocation.name else f"{'local' if allocation.is_local else 'global'} memory"
         yield witnessed(
             scene,

@@ -151,7 +151,7 @@ def _update(update: nodes.Update, walker: Walker) -> Held:
     else:
         left = library.converted(walker, old, update.type, update.computed_as)
         exact = walker.apply(update.operator, (left, operand), update.computed_as, update.origin)
-        new = library.converted(walker, exact, update.computed_as, update.type)
+        new = library.converted(walker, exact, update.computed_as, update.type, update.origin)
     walker.store(address, new)
     return old if update.gives_old_value else address
 
@@ -163,7 +163,11 @@ def _convert(conversion: nodes.Convert, walker: Walker) -> Held:
         return library.assembled(walker, to, [held], [conversion.source])
     if to is BOOL:
         return truth(walker, held, conversion.source)
-    return library.converted(walker, held, conversion.source, to) if isinstance(to, IntegerType | FloatType) else held
+    if not isinstance(to, IntegerType | FloatType):
+        return held
+    if type(conversion.source) is PointerType:
+        walker.world.read_addresses.add(held.cell.origin if type(held) is Address else None)
+    return library.converted(walker, held, conversion.source, to, conversion.origin)
 
 
 def truth(walker: Walker, held: Held, declared: Type = BOOL) -> Value:

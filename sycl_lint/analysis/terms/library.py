@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sycl_lint.analysis.limits import LONGEST_SEQUENCE
 from sycl_lint.analysis.terms import paths
-from sycl_lint.analysis.terms.algebra import Value
+from sycl_lint.analysis.terms.algebra import TERMS, Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Held, Key, Parts, Unknown
 from sycl_lint.analysis.terms.walker import Walker
 from sycl_lint.ir import nodes
@@ -25,12 +25,14 @@ from sycl_lint.ir.types import (
     class_name,
     without_reference,
 )
+from sycl_lint.ir.variables import Origin
 from sycl_lint.semantics.device_library import ELEMENT_NAMES, Library, components_of, scalar_behind
 from sycl_lint.semantics.runtime import Runtime
 from sycl_lint.semantics.standard import Standard, is_tuple
 
 _GRID_AXES = ("z", "y", "x")
 """Of a `dim3`, in the order of a range."""
+_ENDS = ("low", "high")
 SPAN_PARTS = ("start", "length")
 
 
@@ -70,14 +72,14 @@ def models(*meanings: Enum) -> Callable[[Model], Model]:
     return register
 
 
-def converted(walker: Walker, held: Held, source: Type, to: Type) -> Held:
+def converted(walker: Walker, held: Held, source: Type, to: Type, origin: Origin = None) -> Held:
     if source is to or not isinstance(to, IntegerType | FloatType):
         return held
     value = walker.number(held, to if source is UNKNOWN_TYPE else source)
     is_widened = isinstance(source, IntegerType) and isinstance(to, IntegerType) and source.bits <= to.bits
     if value is not None and not isinstance(value, int | float) and (is_widened or source is UNKNOWN_TYPE):
         return value  # an input is never chosen negative
-    found = None if value is None else walker.algebra.apply("convert", (value,), to)
+    found = None if value is None else walker.algebra.apply("convert", (value,), to, origin)
     return paths.typed(walker.result_of("convert", held), to) if found is None else found
 
 
@@ -245,6 +247,24 @@ def _extreme(call: BuiltinCall) -> Held | None:
 def _real_function(call: BuiltinCall) -> Held | None:
     name = call.callee.name.removesuffix("f")
     return call.give(call.walker.apply(name, (*call.operands,), call.result)) if name in REAL_FUNCTIONS else None
+
+
+@models(Standard.MAKE_DISTRIBUTION)
+def _distribution(call: BuiltinCall) -> Held | None:
+    return Parts(dict(zip(_ENDS, call.operands, strict=True)), Unknown()) if len(call.given) == len(_ENDS) else None
+
+
+@models(Standard.DRAW)
+def _draw(call: BuiltinCall) -> Held | None:
+    """An input between the distribution's ends."""
+    walker, distribution, drawn = call.walker, call.operands[0], paths.typed(Unknown(), call.result)
+    if type(distribution) is not Parts or len(call.given) != 2:
+        return None
+    for comparison, end in zip((">=", "<="), _ENDS, strict=True):
+        test = walker.apply(comparison, (drawn, paths.part(walker.algebra, distribution, end)), call.result)
+        if walker.path and isinstance(test, TERMS):
+            walker.path = walker.path.assuming(walker.algebra, test)
+    return drawn
 
 
 @models(Library.SWAP)

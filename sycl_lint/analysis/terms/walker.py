@@ -37,6 +37,8 @@ class World:
         """The sizes of the host's allocations, which only copies and fills are held against."""
         self.resized: set[Cell] = set()
         """The allocations that code which is not followed may have replaced with larger ones."""
+        self.read_addresses: set[Origin] = set()
+        """The allocations whose addresses become integers. None stands for memory from out of sight."""
         self.facts: dict[Hashable, Any] = {}
         """What has been worked out about a piece of code."""
 
