@@ -13,6 +13,8 @@ class Geometry(NamedTuple):
     group_range: tuple[int, ...]
     groups: tuple[tuple[int, ...], ...]
     """The ids of the work-groups that are run. Over a plain range, each work-item is a work-group."""
+    offset: tuple[int, ...] = ()
+    """Of the global ids, if the launch has one."""
 
     @property
     def is_whole(self) -> bool:

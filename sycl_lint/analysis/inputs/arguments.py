@@ -46,13 +46,14 @@ class Arguments:
         whole = [self._valuation.integer(each) or 1 for each in blueprint.global_range]
         counts = tuple(max(1, -(-items // edge)) for items, edge in zip(whole, local, strict=True))
         most = most_work_items if blueprint.local_range else 8 * _ITEMS_AT_EACH_END
+        offset = tuple(self._valuation.integer(each) or 0 for each in blueprint.offset)
         return KernelCall(
             kernel,
-            Geometry(tuple(local), counts, _groups(counts, prod(local), most)),
+            Geometry(tuple(local), counts, _groups(counts, prod(local), most), offset),
             None if blueprint.callable is None else self._datum(blueprint.callable),
             tuple(map(self._datum, blueprint.values)),
             {name: self._datum(form) for name, form in blueprint.specialization_constants.items()},
-            self._inputs_of(*blueprint.global_range),
+            self._inputs_of(*blueprint.global_range, *blueprint.offset),
             tuple(
                 sample(edge, self._inputs_of(term), term, 1) if self._inputs_of(term) else edge
                 for edge, term in zip(local, blueprint.local_range or local, strict=True)

@@ -75,10 +75,19 @@ class Blueprint:
     specialization_constants: dict[str, Form] = field(default_factory=dict)
     conditions: list[Term] = field(default_factory=list)
     """The tests that the host passes on its way."""
+    offset: tuple[Value, ...] = ()
+    """Of the global ids."""
 
     @property
     def forms(self) -> tuple[object, ...]:
-        return self.global_range, self.local_range, self.callable, self.values, *self.specialization_constants.values()
+        return (
+            self.global_range,
+            self.local_range,
+            self.offset,
+            self.callable,
+            self.values,
+            *self.specialization_constants.values(),
+        )
 
     @cached_property
     def _parts(self) -> list[object]:

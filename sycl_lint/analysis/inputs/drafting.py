@@ -89,7 +89,15 @@ class Draft:
         if not whole:
             is_single = (bool(self._given) and not self._kernel.parameters) or first is self._kernel.record
             whole = (1,) if is_single or class_name(first) == "kernel_handler" else _inputs("the range", rank)
-        return Blueprint(whole, local or None)
+        return Blueprint(whole, local or None, offset=self._offset(len(whole)))
+
+    def _offset(self, rank: int) -> tuple[Value, ...]:
+        for held, declared in self._given:
+            if class_name(declared) == "id":
+                return library.extents(self._walker, held, declared)
+            if class_name(declared) == "nd_range" and type(held) is Parts and len(held.parts) == 3 * rank:
+                return library.extents(self._walker, held, UNKNOWN_TYPE)[2 * rank :]
+        return ()
 
     def _ranges(self, rank: int, index: str) -> tuple[tuple[Value, ...], tuple[Value, ...]]:
         """The global range and the work-group, as far as the arguments give them."""

@@ -133,6 +133,8 @@ def assembled(walker: Walker, built: Type, items: list[Held], types: list[Type])
     if isinstance(built, RecordType) and (found := components_of(built)):
         element, count = found
         flat = flat * count if len(flat) == 1 else flat or [0] * count
+        if class_name(built) == "nd_range" and len(items) == 3 and type(items[2]) is not Unknown:
+            count = len(flat)  # Its offset follows the two ranges.
         return as_range([converted(walker, each, UNKNOWN_TYPE, element) for each in flat[:count]], element.bytes or 1)
     if isinstance(built, IntegerType) or (isinstance(built, RecordType) and scalar_behind(built)):
         return flat[0] if flat else 0

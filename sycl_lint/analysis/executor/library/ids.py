@@ -79,6 +79,8 @@ def place(machine: Machine, meaning: Group, is_sub_group: bool = False) -> list[
     if meaning is Group.LOCAL_RANGE and call.local_range and not is_sub_group:
         return [*call.local_range]
     answers = _answer(machine, meaning, is_sub_group)
+    if meaning is Group.GLOBAL_ID and len(call.geometry.offset) == len(answers) and not is_sub_group:
+        answers = [each + start for each, start in zip(answers, call.geometry.offset, strict=True)]
     return [
         (sample(each, inputs, None, 1) if inputs else each) if isinstance(each, int) else Number(each, inputs=inputs)
         for each in answers
