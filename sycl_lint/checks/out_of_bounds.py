@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sycl_lint.analysis.detectors.bounds import GlobalOverrun
 from sycl_lint.analysis.detectors.widths import WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
+from sycl_lint.checks._copy_bounds import copies_out_of_bounds
 from sycl_lint.checks._witnesses import (
     allocation_notes,
     element_name,
@@ -19,6 +20,7 @@ from sycl_lint.semantics import properties
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
+    yield from copies_out_of_bounds(scene)
     for seen in seen_once(scene, _overruns):
         fault = seen.fault
         (who,), element = fault.participants, fault.element
