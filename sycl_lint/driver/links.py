@@ -48,7 +48,7 @@ class Links:
         return self._neighbours is not None
 
     def is_planned(self, unit: Unit) -> bool:
-        return bool(self._neighbours and self._neighbours.is_planned(unit))
+        return bool(self._neighbours and self._neighbours.files.is_planned(unit))
 
     def start(self, unit: Unit) -> None:
         """Forgets what it has asked."""

@@ -66,7 +66,7 @@ class _Selection:
                 if function not in launching:
                     self._define(function, "helper")
         self._add_callers(reached)
-        for function in (*self._kernels,):
+        for function in list(self._kernels):
             code = list(self._closure([function], MOST_EXPORTED_KERNEL_NODES))
             if _size(code) <= MOST_EXPORTED_KERNEL_NODES and not self.with_body.isdisjoint(self._users[function]):
                 self.with_body.update(filter(self._is_readable, code))

@@ -50,15 +50,23 @@ def link_host_code(program: ParsedUnit, own: CallIndex, kernels: Collection[Func
     launching = index.leading_to(lambda each: each.summary.launches and not each.summary.is_imported)
     asking = index.leading_to(may_ask_device)
     setters = [each for each in setters if each in asking and each not in launching and each not in callers.homes]
-    # Where a caller's call did not meet the function here, the report must still join the two files' graphs.
+    callers = callers._replace(seen=_met(program, own, index, callers))
+    return ImportedCode(index, _entries(program, own, callers), callers, setters, reached.kernels.difference(kernels))
+
+
+def _met(program: ParsedUnit, own: CallIndex, index: CallIndex, callers: Callers) -> list[tuple[str, str]]:
+    """Where a caller's call does not meet the function here, the report must still join the two files' graphs."""
     functions = (each for each in (*own.functions, *callers.homes) if program.is_exported(each))
     met = {(program.symbol(each), callers.homes.get(user)) for each in functions for user in index.users(each)}
-    callers.seen[:] = (each for each in callers.seen if each in met)
+    return [each for each in callers.seen if each in met]
+
+
+def _entries(program: ParsedUnit, own: CallIndex, callers: Callers) -> list[Function]:
+    """The top of the imported callers takes the place of each function that they call."""
     called = {symbol for symbol, _ in callers.seen}
-    entries = [each for each in own.entries() if program.symbol(each) not in called]
-    above = CallIndex([*callers.homes, *own.functions], lambda _: False).entries() if callers.homes else []
-    entries += (each for each in above if each in callers.homes or program.symbol(each) in called)
-    return ImportedCode(index, entries, callers, setters, reached.kernels.difference(kernels))
+    tops = CallIndex([*callers.homes, *own.functions], lambda _: False).entries() if callers.homes else []
+    kept = (each for each in own.entries() if program.symbol(each) not in called)
+    return [*kept, *(each for each in tops if each in callers.homes or program.symbol(each) in called)]
 
 
 def _told_by_callers(
