@@ -1,13 +1,11 @@
 """What a run has relied on, which tells an editor or a hook what an edit bears on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.neighbours import Neighbours
-from sycl_lint.discovery.surveyor import Surveyor
+from sycl_lint.discovery.program_files import ProgramFiles
 from sycl_lint.modules.questions import Question
-from sycl_lint.source.files import Sources
 
 
 class Reliance:
@@ -23,15 +21,8 @@ class Reliance:
 class RecordingNeighbours(Neighbours):
     """A cached result has its questions asked again, so it is recorded too."""
 
-    def __init__(
-        self,
-        files: Callable[[], Sequence[str]],
-        planned: Sequence[Unit],
-        surveyor: Surveyor,
-        sources: Sources,
-        reliance: Reliance,
-    ) -> None:
-        super().__init__(files, planned, surveyor, sources)
+    def __init__(self, files: ProgramFiles, reliance: Reliance) -> None:
+        super().__init__(files)
         self._reliance = reliance
 
     def providers(self, unit: Unit, question: Question) -> tuple[Unit, ...] | None:

@@ -11,6 +11,7 @@ from sycl_lint.discovery import Failure, Plan
 from sycl_lint.discovery.callers import files_calling
 from sycl_lint.discovery.files import Files
 from sycl_lint.discovery.neighbours import Neighbours
+from sycl_lint.discovery.program_files import ProgramFiles
 from sycl_lint.discovery.repository import Repository
 from sycl_lint.discovery.surveyor import Surveyor
 from sycl_lint.driver import Runner
@@ -52,7 +53,7 @@ class Stages(NamedTuple):
 
     def linked_to(self, files: Callable[[], Sequence[str]], plan: Plan) -> "Stages":
         """Units may import from those files, which are listed only if one asks."""
-        neighbours = RecordingNeighbours(files, plan.units, self.surveyor(), self.sources, self.reliance)
+        neighbours = RecordingNeighbours(ProgramFiles(files, plan.units, self.surveyor(), self.sources), self.reliance)
         return self._replace(neighbours=neighbours)
 
     def is_left_out(self, path: str) -> bool:
