@@ -25,6 +25,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
         one, other = (seen.name(later), seen.name(earlier)) if is_within else _full_names(seen)
         why = "with no barrier between" if is_within else "and no barrier orders two work-groups"
         why = "and neither is atomic" if race.is_lost_update else "and nothing orders them" if groups.size == 1 else why
+        why = f"{why} ({race.evidence})" if race.evidence else why
         may_need_width = seen.run.uses_lanes and is_within
         yield witnessed(
             scene,

@@ -14,29 +14,47 @@ from typing import Self
 
 import numpy as np
 
-from sycl_lint.analysis.detectors.faults import Detector
+from sycl_lint.analysis.detectors.faults import Detector, Element, Needs
 from sycl_lint.analysis.detectors.harm import Harm, tests_for
-from sycl_lint.analysis.detectors.races import Race, Touch, conflicts_by_step, racing, suspects, with_fewest_tests
+from sycl_lint.analysis.detectors.races import (
+    NO_STEP,
+    Conflict,
+    Race,
+    Touch,
+    conflicts_by_step,
+    participant,
+    racing,
+    suspects,
+    with_fewest_tests,
+)
+from sycl_lint.analysis.detectors.scatters import Collision, collisions
 from sycl_lint.analysis.detectors.sharing import Shared, shared_among, touches_of, with_true_changes, within_work_groups
+from sycl_lint.analysis.executor.accesses import ELSEWHERE
 from sycl_lint.analysis.executor.events import Access, Action, Stage
 from sycl_lint.analysis.executor.flow import Array, distinct
 from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, mix
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
+from sycl_lint.semantics.groups import WIDTHS
+
+_PICKED_BY_DATA = 1 << 62
+"""As an element's offset, it is as far out as a token."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GlobalRace(Race):
     is_lost_update: bool
-    """Both work-items read the element and store it again, in one statement."""
+    """Both work-items read the element and store it again."""
+    evidence: str = ""
+    """Where data picks the element: why two work-items must pick the same."""
     distances: frozenset[int] | None = None
     """A token for each distance between the ids of two racing work-items. Only where an address has a stride: an input
     that the range does not depend on. Samples can make rows overlap, but then at another distance for each sample."""
 
     @property
     def variations(self) -> tuple[Variation, ...]:  # type: ignore[override]
-        return Race.variations if self.distances is None else (*Race.variations, Variation.EXTREME)
+        return Race.variations if not self.inputs else (*Race.variations, Variation.EXTREME)
 
     def could_show_in(self, own: Stage, other: Stage) -> bool:
         ranges = zip(own.geometry.global_range, other.geometry.global_range, strict=True)
@@ -74,6 +92,14 @@ class GlobalRaces(Detector):
         for accesses in by_allocation.values():
             if not all(each.atomic for each in accesses):
                 self._search(shared_among(touches_of(accesses), np.arange(count)))
+                for collision in collisions(self.stage, accesses) if accesses[0].allocation is not ELSEWHERE else ():
+                    self._found_collision(collision)
+        sure = {each.site.origin for each in self.faults.values() if each.needs is not Needs.MORE}
+        self.faults = {
+            key: each
+            for key, each in self.faults.items()
+            if each.needs is not Needs.MORE or each.site.origin not in sure
+        }
         self._accesses = []
         self.__dict__.pop("_harm", None)
 
@@ -108,23 +134,36 @@ class GlobalRaces(Detector):
     def _found(self, earlier: Touch, later: Touch, ones: Array, others: Array, is_within: bool) -> None:
         stage, harm = self.stage, self._harm
         tests, ones, others = with_fewest_tests(earlier, later, ones, others)
-        inputs = earlier.access.offset.inputs | later.access.offset.inputs
-        has_stride = inputs & ~(stage.grid_inputs | stage.work_group_inputs | CHOICE_OF_GROUPS)
+        strides = self._strides(earlier.access.offset.inputs | later.access.offset.inputs)
         race = GlobalRace.between(
             stage,
             earlier.access,
             later.access,
             conflicts_by_step(stage, earlier, later, ones, others),
             harm.needs(earlier, later, ones, others, tests, is_within),
-            inputs=inputs,
+            inputs=strides,
             is_lost_update=harm.is_lost_update(earlier, later, ones, others),
-            distances=self._distances(earlier.work_items[ones], later.work_items[others]) if has_stride else None,
+            distances=self._distances(earlier.work_items[ones], later.work_items[others]) if strides else None,
         )
         known = self.faults.get(race.key)
         if isinstance(known, GlobalRace) and known.needs == race.needs:
             distances = known.distances and known.distances | (race.distances or frozenset())
             self.faults[race.key] = replace(known, by_step=race.by_step | known.by_step, distances=distances)
         self.found(race)
+
+    def _found_collision(self, collision: Collision) -> None:
+        read, store, (reader, storer) = collision.read, collision.store, collision.work_items
+        needs = self._harm.needs_of_collision(read, store, collision.work_items)
+        if needs is Needs.MORE:  # its address is a gap already
+            return
+        element = Element(store.allocation, _PICKED_BY_DATA)
+        conflict = Conflict(participant(read, reader), participant(store, storer), element)
+        by_step = dict.fromkeys((NO_STEP, *WIDTHS), conflict)
+        rest = {"is_lost_update": True, "evidence": collision.reason, "inputs": self._strides(collision.inputs)}
+        self.found(GlobalRace.between(self.stage, read, store, by_step, needs, **rest))
+
+    def _strides(self, inputs: int) -> int:
+        return inputs & ~(self.stage.grid_inputs | self.stage.work_group_inputs | CHOICE_OF_GROUPS)
 
     def _distances(self, ones: Array, others: Array) -> frozenset[int]:
         geometry, groups = self.stage.geometry, self.stage.work_groups

@@ -16,12 +16,12 @@ class Handshakes:
         self._signals: dict[Allocation, tuple[int, int]] = {}
         """The first and the last atomic or volatile access."""
         self._first_poll = len(accesses)
-        """A read that a loop repeats while data lets it."""
+        """A volatile read, or one that a loop repeats after a fence. The run may have given it the flag at once."""
         for position, access in enumerate(accesses):
             if access.atomic or access.is_volatile:
                 self._signals[access.allocation] = self._signals.get(access.allocation, (position,))[0], position
-            is_poll = access.loop and access.action is Action.READ and access.suppositions.conditions
-            if is_poll and not access.atomic and (access.is_volatile or access.ordering.explicit_fences):
+            may_be_fresh = access.is_volatile or (access.loop and access.ordering.explicit_fences)
+            if may_be_fresh and access.action is Action.READ and not (access.atomic or access.allocation.is_local):
                 self._first_poll = min(self._first_poll, position)
 
     def may_order(self, one: Access, other: Access, is_within_work_group: bool) -> bool:

@@ -12,7 +12,7 @@ from sycl_lint.analysis.detectors.handshakes import Handshakes
 from sycl_lint.analysis.detectors.races import Touch, agree
 from sycl_lint.analysis.executor.events import SEVERAL_TESTS, Access, Action, Site, Stage
 from sycl_lint.analysis.executor.flow import Array, Mask, distinct
-from sycl_lint.analysis.executor.numbers import Hint, Number, mix, spread_over
+from sycl_lint.analysis.executor.numbers import Choices, Hint, Number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.limits import MOST_OWN_STORES
 from sycl_lint.ir import nodes
@@ -21,7 +21,6 @@ from sycl_lint.ir.walk import walk
 
 FEWEST_CONTRIBUTORS = 4
 """A sum that tests of data let fewer work-items add to may be meant for just one of them; gap `data-test`."""
-_SINGLE_OUT_NOBODY = (Hint.FLAG, Hint.DATA_TEST, Hint.ORDER)
 
 
 def tests_for(access: Access, work_items: Array) -> Array | None:
@@ -30,10 +29,15 @@ def tests_for(access: Access, work_items: Array) -> Array | None:
     if not varying:
         return None
     count, within_groups = len(access.active.mask), access.suppositions.tests
-    weighted = (each.unknown * (1 if each.hint in _SINGLE_OUT_NOBODY else SEVERAL_TESTS) for each in varying)
+    weighted = (each.unknown * (1 if _is_of_data_alone(each) else SEVERAL_TESTS) for each in varying)
     total = spread_over(sum(weighted), count)
     tests: Array = (total if within_groups is None else np.maximum(total, within_groups))[work_items]
     return tests
+
+
+def _is_of_data_alone(test: Number) -> bool:
+    """It does not hold an id against the data, which could pick one work-item."""
+    return test.hint in (Hint.FLAG, Hint.DATA_TEST, Hint.ORDER) or type(test.hint) is Choices
 
 
 def _varying(access: Access) -> list[Number]:
@@ -131,12 +135,26 @@ class Harm:
             return Needs.MORE
         if not self.is_lost_update(earlier, later, ones, others):
             return Needs.MORE if _only_improves(store.access) else needs_of(tests)
-        is_common = len(distinct(later.work_items[others])) >= FEWEST_CONTRIBUTORS * len(
-            distinct(later.granules[others])
-        )
-        if tests and is_common and self._accumulates(second):
-            return Needs.ONE_TEST
-        return needs_of(tests)
+        if tests <= Needs.ONE_TEST or len(first.suppositions.conditions) != len(second.suppositions.conditions):
+            return needs_of(tests)
+        elements = len(distinct(later.granules[others]))
+        is_common = len(distinct(later.work_items[others])) >= self._crowd(is_within) * elements
+        return Needs.ONE_TEST if is_common and _is_for_many(first, second, elements == 1) else Needs.MORE
+
+    def needs_of_collision(self, read: Access, store: Access, work_items: tuple[int, int]) -> Needs:
+        owners, (one, other) = self._stage.work_groups.owners, work_items
+        if self._are_spare(np.array([one]), np.array([other]))[0]:
+            return Needs.MORE
+        if self._operator_at(store.site) in ("|", "&") and len(distinct(_gains(read, store))) <= 2:  # all set one bit
+            return Needs.MORE
+        if self._handshakes.may_order(read, store, owners[one] == owners[other]) or not _builds_on(read, store):
+            return Needs.MORE
+        if not store.suppositions.conditions:
+            return Needs.NOTHING
+        return Needs.ONE_TEST if _is_for_many(read, store, is_only_element=False) else Needs.MORE
+
+    def _crowd(self, is_within: bool) -> int:
+        return FEWEST_CONTRIBUTORS if is_within else min(FEWEST_CONTRIBUTORS, len(self._stage.work_groups.starts))
 
     def _sets_a_flag(self, store: Touch) -> bool:
         """All store one value that does not build on the old one, so a reader only learns of it sooner or later."""
@@ -150,11 +168,6 @@ class Harm:
             type(each) is nodes.Store and _is_constant(each.value) for each in self._nodes_at(access.site)
         )
         return is_literal and not operator and bool(access.suppositions.conditions)
-
-    def _accumulates(self, store: Access) -> bool:
-        """A sum is meant for many, unless a test may pick one work-item by its id."""
-        is_for_all = all(each.hint in _SINGLE_OUT_NOBODY for each in _varying(store))
-        return is_for_all and self._operator_at(store.site) in ("+", "-")
 
     def _is_part_of_a_copy(self, read: Access, store: Access) -> bool:
         """A whole object is read, perhaps for the sake of its members that are never stored."""
@@ -177,6 +190,26 @@ class Harm:
             )
             self._nodes[site.origin] = [each for each in found if each.origin == site.origin]
         return self._nodes[site.origin]
+
+
+def _is_for_many(read: Access, store: Access, is_only_element: bool) -> bool:
+    """An update behind tests of data is, unless one may pick a work-item by its id. A count or a grand total still is."""
+    if all(map(_is_of_data_alone, _varying(store))) or is_only_element:
+        return True
+    return read.value is not None and store.value is not None and bool((np.abs(_gains(read, store)) == 1).all())
+
+
+def _builds_on(read: Access, store: Access) -> bool:
+    """The stored value is neither the old one nor a constant."""
+    is_constant = store.value is None or (store.value.unknown is False and not np.ndim(store.value.bits))
+    return not is_constant and bool(_gains(read, store).any())
+
+
+def _gains(read: Access, store: Access) -> Array:
+    count = len(store.active.mask)
+    old, new = (spread_over(each.value.bits if each.value else 0, count) for each in (read, store))
+    gains: Array = (new - old)[store.active.indices]
+    return gains
 
 
 def _only_improves(store: Access) -> bool:

@@ -10,12 +10,13 @@ import numpy as np
 from sycl_lint.analysis.executor.events import Access
 from sycl_lint.analysis.executor.flow import Array, Flow, Mask, Move, Total, distinct, joined, steered
 from sycl_lint.analysis.executor.geometry import Partition
-from sycl_lint.analysis.executor.numbers import Number, mix, spread_over
+from sycl_lint.analysis.executor.numbers import Choices, Number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.limits import LARGEST_LOCAL_MEMORY
 
 _NEVER_STORED, _ANY_SIZE = 0, -1
 _LARGEST_GRANULE = 16
+_BYTE_VALUES = 256
 _COMBINERS = {"+": np.add, "min": np.minimum, "max": np.maximum}
 
 
@@ -192,7 +193,7 @@ class GlobalContents:
         value = offset.with_bits(mix(offset.bits, self._allocation.token ^ (access.size + (self._version << 8))))
         access.source = Flow() if self._tracks_flow else None
         value.flow = joined(access.source, steered(offset.flow))
-        value.inputs = 0
+        value.inputs, value.hint = 0, Choices(_BYTE_VALUES) if access.size == 1 else None
         may_be_blank = not (self._allocation.is_initialised or self._version or self.is_lost)
         if not (self._stored or may_be_blank) or not len(access.work_items):
             return Loaded(value)
