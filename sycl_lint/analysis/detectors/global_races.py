@@ -16,6 +16,7 @@ import numpy as np
 
 from sycl_lint.analysis.detectors.faults import Detector, Element, Needs
 from sycl_lint.analysis.detectors.harm import Harm, tests_for
+from sycl_lint.analysis.detectors.overflow import is_overflowed
 from sycl_lint.analysis.detectors.races import (
     NO_STEP,
     Conflict,
@@ -54,7 +55,7 @@ class GlobalRace(Race):
 
     @property
     def variations(self) -> tuple[Variation, ...]:  # type: ignore[override]
-        return Race.variations if not self.inputs else (*Race.variations, Variation.EXTREME)
+        return Race.variations if not self.inputs else (*Race.variations, Variation.STRIDE)
 
     def could_show_in(self, own: Stage, other: Stage) -> bool:
         ranges = zip(own.geometry.global_range, other.geometry.global_range, strict=True)
@@ -87,7 +88,7 @@ class GlobalRaces(Detector):
         count = len(self.stage.work_groups.owners)
         by_allocation: dict[Allocation, list[Access]] = defaultdict(list)
         for access in self._accesses if count > 1 else ():
-            if access.allocation in self._stored:
+            if access.allocation in self._stored and not is_overflowed(access):
                 by_allocation[access.allocation].append(access)
         for accesses in by_allocation.values():
             if not all(each.atomic for each in accesses):
