@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sycl_lint.analysis.detectors.bounds import GlobalOverrun
-from sycl_lint.analysis.detectors.fence_spaces import UnfencedData
+from sycl_lint.analysis.detectors.bounds import GlobalOverrun, Overrun
+from sycl_lint.analysis.detectors.divergence import Divergence
 from sycl_lint.analysis.detectors.global_races import GlobalRace
-from sycl_lint.analysis.detectors.local_races import LocalRace
+from sycl_lint.analysis.detectors.uninitialised import UndefinedValue
+from sycl_lint.analysis.detectors.widths import WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.checks._races import lock_step_detail, needs_lock_step, uncured
 from sycl_lint.checks._witnesses import Seen, element_name, faults_in, note_at, seen_once, witnessed
@@ -71,5 +72,5 @@ def _races(scene: Scene, run: KernelRun) -> Iterator[tuple[GlobalRace, Sighting]
 
 def _has_other_cause(run: KernelRun) -> bool:
     """A wrong width, a missed collective or an undefined value makes work-items store what they were not meant to."""
-    unrelated = GlobalRace | GlobalOverrun | LocalRace | UnfencedData
-    return any(not isinstance(each.fault, unrelated) for each in run.evidence.sightings)
+    causes = WrongWidth | Divergence | UndefinedValue | Overrun
+    return any(isinstance(each.fault, causes) for each in run.evidence.sightings)
