@@ -10,7 +10,7 @@ from sycl_lint.analysis.detectors.uninitialised import UndefinedValue
 from sycl_lint.analysis.detectors.widths import WrongWidth
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.checks._races import lock_step_detail, needs_lock_step, uncured
-from sycl_lint.checks._witnesses import Seen, element_name, faults_in, note_at, seen_once, witnessed
+from sycl_lint.checks._witnesses import Seen, element_name, note_at, seen_once, witnessed
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernel_runs import KernelRun
 from sycl_lint.program.scene import Scene
@@ -57,20 +57,22 @@ def _full_names(seen: Seen[GlobalRace]) -> tuple[str, str]:
 
 def _races(scene: Scene, run: KernelRun) -> Iterator[tuple[GlobalRace, Sighting]]:
     """Each lost update needs its own atomic. Of the other races, one barrier or one index usually mends all."""
-    if _has_other_cause(run):
-        return
-    overrun = {fault.element.allocation.origin for fault, _ in faults_in(run, GlobalOverrun) if fault.element}
-    causes: set[object] = {*overrun} - {None}
+    causes: set[object] = set()
     for race, sighting in sorted(uncured(scene, run, GlobalRace), key=lambda each: not each[0].is_lost_update):
         assert race.element
         allocation = race.element.allocation
         own = {allocation.origin or allocation.name or allocation.token, race.site.origin}
-        if causes.isdisjoint(own) and (race.is_lost_update or race.interval not in causes):
+        is_new = causes.isdisjoint(own) and (race.is_lost_update or race.interval not in causes)
+        if is_new and not any(_explains(each, race, sighting) for each in run.evidence.sightings):
             yield race, sighting
         causes |= {*own, race.interval}
 
 
-def _has_other_cause(run: KernelRun) -> bool:
-    """A wrong width, a missed collective or an undefined value makes work-items store what they were not meant to."""
-    causes = WrongWidth | Divergence | UndefinedValue | Overrun
-    return any(isinstance(each.fault, causes) for each in run.evidence.sightings)
+def _explains(other: Sighting, race: GlobalRace, sighting: Sighting) -> bool:
+    """Spare work-items run into the next row before they leave the array. Other faults spoil the values stored."""
+    fault = other.fault
+    if isinstance(fault, GlobalOverrun):
+        assert fault.element and race.element
+        return other.inputs == sighting.inputs and fault.element.allocation.token == race.element.allocation.token
+    spoils_values = isinstance(fault, Divergence | UndefinedValue | Overrun)
+    return isinstance(fault, WrongWidth) or (spoils_values and not race.is_lost_update)
