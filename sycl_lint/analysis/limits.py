@@ -65,6 +65,8 @@ MOST_OTHER_WORK_GROUPS = 4
 """Those that are tried, where the code states none, to see whether a fault needs one."""
 MOST_TOWERING_INPUTS = 3
 """Those that are each tried far above the rest, to see whether a fault needs them."""
+MOST_TAILS = 2
+"""The sets of sizes that are made odd, to reach a scalar tail. Its code stays a gap `unreached-code`."""
 LARGEST_SIZE = 5 << 30
 """What a 64-bit input grows to, in the search for overflows. Its lower half is a size too."""
 MOST_LARGE_INPUTS = 8

@@ -8,12 +8,12 @@ from math import prod
 from typing import NamedTuple
 
 from sycl_lint.analysis.detectors.overflow import Overflows
-from sycl_lint.analysis.inputs.blueprint import Blueprint, Reference
-from sycl_lint.analysis.inputs.choosing import Choice, Chooser, relevant_conditions
+from sycl_lint.analysis.inputs.blueprint import Reference
+from sycl_lint.analysis.inputs.choosing import Choice, relevant_conditions
 from sycl_lint.analysis.inputs.large_sizes import large_choices
 from sycl_lint.analysis.launch_runs import Sighting
-from sycl_lint.analysis.limits import LARGEST_WORK_GROUP, Limits
-from sycl_lint.analysis.runs import Budget, Runner, Subject
+from sycl_lint.analysis.limits import LARGEST_WORK_GROUP
+from sycl_lint.analysis.runs import Runner
 from sycl_lint.analysis.terms.algebra import Algebra, Operation, Valuation, Value, inputs_in
 from sycl_lint.ir.arithmetic import ARITHMETIC
 from sycl_lint.ir.types import BOOL, INT, IntegerType
@@ -40,12 +40,10 @@ class _Exact(Valuation):
 
 
 class PossibleOverflows:
-    def __init__(
-        self, algebra: Algebra, subject: Subject, blueprint: Blueprint, limits: Limits, width: int, most_work_items: int
-    ) -> None:
-        self._blueprint, self._width, self._most_work_items = blueprint, width, most_work_items
-        self._chooser, self._tests = Chooser(algebra, blueprint), relevant_conditions(algebra, blueprint)
-        self._runner = Runner(subject, blueprint, self._chooser, Budget(limits, limits.steps_per_plain_kernel))
+    def __init__(self, algebra: Algebra, runner: Runner, width: int, most_work_items: int) -> None:
+        self._runner, self._width, self._most_work_items = runner, width, most_work_items
+        self._blueprint, self._chooser = runner.blueprint, runner.chooser
+        self._tests = relevant_conditions(algebra, runner.blueprint)
         self._first = self._chooser.friendliest()
         self._is_valid = (
             not self._chooser.objections(self._first)
@@ -117,7 +115,7 @@ class PossibleOverflows:
     @cached_property
     def _roots(self) -> list[Value]:
         """The range, the allocations and the offsets into them, and the arguments that steer the kernel."""
-        blueprint, used = self._blueprint, self._runner.run(self._first, self._width)[Overflows].steering_inputs
+        blueprint, used = self._blueprint, self._runner.execute(self._first, self._width)[Overflows].steering_inputs
         arguments = (each for each in blueprint.terms() if type(each) is Operation)
         steering = (each for each in arguments if all(self._chooser.bits[one] & used for one in each.inputs))
         return [*blueprint.global_range, *_places_in(blueprint.forms), *steering]

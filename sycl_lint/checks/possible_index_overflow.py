@@ -67,7 +67,7 @@ def _has_wider_twin(scene: Scene, kernel: Kernel) -> bool:
 def _widths(kernel: Kernel) -> set[tuple[str, int]]:
     used = (node for function in kernel.functions for node in walk(function.body))
     variables = (
-        node.field if type(node) is nodes.Member else node.variable
+        node.field if isinstance(node, nodes.Member) else node.variable
         for node in used
         if isinstance(node, nodes.Address | nodes.Captured | nodes.Member)
     )

@@ -8,17 +8,18 @@ from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from sycl_lint.analysis.detectors.coverage import unreached_code
+from sycl_lint.analysis.detectors.coverage import unreached_arms, unreached_code
 from sycl_lint.analysis.doubts import properties_of
 from sycl_lint.analysis.executor.machine import MORE_EFFORT
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.host.values import parts
 from sycl_lint.analysis.inputs.blueprint import Blueprint
-from sycl_lint.analysis.inputs.choosing import relevant_conditions
+from sycl_lint.analysis.inputs.choosing import Chooser, relevant_conditions
 from sycl_lint.analysis.inputs.drafting import Draft
 from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns
 from sycl_lint.analysis.possible_overflows import PossibleOverflows
-from sycl_lint.analysis.runs import Budget, Subject
+from sycl_lint.analysis.runs import Budget, Runner, Subject
+from sycl_lint.analysis.tails import has_widening_cast, misalignments_beside_tails
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
 from sycl_lint.program.kernels import Kernel
@@ -65,6 +66,7 @@ class KernelRuns:
         self._started: dict[Hashable, LaunchRuns] = {}
         self._sources: dict[LaunchRuns, tuple[Subject, Blueprint]] = {}
         self._overflows: dict[LaunchRuns, PossibleOverflows] = {}
+        self._tails_tried: set[Evidence] = set()
         self._models: dict[Hashable, Kernel] = {}
         self._drafts: dict[tuple[Kernel, Launch | None], tuple[dict[Hashable, Blueprint], list[Gap]]] = {}
         for kernel in (each for each in scene.kernels.values() if self._is_on and not each.function.is_pattern):
@@ -100,11 +102,23 @@ class KernelRuns:
     def possible_overflows(self, run: KernelRun, most_work_items: int) -> PossibleOverflows:
         """One width stands for all."""
         if run.launch_runs not in self._overflows:
-            host_side, source = self._scene.host_side, self._sources[run.launch_runs]
-            self._overflows[run.launch_runs] = PossibleOverflows(
-                host_side.terms.world.algebra, *source, host_side.limits, run.width, most_work_items
-            )
+            algebra, runner = self._scene.host_side.terms.world.algebra, self._runner_beside(run)
+            self._overflows[run.launch_runs] = PossibleOverflows(algebra, runner, run.width, most_work_items)
         return self._overflows[run.launch_runs]
+
+    def _try_tails(self, run: KernelRun) -> None:
+        """Once for each launch and width, if its kernel has a widening cast and code that was not reached."""
+        if run.evidence in self._tails_tried or not run.evidence.is_run or self.budget.is_spent:
+            return
+        self._tails_tried.add(run.evidence)
+        if (missed := unreached_arms(run.evidence.coverage)) and any(map(has_widening_cast, run.kernel.functions)):
+            run.evidence.sightings += misalignments_beside_tails(self._runner_beside(run), run.width, missed.keys())
+
+    def _runner_beside(self, run: KernelRun) -> Runner:
+        """With a budget of its own, so that it changes no other rule's findings."""
+        (subject, blueprint), limits = self._sources[run.launch_runs], self._scene.host_side.limits
+        chooser = Chooser(self._scene.host_side.terms.world.algebra, blueprint)
+        return Runner(subject, blueprint, chooser, Budget(limits, limits.steps_per_plain_kernel))
 
     def _run(self, kernel: Kernel) -> None:
         scene, first = self._scene, len(self.runs)
@@ -118,6 +132,7 @@ class KernelRuns:
                 for width in widths:
                     evidence = launch_runs.at(width, bool(kernel.required_widths))
                     runs.append(KernelRun(kernel, target, width, uses_lanes, evidence, launch_runs))
+                    self._try_tails(runs[-1])
             gaps += (gap for run in runs for gap in run.evidence.gaps)
             gaps += unreached_code(each for run in runs for each in run.evidence.coverage)
             if uses_lanes and not target.sub_group_sizes and self._launches(kernel, target):

@@ -16,6 +16,7 @@ class Misalignment(Fault):
     is_for_any_start: bool
     """The work-items disagree on the remainder, so no start of the allocation suits them all."""
 
+    needs_confirming = True
     question = "this address is aligned"
 
 

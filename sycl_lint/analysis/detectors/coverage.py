@@ -8,6 +8,7 @@ another test.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from sycl_lint.analysis.detectors.faults import Detector
 from sycl_lint.analysis.executor.events import Access, Collective, Stage
@@ -18,6 +19,12 @@ from sycl_lint.ir.variables import Origin
 from sycl_lint.ir.walk import root_variable, walk
 
 
+class Test(NamedTuple):
+    origin: Origin
+    inputs: int
+    """Those that it depends on."""
+
+
 class Coverage(Detector):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
@@ -25,7 +32,7 @@ class Coverage(Detector):
         """The accesses and collectives."""
         self.has_barrier = False
         self.taken: set[nodes.Statement] = set()
-        self.missed: dict[nodes.Statement, Origin] = {}
+        self.missed: dict[nodes.Statement, Test] = {}
         self.comparisons: dict[Origin, dict[bool, Sample]] = {}
         """The first for each outcome."""
 
@@ -46,20 +53,23 @@ class Coverage(Detector):
         if is_taken:
             self.taken.add(arm)
         elif inputs:
-            self.missed[arm] = origin
+            self.missed[arm] = Test(origin, inputs)
 
     def on_comparison(self, origin: Origin, outcome: Sample) -> None:
         self.comparisons.setdefault(origin, {}).setdefault(bool(outcome), outcome)
 
 
 def unreached_code(runs: Iterable[Coverage]) -> Iterator[Gap]:
-    taken, missed = set[nodes.Statement](), dict[nodes.Statement, Origin]()
+    for test in unreached_arms(runs).values():
+        yield Gap(GapKind.UNREACHED_CODE, test.origin, "no input that was tried takes one arm of this test")
+
+
+def unreached_arms(runs: Iterable[Coverage]) -> dict[nodes.Statement, Test]:
+    taken, missed = set[nodes.Statement](), dict[nodes.Statement, Test]()
     for run in runs:
         taken |= run.taken
         missed |= run.missed
-    for arm, origin in missed.items():
-        if arm not in taken and _does_something(arm):
-            yield Gap(GapKind.UNREACHED_CODE, origin, "no input that was tried takes one arm of this test")
+    return {arm: test for arm, test in missed.items() if arm not in taken and _does_something(arm)}
 
 
 def _does_something(arm: nodes.Statement) -> bool:

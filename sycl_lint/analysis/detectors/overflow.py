@@ -29,6 +29,7 @@ class Overflow(Fault):
     """What does not fit."""
     access: Origin
 
+    needs_confirming = True
     question = "this overflow reaches an address"
 
     @property
