@@ -14,13 +14,10 @@ from sycl_lint.analysis.executor.events import SEVERAL_TESTS, Access, Action, Si
 from sycl_lint.analysis.executor.flow import Array, Mask, distinct
 from sycl_lint.analysis.executor.numbers import Choices, Hint, Number, mix, spread_over
 from sycl_lint.analysis.executor.objects import Allocation
-from sycl_lint.analysis.limits import MOST_OWN_STORES
+from sycl_lint.analysis.limits import FEWEST_CONTRIBUTORS, MOST_OWN_STORES
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import ArrayType, RecordType
 from sycl_lint.ir.walk import walk
-
-FEWEST_CONTRIBUTORS = 4
-"""A sum that tests of data let fewer work-items add to may be meant for just one of them; gap `data-test`."""
 
 
 def tests_for(access: Access, work_items: Array) -> Array | None:
