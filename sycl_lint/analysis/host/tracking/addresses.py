@@ -9,7 +9,7 @@ from sycl_lint.analysis.host.tracking.indices import Index, index_from, indexed
 from sycl_lint.analysis.host.tracking.pending_commands import Queue, pending_in, wait_for
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.tracking.tracker import TRACKING, tracker_of
-from sycl_lint.analysis.host.values import UNKNOWN, Pointer, Record, Value
+from sycl_lint.analysis.host.values import UNKNOWN, Beyond, Pointer, Record, Value
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import (
     BOOL,
@@ -166,6 +166,8 @@ def _load(load: nodes.Load, state: State) -> Value:
     if isinstance(tracker, HostTracker):
         value = with_stored_queue(tracker, address, value, loaded)
         owners.note_copy(tracker, value, loaded)
+    if value.provenance and type(address.data) is Pointer and Beyond in map(type, address.data.path):
+        lifetimes.lose_track(lifetimes.allocations_of(value))  # the other elements may be null
     if type(loaded) is RecordType:
         _note_copied_owners(value, loaded, load.moves)
         return value if load.moves else _copied(value)
@@ -208,6 +210,8 @@ def _store(store: nodes.Store, state: State) -> Value:
         tracker.unbacked_buffers.discard(holder)
         if type(store.type) is PointerType and type(address.data) is Pointer:
             lifetimes.note_replaced(state, memory.load(state, address))
+        elif type(store.type) is PointerType and not _field_at(store.address):
+            lifetimes.note_unplaced_store(state)
         is_emptied = type(store.value) is nodes.Opaque  # by a move
         if is_smart_pointer(store.type) and type(address.data) is Pointer and not is_emptied:
             owners.replace(state, tracker, address, value, store.type, store.origin)

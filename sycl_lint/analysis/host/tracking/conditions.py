@@ -30,6 +30,7 @@ class Subject(NamedTuple):
     is_flag: bool = False
     test: Test | None = None
     """If it is the outcome of one."""
+    compares_pointers: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -133,6 +133,8 @@ class HostTracker(Tracker):
         self.local_elements: dict[Allocation, LocalPointer] = {}
         """The elements of local accessors that the host has named."""
         self.is_muted = False
+        self.is_deferred = False
+        """The code that is being run may really run later."""
 
     def starts(self, state: State) -> None:
         super().starts(state)
@@ -229,7 +231,7 @@ class HostTracker(Tracker):
             return
         is_usm_free |= access.use is Use.FREE and bool(allocation.usm_kind)
         is_stale = allocation.may_be_usm and self._is_stale(state, access)
-        if is_usm_free and allocation.may_be_usm and allocation.has_known_lifetime:
+        if is_usm_free and allocation.may_be_usm and allocation.has_known_lifetime and not self.is_deferred:
             self.identities += 1
             owner = self.ending.origin if self.ending else None
             release = lifetimes.Release(allocation, access.origin, facts_at(state), null_test, owner)

@@ -9,11 +9,11 @@ from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.state import Escaped
-from sycl_lint.analysis.host.tracking.conditions import Roots, Test, comparisons_in, may_exclude, roots_of
+from sycl_lint.analysis.host.tracking.conditions import Roots, Subject, Test, comparisons_in, may_exclude, roots_of
 from sycl_lint.analysis.host.tracking.paths import facts_at
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.values import Record, Sequence, Value, parts
-from sycl_lint.ir.types import UNKNOWN_TYPE
+from sycl_lint.ir.types import UNKNOWN_TYPE, IntegerType
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
 
@@ -81,17 +81,27 @@ def add_release(state: State, release: Release) -> None:
 def release_before(state: State, allocation: Allocation, deciders: Roots) -> Release | None:
     """`deciders` are what the use's own size and rounds depend on."""
     freed = freed_in(state)
-    if not allocation.has_known_lifetime:
+    release, here = freed.releases.get(allocation), facts_at(state)
+    if release is None or not allocation.has_known_lifetime:
         return None
-    if allocation in freed.surely or allocation not in freed.perhaps:
-        return freed.surely.get(allocation)
-    release, here = freed.perhaps[allocation], facts_at(state)
+    since = comparisons_in(each for each in here if each not in release.facts)
+    if any(_may_tell_of_free(each.subject) for each in since):
+        return None
+    if allocation in freed.surely:
+        return release
     own = [each for each in release.facts if each not in here]
     tests = [each for each in own if each != release.null_test]
     is_up_to_inputs = all(each.subject.is_input for each in comparisons_in(tests))
     is_independent = deciders.isdisjoint(roots_of(tests)) and not any(may_exclude(each, here) for each in own)
     is_explained = own or (here and release.facts == here)
     return release if is_explained and is_up_to_inputs and is_independent else None
+
+
+def _may_tell_of_free(tested: Subject) -> bool:
+    """It asks whether two pointers are one, or reads a number that the program has stored in a member or a global."""
+    numbers = (each for each in tested.roots if isinstance(each, Variable) and type(each.type) is IntegerType)
+    is_record = not tested.is_input and any(each.storage in (Storage.MEMBER, Storage.STATIC) for each in numbers)
+    return tested.compares_pointers or is_record
 
 
 def allocations_of(value: Value) -> Iterator[Allocation]:
@@ -112,11 +122,15 @@ def note_replaced(state: State, old: Value) -> None:
 
 def note_opaque_code(state: State) -> None:
     """It may end the program, or store new memory in any pointer that it can get at."""
-    freed = freed_in(state)
-    if not (releases := freed.releases):
-        return
-    for release in freed.surely.values():
+    for release in freed_in(state).surely.values():
         release.needs_all_paths = True
+    note_unplaced_store(state)
+
+
+def note_unplaced_store(state: State) -> None:
+    """It may replace any pointer that has escaped, or that is inside another allocation."""
+    if not (releases := [each for each in freed_in(state).releases if not each.is_lost]):
+        return
     exposed = {each for held in _cells(state).values() if type(held) is Escaped for each in allocations_of(held.value)}
     lose_track(each for each in releases if each in exposed or each.is_stored_in_memory)
 

@@ -18,7 +18,7 @@ from sycl_lint.analysis.limits import DEEPEST_GETTER
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS, MIRRORED
 from sycl_lint.ir.functions import Function
-from sycl_lint.ir.types import BOOL, Home, IntegerType, PointerType, RecordType, ReferenceType, without_reference
+from sycl_lint.ir.types import BOOL, Home, IntegerType, PointerType, RecordType, ReferenceType, Type, without_reference
 from sycl_lint.ir.variables import Storage, Variable
 from sycl_lint.ir.walk import walk
 from sycl_lint.semantics.commands import holds_events
@@ -174,20 +174,21 @@ class Subjects:
         if type(condition) is nodes.Convert and condition.type is BOOL:
             return self.test(condition.operand)
         if type(condition) is nodes.Binary and condition.operator in COMPARISONS:
-            return self._comparison(condition.operator, condition.left, condition.right)
+            return self._comparison(condition.operator, condition.left, condition.right, condition.operand_type)
         subject = self.of(condition)
         return subject.test or Comparison(subject, "!=", 0)
 
     def equals(self, value: nodes.Expression, number: int) -> Test:
         return Comparison(self.of(value), "==", number)
 
-    def _comparison(self, operator: str, left: nodes.Expression, right: nodes.Expression) -> Test:
+    def _comparison(self, operator: str, left: nodes.Expression, right: nodes.Expression, compared: Type) -> Test:
         if _constant_in(left) is not None:
             operator, left, right = MIRRORED[operator], right, left
         if (number := _constant_in(right)) is not None:
             return Comparison(self.of(left), operator, number)
         sides = (right, left) if operator in (">", "<=") else (left, right)
-        subject = self._computed("==" if operator in ("==", "!=") else "<", sides)._replace(is_flag=True)
+        subject = self._computed("==" if operator in ("==", "!=") else "<", sides)
+        subject = subject._replace(is_flag=True, compares_pointers=type(compared) is PointerType)
         return Comparison(subject, "!=" if operator in ("==", "<", ">") else "==", 0)
 
 

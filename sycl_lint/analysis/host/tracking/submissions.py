@@ -185,12 +185,13 @@ def _call_with_callbacks(
 ) -> Value:
     """They may run later, on another thread or, for a library of kernels, on the device."""
     state, callee = invocation.state, invocation.callee
-    in_flight, was_muted = pending_in(state), tracker.is_muted
+    in_flight, was_muted, was_deferred = pending_in(state), tracker.is_muted, tracker.is_deferred
+    tracker.is_deferred = True
     tracker.is_muted |= callee.namespace != "std"
     tracker.identities += 1
     set_pending(state, PendingCommands())
     result = follow_builtin(invocation, receiver, arguments)
-    tracker.is_muted = was_muted
+    tracker.is_muted, tracker.is_deferred = was_muted, was_deferred
     set_pending(state, in_flight)
     if any(map(state.frame.machine.code.gives_orders, callee.callbacks)) and not is_standard(
         invocation.result_type, "function"
