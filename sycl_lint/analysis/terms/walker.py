@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from sycl_lint.analysis.terms import paths
-from sycl_lint.analysis.terms.algebra import Algebra, Term, Value
+from sycl_lint.analysis.terms.algebra import Algebra, Input, Term, Value
 from sycl_lint.analysis.terms.objects import Address, Cell, Held, Unknown
 from sycl_lint.analysis.terms.paths import Path
 from sycl_lint.ir import nodes
+from sycl_lint.ir.arithmetic import ARITHMETIC
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.types import IntegerType, ReferenceType, Type
 from sycl_lint.ir.variables import Origin, Variable
@@ -23,6 +24,13 @@ from sycl_lint.semantics.commands import Use
 
 _Handler = TypeVar("_Handler", bound=Callable[[Any, Any], Any])
 _HANDLERS: dict[type, Callable[[Any, Walker], Any]] = {}
+
+
+class ConstantOverflow(NamedTuple):
+    origin: Origin
+    operator: str
+    type: IntegerType
+    exact: int
 
 
 class World:
@@ -39,6 +47,8 @@ class World:
         """The allocations that code which is not followed may have replaced with larger ones."""
         self.read_addresses: set[Origin] = set()
         """The allocations whose addresses become integers. None stands for memory from out of sight."""
+        self.overflows: dict[Input, ConstantOverflow] = {}
+        """By the input that stands for the undefined result."""
         self.facts: dict[Hashable, Any] = {}
         """What has been worked out about a piece of code."""
 
@@ -117,7 +127,14 @@ class Walker:
     def apply(self, operator: str, operands: tuple[Held, ...], declared: Type, origin: Origin = None) -> Held:
         numbers = tuple(self.number(each, declared) for each in operands)
         found = None if None in numbers else self.algebra.apply(operator, numbers, declared, origin)  # type: ignore[arg-type]
-        return self.result_of(operator, *operands) if found is None else found
+        if found is not None:
+            return found
+        undefined = self.result_of(operator, *operands)
+        match numbers:
+            case (int(left), int(right)) if operator in ("+", "*") and type(declared) is IntegerType and origin:
+                overflow = ConstantOverflow(origin, operator, declared, ARITHMETIC[operator](left, right))
+                self.world.overflows.setdefault(undefined.as_input(declared), overflow)
+        return undefined
 
     def result_of(self, *causes: Hashable) -> Unknown:
         """What is not followed gives the same for the same operands."""
