@@ -22,12 +22,11 @@ def check(scene: Scene) -> Iterator[Anchored]:
             if is_first and allocation.space is not Space.UNKNOWN:
                 is_local = allocation.space is Space.LOCAL
                 failing = tuple(target for target in targets if is_local or target.shares_host_memory is False)
-                outcome = "throws or crashes" if is_local else "crashes"
                 yield finding(
                     scene.host,
                     "device-pointer",
                     access.origin,
-                    f"the host {access.use.value} {allocation.space.value}, so the program {outcome} with {{targets}}",
+                    f"the host {access.use.value} {allocation.space.value}, so the program crashes with {{targets}}",
                     failing,
                     anchor=AtMoment(activation, condition, failing),
                     concern=properties.ANY & ~properties.SYSTEM_MEMORY,

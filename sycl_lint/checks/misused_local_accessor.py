@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sycl_lint.analysis.host.values import LocalMemory, Record, parts
+from sycl_lint.analysis.host.values import Datum, LocalMemory, Record, parts
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import Note
 from sycl_lint.ir import nodes
@@ -68,7 +68,7 @@ def _without_work_groups(scene: Scene, launch: Launch) -> Iterator[Anchored]:
         )
 
 
-def _types_in(held: list[object]) -> Iterator[Type]:
+def _types_in(held: list[Datum]) -> Iterator[Type]:
     for record in (each for each in held if type(each) is Record):
         if record.closure:
             yield from (each.type for each in record.closure.captured if each not in record.closure.by_reference)

@@ -26,7 +26,7 @@ def note_transfer(call: BuiltinCall) -> None:
     if class_name(call.types[0]) not in ("queue", "handler"):
         return
     # An array that a template takes by reference stands for its first element.
-    operands = [
+    operands: list[_Operand] = [
         (given, PointerType(declared.element)) if isinstance(declared, ArrayType) else (held, declared)
         for given, held, declared in zip(call.given, call.operands, call.types, strict=True)
     ][1:]
@@ -98,7 +98,7 @@ def _capacity(walker: Walker, cell: Cell) -> Value | None:
         return None
     if cell.kind is CellKind.GLOBAL_MEMORY:
         return cell.bytes
-    return walker.world.host_bytes.get(cell, cell.declared and cell.declared.bytes)
+    return walker.world.host_bytes.get(cell, cell.declared.bytes if cell.declared else None)
 
 
 def note_host_memory(call: BuiltinCall, result: Held) -> None:

@@ -150,6 +150,7 @@ def carry_over(head: State, tail: State) -> bool:
 
 def _holders(state: State) -> dict[tuple[Variable, ...], Allocation]:
     """By the variable and its fields. What is in a container is left out, since one element stands for many."""
+    pending: list[tuple[tuple[Variable, ...], Value]]
     pending = [((cell,), held.value if isinstance(held, Escaped) else held) for cell, held in _cells(state).items()]
     found, contained = {}, set[Allocation]()
     for path, value in pending:
