@@ -35,6 +35,8 @@ LONGEST_CHAIN_OF_CALLERS = 16
 """The parameters of the function at its top are inputs."""
 MOST_WALKS_TO_A_COPY = 32
 """The different calls of one function whose copies and fills are held against their memory."""
+STEPS_FOR_WALKS_TO_COPIES = 30_000
+"""In one unit. Past them, each function is walked for one call."""
 LARGEST_HOST_HELPER = 400
 """In nodes. A larger function gives an input. A constructor may be eight times as large."""
 DEEPEST_HOST_HELPER = 10

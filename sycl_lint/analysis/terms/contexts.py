@@ -99,6 +99,7 @@ def walk_function(
             held = walker.load(held, parameter.type)
         walker.declare(parameter, held, known[position] if position < len(known) else None)
     execute(function.body, walker)
+    world.steps += walker.steps
     return walker.seen
 
 

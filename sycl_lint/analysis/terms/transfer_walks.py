@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.host_code import HostCode
-from sycl_lint.analysis.limits import LONGEST_CHAIN_OF_CALLERS, MOST_WALKS_TO_A_COPY
+from sycl_lint.analysis.limits import LONGEST_CHAIN_OF_CALLERS, MOST_WALKS_TO_A_COPY, STEPS_FOR_WALKS_TO_COPIES
 from sycl_lint.analysis.terms.contexts import gist_of, walk_function
 from sycl_lint.analysis.terms.objects import Closure
 from sycl_lint.analysis.terms.walker import SeenCall, SeenTransfer, World
@@ -37,7 +37,8 @@ class TransferWalks:
 
     def _below(self, function: Function, call: SeenCall | None, depth: int) -> Iterator[SeenTransfer]:
         key, walked = call and gist_of(call), self._walked[function]
-        if key in walked or len(walked) >= MOST_WALKS_TO_A_COPY or depth > LONGEST_CHAIN_OF_CALLERS:
+        most = MOST_WALKS_TO_A_COPY if self.world.steps < STEPS_FOR_WALKS_TO_COPIES else 1
+        if key in walked or len(walked) >= most or depth > LONGEST_CHAIN_OF_CALLERS:
             return
         walked.add(key)
         seen = walk_function(self.world, function, call, [], {})

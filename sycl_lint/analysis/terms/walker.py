@@ -49,6 +49,7 @@ class World:
         """The allocations whose addresses become integers. None stands for memory from out of sight."""
         self.overflows: dict[Input, ConstantOverflow] = {}
         """By the input that stands for the undefined result."""
+        self.steps = 0
         self.facts: dict[Hashable, Any] = {}
         """What has been worked out about a piece of code."""
 
