@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
 from sycl_lint.analysis.detectors.overflow import Overflows
-from sycl_lint.analysis.inputs.blueprint import Reference
+from sycl_lint.analysis.inputs.blueprint import Blueprint, Reference
 from sycl_lint.analysis.inputs.choosing import Choice, relevant_conditions
 from sycl_lint.analysis.inputs.large_sizes import large_choices
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.analysis.limits import LARGEST_WORK_GROUP
 from sycl_lint.analysis.runs import Runner
-from sycl_lint.analysis.terms.algebra import Algebra, Operation, Valuation, Value, inputs_in
+from sycl_lint.analysis.terms.algebra import Algebra, Input, Operation, Valuation, Value, inputs_in
+from sycl_lint.analysis.terms.walker import ConstantOverflow
 from sycl_lint.ir.arithmetic import ARITHMETIC
 from sycl_lint.ir.types import BOOL, INT, IntegerType
 
@@ -119,6 +120,16 @@ class PossibleOverflows:
         arguments = (each for each in blueprint.terms() if type(each) is Operation)
         steering = (each for each in arguments if all(self._chooser.bits[one] & used for one in each.inputs))
         return [*blueprint.global_range, *_places_in(blueprint.forms), *steering]
+
+
+def constants_in_sizes(blueprint: Blueprint, overflows: Mapping[Input, ConstantOverflow]) -> list[ConstantOverflow]:
+    """The overflows of the host's constants that go into the range, an allocation or a pointer, whatever it picks."""
+    pending, found = [*blueprint.global_range, *_places_in(blueprint.forms)] if overflows else [], set()
+    for each in pending:
+        if type(each) is Operation and each not in found and each.operator in _KEEP_A_SIZE - {"pick"}:
+            found.add(each)
+            pending += each.operands
+    return [overflows[each] for each in dict.fromkeys(pending) if type(each) is Input and each in overflows]
 
 
 def _places_in(form: object) -> Iterator[Value]:

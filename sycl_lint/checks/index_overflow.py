@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sycl_lint.analysis.detectors.overflow import Overflow
-from sycl_lint.checks._overflows import access_notes, described
+from sycl_lint.checks._overflows import access_notes, described, on_host
 from sycl_lint.checks._witnesses import faults_in, seen_once, witnessed
 from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.scene import Scene
@@ -21,3 +21,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
             f"so it uses a wrong address on {{targets}}; {cure}",
             notes=access_notes(scene, fault),
         )
+    for run in scene.kernel_runs.runs:
+        for origin, operator, kind, exact in scene.kernel_runs.constant_overflows(run):
+            message = f"{described(operator, kind, exact)}, so a kernel gets a wrong size or address on {{targets}}"
+            yield on_host(scene, run, "index-overflow", origin, f"{message}; compute it in 64 bits")

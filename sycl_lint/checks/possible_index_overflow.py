@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from sycl_lint.analysis.detectors.overflow import Overflow
-from sycl_lint.checks._findings import finding
 from sycl_lint.checks._id_limits import id_limit
-from sycl_lint.checks._overflows import access_notes, described
+from sycl_lint.checks._overflows import access_notes, described, on_host
 from sycl_lint.checks._witnesses import Seen, faults_in, witnessed
-from sycl_lint.diagnostics import Witness
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import DIFFERENCE, INT, SIZE, IntegerType
 from sycl_lint.ir.walk import walk
-from sycl_lint.program.anchors import Anchored, InKernel
+from sycl_lint.program.anchors import Anchored
 from sycl_lint.program.kernels import Kernel
 from sycl_lint.program.scene import Scene
 
@@ -38,17 +36,11 @@ def check(scene: Scene) -> Iterator[Anchored]:
             )
         for operation, exact, inputs in found.on_host:
             assert isinstance(operation.type, IntegerType)
-            yield finding(
-                scene,
-                _RULE,
-                None,
+            message = (
                 f"for sizes that the host accepts, {described(operation.operator, operation.type, exact)}, so a kernel "
-                "gets a wrong size on {targets}; compute it in 64 bits, or test the sizes",
-                [run.target],
-                span=scene.host.program.span(operation.origin),
-                anchor=InKernel(run.kernel, run.kernel.function),
-                witness=Witness(tuple(dict(inputs).items())),
+                "gets a wrong size on {targets}; compute it in 64 bits, or test the sizes"
             )
+            yield on_host(scene, run, _RULE, operation.origin, message, inputs)
 
 
 def _has_wider_twin(scene: Scene, kernel: Kernel) -> bool:

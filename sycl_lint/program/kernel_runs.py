@@ -17,9 +17,10 @@ from sycl_lint.analysis.inputs.blueprint import Blueprint
 from sycl_lint.analysis.inputs.choosing import Chooser, relevant_conditions
 from sycl_lint.analysis.inputs.drafting import Draft
 from sycl_lint.analysis.launch_runs import Evidence, LaunchRuns
-from sycl_lint.analysis.possible_overflows import PossibleOverflows
+from sycl_lint.analysis.possible_overflows import PossibleOverflows, constants_in_sizes
 from sycl_lint.analysis.runs import Budget, Runner, Subject
 from sycl_lint.analysis.tails import has_widening_cast, misalignments_beside_tails
+from sycl_lint.analysis.terms.walker import ConstantOverflow
 from sycl_lint.diagnostics import Span
 from sycl_lint.program.coverage import Coverage, shares_something
 from sycl_lint.program.kernels import Kernel
@@ -105,6 +106,9 @@ class KernelRuns:
             algebra, runner = self._scene.host_side.terms.world.algebra, self._runner_beside(run)
             self._overflows[run.launch_runs] = PossibleOverflows(algebra, runner, run.width, most_work_items)
         return self._overflows[run.launch_runs]
+
+    def constant_overflows(self, run: KernelRun) -> list[ConstantOverflow]:
+        return constants_in_sizes(self._sources[run.launch_runs][1], self._scene.host_side.terms.world.overflows)
 
     def _try_tails(self, run: KernelRun) -> None:
         """Once for each launch and width, if its kernel has a widening cast and code that was not reached."""

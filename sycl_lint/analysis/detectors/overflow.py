@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs, Participant, needs_of
 from sycl_lint.analysis.executor.events import Access, Site, Stage
 from sycl_lint.analysis.executor.flow import Array
-from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, spread_over
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Hint, spread_over
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import IntegerType
 from sycl_lint.ir.variables import Origin
@@ -101,7 +101,8 @@ class Overflows(Detector):
             return
         if fault.is_negative_offset:
             # Data often marks the border, and may also be what brings the offset back.
-            is_sure = len(meant) and not (access.suppositions.may_bound or (tests is not None and tests[work_item]))
+            supposed = (each.unknown for each in access.suppositions.conditions if each.hint is not Hint.FLAG)
+            is_sure = len(meant) and not any(spread_over(each, count)[work_item] for each in supposed)
             self.found(fault if is_sure else replace(fault, needs=Needs.MORE))
             return
         self.too_large.setdefault(fault.site.origin, fault)

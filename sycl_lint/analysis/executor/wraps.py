@@ -12,6 +12,7 @@ import numpy as np
 from sycl_lint.analysis.executor.numbers import Bits, Number, Scalar, Wrap, as_number, with_wrap, wrap_of, wrapped
 from sycl_lint.ir.types import INT, SIZE, IntegerType
 
+_LARGE = 1 << 24
 GROWING: dict[str, Callable[[Bits, Bits], Bits]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul},
     "<<": lambda left, right: left << (right & (SIZE.bits - 1)),
@@ -32,9 +33,11 @@ def computed(name: str, left: Scalar, right: Scalar, result: Scalar, kind: Integ
         may_be_undone = not kind.is_signed and kind.bits < SIZE.bits
         if may_be_undone or name not in ("+", "-", "*") or (name == "*" and wrap_of(right if unknowns[0] else left)):
             return result
+    if name == "-" and not wrap_of(right) and np.max(np.abs(as_number(right).bits)) >= _LARGE:
+        return result  # as in `h - h / n * n`
     if name in GROWING:
         exact = wrapped(GROWING[name](intended(left), intended(right)))
-    elif name == "/" and kind.is_signed:
+    elif name == "/" and kind.is_signed and wrap.type.is_signed:
         dividend, divisor = intended(left), intended(right)
         exact = abs(dividend) // (abs(divisor) + (divisor == 0)) * (1 - 2 * ((dividend < 0) ^ (divisor < 0)))
     else:
