@@ -4,7 +4,8 @@ Code that only an odd size reaches shows that its author expects one. If a size 
 code too, it is the edge of a tile, and promises nothing.
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
+from functools import partial
 
 from sycl_lint.analysis.detectors.alignment import Alignment
 from sycl_lint.analysis.detectors.coverage import Coverage
@@ -12,8 +13,9 @@ from sycl_lint.analysis.detectors.faults import Needs
 from sycl_lint.analysis.executor.layout import size_of
 from sycl_lint.analysis.inputs.choosing import Choice, Chooser
 from sycl_lint.analysis.launch_runs import Sighting
-from sycl_lint.analysis.limits import MOST_TAILS
-from sycl_lint.analysis.runs import Runner
+from sycl_lint.analysis.limits import FRIENDLIEST_INPUT, MOST_TAILS
+from sycl_lint.analysis.runs import Run, Runner
+from sycl_lint.analysis.terms.algebra import Input
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import PointerType
@@ -40,21 +42,34 @@ def misalignments_beside_tails(runner: Runner, width: int, missed: Set[nodes.Sta
     even = runner.run(first, width)
     steering = dict.fromkeys(each.inputs for arm, each in even[Coverage].missed.items() if arm in missed)
     for inputs in [*steering][:MOST_TAILS] if not chooser.objections(first) else ():
-        odd = runner.run(_grown(chooser, first, inputs, 1), width)
-        tails = odd[Coverage].taken & missed
-        for key, fault in odd[Alignment].faults.items() if tails and not odd.is_void else ():
-            if fault.needs is Needs.MORE or key in even[Alignment].faults:
-                continue
-            others = (runner.run(_grown(chooser, first, inputs, more), width) for more in _REMAINDERS)
-            mended = next((each for each in others if key not in each[Alignment].faults), None)
-            if mended and mended.choice.values != first.values and not tails <= mended[Coverage].taken:
-                yield Sighting(fault, odd.stage, chooser.named(odd.choice))
+        sizes = [each for each in chooser.free if chooser.bits[each] & inputs and _is_size(each)]
+        for start in (first.values, dict.fromkeys(sizes, FRIENDLIEST_INPUT)):  # equal sizes leave a quotient odd
+            grown = partial(_grown, chooser, first, {each: start[each] for each in sizes})
+            odd = runner.run(grown(1), width)
+            if tails := set() if odd.is_void else odd[Coverage].taken & missed:
+                yield from _invited(runner, odd, tails, grown)
+                break
 
 
-def _grown(chooser: Chooser, choice: Choice, inputs: int, more: int) -> Choice:
-    """Each of some sizes, if the launch stays valid."""
-    wanted = chooser.adjustable(choice) & inputs
-    for size in (each for each in chooser.free if chooser.bits[each] & wanted and not each.is_from_device):
-        tried = Choice({**choice.values, size: choice.values[size] + more})
-        choice = choice if chooser.objections(tried) else tried
+def _invited(
+    runner: Runner, odd: Run, tails: Set[nodes.Statement], grown: Callable[[int], Choice]
+) -> Iterator[Sighting]:
+    for key, fault in odd[Alignment].faults.items():
+        others = (runner.run(grown(more), odd.width) for more in _REMAINDERS)
+        mended = next((each for each in others if key not in each[Alignment].faults), None)
+        if mended and fault.needs is not Needs.MORE and not (mended.is_void or tails <= mended[Coverage].taken):
+            yield Sighting(fault, odd.stage, runner.chooser.named(odd.choice))
+
+
+def _is_size(candidate: Input) -> bool:
+    return candidate.type.bits >= 16 and not candidate.is_from_device
+
+
+def _grown(chooser: Chooser, first: Choice, sizes: dict[Input, int], more: int) -> Choice:
+    """All the sizes, or else each with which the launch stays valid and keeps its work-group."""
+    choice, changes = first, {size: number + more for size, number in sizes.items()}
+    for change in (changes, *({size: number} for size, number in changes.items())):
+        tried = Choice({**choice.values, **change})
+        if not chooser.objections(tried) and chooser.work_group(tried) == chooser.work_group(first):
+            choice = tried
     return choice
