@@ -1,5 +1,6 @@
 """Addresses, loads, stores, arithmetic and the making of objects."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
@@ -23,6 +24,7 @@ from sycl_lint.analysis.executor.library.vectors import assembled
 from sycl_lint.analysis.executor.machine import Machine, Stop, evaluate, execute, runs
 from sycl_lint.analysis.executor.numbers import Hint, Number, Sample, Scalar, inputs_of, mixture, token_of
 from sycl_lint.analysis.executor.objects import NUMBERS, Allocation, Alternative, Bundle, Cell, Closure, Datum, Pointer
+from sycl_lint.analysis.executor.private_arrays import array_in
 from sycl_lint.analysis.gaps import GapKind
 from sycl_lint.ir import nodes
 from sycl_lint.ir.arithmetic import COMPARISONS
@@ -66,10 +68,7 @@ def address_of(machine: Machine, variable: Variable) -> Datum:
     if cell := machine.frame.variables.get(variable):
         return Pointer(cell)
     if variable not in machine.statics:
-        token = token_of(variable.name)
-        machine.statics[variable] = Pointer(
-            Allocation(variable.name, None, variable.type, None, is_local=False, is_initialised=True, token=token)
-        )
+        machine.statics[variable] = Pointer(_static_memory(variable))
         if variable.local_memory_bytes is not None and isinstance(variable.type, RecordType):
             held = variable.type.arguments[0]
             element = held if isinstance(held, Type) else UNKNOWN_TYPE
@@ -78,9 +77,19 @@ def address_of(machine: Machine, variable: Variable) -> Datum:
         elif variable.is_const and variable.initializer:
             active, machine.active = machine.active, machine.everyone
             cell = memory.new_cell(machine, calls.enter(machine, variable.initializer, None, [], None), variable.type)
+            cell.array = array_in(variable, variable.type)
             machine.statics[variable], machine.active = Pointer(cell), active
     address: Pointer = machine.statics[variable]
     return address
+
+
+def _static_memory(variable: Variable) -> Allocation:
+    """Only an array has bounds."""
+    held = variable.type
+    if isinstance(held, RecordType) and held.sycl_name == "device_global" and isinstance(held.arguments[0], Type):
+        held = held.arguments[0]
+    found = array_in(variable, held) or Allocation(variable.name, None, held, None, is_local=False, is_initialised=True)
+    return replace(found, token=token_of(variable.name))
 
 
 def _closure(machine: Machine) -> Closure | None:
