@@ -15,7 +15,7 @@ from sycl_lint.analysis.detectors.faults import Detector, Element, Fault, Needs,
 from sycl_lint.analysis.detectors.overflow import is_overflowed
 from sycl_lint.analysis.executor.events import Access, Action
 from sycl_lint.analysis.executor.flow import Mask
-from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Hint, spread_over
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
 
@@ -75,8 +75,7 @@ class Bounds(Detector):
         is_below_zero = not 0 <= access.offsets[at] < _WRAPPED
         if is_below_zero and (access.offset.inputs & ~CHOICE_OF_GROUPS).bit_count() > 1:
             needs = Needs.MORE  # callers keep such inputs in an order that the samples do not know
-        # Global data often marks the border, where a work-item has no neighbour to read.
-        if _may_be_bounded(access, work_item) or (needs and not allocation.is_local):
+        if _may_be_bounded(access, work_item):
             needs = Needs.MORE
         last = int(access.work_items[outside[-1]])
         where = partial(GlobalOverrun, last_work_item=last, is_private=is_private, is_within_buffer=is_within_buffer)
@@ -94,11 +93,10 @@ class Bounds(Detector):
 
 
 def _may_be_bounded(access: Access, work_item: int) -> bool:
-    """By an unknown test that this work-item is only supposed to pass."""
-    suppositions = access.suppositions
-    return suppositions.may_bound and any(
-        each.unknown if isinstance(each.unknown, bool) else each.unknown[work_item] for each in suppositions.conditions
-    )
+    """By an unknown test that it is only supposed to pass. In global memory, data often marks the border."""
+    suppositions, is_local = access.suppositions, access.allocation.is_local
+    supposed = [each for each in suppositions.conditions if spread_over(each.unknown, work_item + 1)[work_item]]
+    return bool(supposed) and (suppositions.may_bound or not (is_local or all(s.hint is Hint.FLAG for s in supposed)))
 
 
 def _outside(access: Access, size: int) -> Mask:

@@ -102,6 +102,10 @@ class Blueprint:
     def local_bytes(self) -> list[Value]:
         return [each.bytes for each in self._parts if type(each) is Memory and each.is_local and each.bytes is not None]
 
+    def global_bytes(self) -> list[Value]:
+        sizes = (each.bytes for each in self._parts if type(each) is Memory and not each.is_local)
+        return [each for each in sizes if each is not None]
+
     def signature(self, conditions: list[Term]) -> Hashable:
         """Launches that agree in it differ only in the names of their inputs and allocations."""
         numbers: dict[object, int] = {}

@@ -33,6 +33,7 @@ _FEWEST_WORK_ITEMS = 8
 _SMALL_SIZES = (1, 4, 16, 64, 256)
 _MOST_STEERING = 6
 _GROWTH = 32
+_MOST_BYTES = 1 << 48
 _LARGEST_CAPACITY = 1 << 26
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
@@ -261,10 +262,16 @@ class Chooser:
                 values not in seen
                 and is_ragged
                 and self.is_launchable(Choice(values))
+                and self._can_allocate(values) >= self._can_allocate(choice.values)
                 and len(self._solver.failing(values, thresholds)) <= objections
             ):
                 seen.append(values)
                 yield choice._replace(values=values)
+
+    def _can_allocate(self, values: dict[Input, int]) -> bool:
+        """A size that is zero, or has wrapped below it, cannot."""
+        valuation = self._solver.valuation(values)
+        return all(0 < (valuation.integer(each) or 0) < _MOST_BYTES for each in self._blueprint.global_bytes())
 
     def _changes(self, choice: Choice, kind: Variation, suspects: Suspects) -> Iterator[dict[Input, int]]:
         sizes = [each for each in self._sizes if each not in self._edges]

@@ -181,7 +181,8 @@ def _loop(loop: nodes.Loop, walker: Walker) -> None:
         if walker.path is None:
             break
         is_open = isinstance(test, TERMS) or bool(exits)
-        if is_open and (done >= 2 if launches else not facts.multiplies):
+        enough = 2 if len(walker.seen.in_order) > first_seen else 5  # The first rounds may only prepare.
+        if is_open and (done >= enough if launches else not facts.multiplies):
             break
         if test and done and walker.steps > last_step:
             if not launches:
