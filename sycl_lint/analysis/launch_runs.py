@@ -79,7 +79,8 @@ class LaunchRuns:
         if key not in self._evidence:
             evidence = self._evidence[key] = Evidence()
             for position, choice in enumerate(self._choices):
-                if position and self._budget.is_spent:
+                is_paid_for = not self._subject.uses_lanes and self._runner.has_run(choice, key[0])
+                if position and self._budget.is_spent and not is_paid_for:
                     evidence.gaps.append(Gap(GapKind.BUDGET, None, "not all its inputs were tried", MORE_EFFORT))
                 else:
                     self._gather(evidence, choice, *key)

@@ -127,6 +127,9 @@ class Runner:
             del self._runs[next(iter(self._runs))]
         return found
 
+    def has_run(self, choice: Choice, width: int) -> bool:
+        return (width, *choice.values.values()) in self._runs
+
     def forget(self) -> None:
         """Runs hold all their accesses."""
         self._runs.clear()
