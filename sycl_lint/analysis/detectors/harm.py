@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -125,7 +126,7 @@ class Harm:
             return Needs.MORE
         read, store = (earlier, later) if first.action is Action.READ else (later, earlier)
         if read.access.action is not Action.READ:
-            return needs_of(tests)
+            return Needs.ONE_TEST if tests and first is second and self._is_counted(first) else needs_of(tests)
         if store.access.atomic:  # a look at a flag or at the best so far may well be late
             return needs_of(tests) if store.access.atomic == "+" and read is later else Needs.MORE
         if self._sets_a_flag(store) or self._is_part_of_a_copy(read.access, store.access):
@@ -149,6 +150,12 @@ class Harm:
         if not store.suppositions.conditions:
             return Needs.NOTHING
         return Needs.ONE_TEST if _is_for_many(read, store, is_only_element=False) else Needs.MORE
+
+    def _is_counted(self, store: Access) -> bool:
+        """Behind the same tests an atomic counts the work-items, so many are meant to get there."""
+        before = reversed(self._accesses[: self._positions[store]])
+        alike = takewhile(lambda each: each.suppositions.conditions == store.suppositions.conditions, before)
+        return any(each.atomic == "+" and each.offset.unknown is False and not np.ptp(each.offsets) for each in alike)
 
     def _crowd(self, is_within: bool) -> int:
         return FEWEST_CONTRIBUTORS if is_within else min(FEWEST_CONTRIBUTORS, len(self._stage.work_groups.starts))
