@@ -29,11 +29,11 @@ def note_transfer(call: BuiltinCall) -> None:
     operands: list[_Operand] = [
         (given, PointerType(declared.element)) if isinstance(declared, ArrayType) else (held, declared)
         for given, held, declared in zip(call.given, call.operands, call.types, strict=True)
-    ][1:]
+    ]
     name = call.callee.name.removeprefix("ext_oneapi_")
     uses = uses_of_transfer(call.callee)
     noun = "copy" if len(uses) > 1 else "fill"
-    for pointer, use, length in (_in_rows if name.endswith("2d") else _in_one_piece)(walker, name, uses, operands):
+    for pointer, use, length in (_in_rows if name.endswith("2d") else _in_one_piece)(walker, name, uses, operands[1:]):
         if type(pointer) is Address:
             numbers = _offset(walker, pointer), walker.number(length, SIZE), _capacity(walker, pointer.cell)
             start, size, capacity = numbers
