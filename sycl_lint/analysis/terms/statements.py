@@ -13,6 +13,7 @@ from sycl_lint.analysis.terms.algebra import TERMS, Value
 from sycl_lint.analysis.terms.expressions import declared, truth
 from sycl_lint.analysis.terms.objects import Address, Container, Unknown
 from sycl_lint.analysis.terms.paths import Path
+from sycl_lint.analysis.terms.validations import refusals_in
 from sycl_lint.analysis.terms.walker import Walker, evaluate, execute, walks
 from sycl_lint.ir import nodes
 from sycl_lint.ir.types import DIFFERENCE, UNKNOWN_TYPE, Home, IntegerType, ReferenceType
@@ -127,6 +128,8 @@ class _LoopFacts(NamedTuple):
     """The members that it stores to, and the vectors that it makes longer."""
     resized: list[nodes.Expression]
     """What else it may give another length, itself or through a function of the user's."""
+    refusals: list[nodes.Expression]
+    """Tests that are false after it."""
 
 
 def _facts(walker: Walker, loop: nodes.Loop | nodes.ForEach) -> _LoopFacts:
@@ -150,6 +153,7 @@ def _facts(walker: Walker, loop: nodes.Loop | nodes.ForEach) -> _LoopFacts:
             changed_variables(loop),
             [each for each in (*(node.address for node in stores), *grown) if each and is_plain(each)],
             [each for call in called for each in _may_resize(call) if each and is_plain(each)],
+            [*refusals_in(loop, changed_variables(loop) - counters)],
         )
     found: _LoopFacts = walker.world.facts[loop]
     return found
@@ -231,6 +235,10 @@ def _cut(walker: Walker, facts: _LoopFacts, before: Path | None, first_seen: int
         if type(place) is not nodes.Load:
             held = walker.load(address, UNKNOWN_TYPE)
             walker.store(address, Unknown(held.cell.name) if type(held) is Container else Unknown())
+    for refusal in facts.refusals:
+        test = truth(walker, evaluate(refusal, walker))
+        if walker.path and isinstance(test, TERMS):
+            walker.path = walker.path.assuming(walker.algebra, walker.algebra.negation(test))
 
 
 @walks(nodes.ForEach)
