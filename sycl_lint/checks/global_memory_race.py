@@ -72,7 +72,11 @@ def _explains(other: Sighting, race: GlobalRace, sighting: Sighting) -> bool:
     """Spare work-items run into the next row before they leave the array. Other faults spoil the values stored."""
     fault = other.fault
     if isinstance(fault, GlobalOverrun):
-        assert fault.element and race.element
-        return other.inputs == sighting.inputs and fault.element.allocation.token == race.element.allocation.token
+        assert fault.element
+        assert race.element
+        outside = range(fault.participants[0].work_item, fault.last_work_item + 1)
+        is_spare = not race.is_lost_update and any(each.work_item in outside for each in race.participants)
+        is_same_array = fault.element.allocation.token == race.element.allocation.token
+        return other.inputs == sighting.inputs and not fault.is_private and (is_spare or is_same_array)
     spoils_values = isinstance(fault, Divergence | UndefinedValue | Overrun)
     return isinstance(fault, WrongWidth) or (spoils_values and not race.is_lost_update)

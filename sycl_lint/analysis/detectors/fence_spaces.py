@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sycl_lint.analysis.detectors.faults import Detector, Fault
-from sycl_lint.analysis.detectors.races import Conflict, agree, conflicts_by_step, racing, suspects
+from sycl_lint.analysis.detectors.races import Conflict, agree, conflicts_by_step, racing, strides_among, suspects
 from sycl_lint.analysis.detectors.sharing import shared_among, touches_of, with_true_changes, within_work_groups
 from sycl_lint.analysis.executor.events import Access, Action, Collective, Site, Stage
 from sycl_lint.analysis.executor.flow import Array, Mask
@@ -31,7 +31,7 @@ class UnfencedData(Fault):
     store_origin: Origin
     barrier: Site
 
-    variations = (Variation.UNEQUAL, Variation.WORK_GROUP)
+    variations = (Variation.UNEQUAL, Variation.WORK_GROUP, Variation.STRIDE)
     question = "this data crosses a barrier that does not fence it"
 
     @property
@@ -98,7 +98,13 @@ class FenceSpaces(Detector):
             if barrier := next(crossed, None):
                 by_step = conflicts_by_step(stage, touches[first], touches[second], ones, others)
                 self.found(
-                    UnfencedData(site=use.site, by_step=by_step, store_origin=store.site.origin, barrier=barrier)
+                    UnfencedData(
+                        site=use.site,
+                        inputs=strides_among(stage, store.offset.inputs | use.offset.inputs),
+                        by_step=by_step,
+                        store_origin=store.site.origin,
+                        barrier=barrier,
+                    )
                 )
 
 

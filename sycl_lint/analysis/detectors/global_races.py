@@ -2,14 +2,13 @@
 
 All accesses of a run are kept. Those to shared elements are compared as `races.py` describes, twice: between
 work-groups, which no barrier orders, and within each work-group between two barriers. `harm.py` judges what is found.
-It misses work-groups that are not run, rounds that are skipped, and most addresses that data picks.
+It misses work-groups that are not run, rounds that are skipped, and addresses that data picks, but see `scatters.py`.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -25,6 +24,7 @@ from sycl_lint.analysis.detectors.races import (
     conflicts_by_step,
     participant,
     racing,
+    strides_among,
     suspects,
     with_fewest_tests,
 )
@@ -33,7 +33,7 @@ from sycl_lint.analysis.detectors.sharing import Shared, shared_among, touches_o
 from sycl_lint.analysis.executor.accesses import ELSEWHERE
 from sycl_lint.analysis.executor.events import Access, Action, Stage
 from sycl_lint.analysis.executor.flow import Array, distinct
-from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, mix
+from sycl_lint.analysis.executor.numbers import mix
 from sycl_lint.analysis.executor.objects import Allocation
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
@@ -90,52 +90,47 @@ class GlobalRaces(Detector):
         for access in self._accesses if count > 1 else ():
             if access.allocation in self._stored and not is_overflowed(access):
                 by_allocation[access.allocation].append(access)
-        for accesses in by_allocation.values():
-            if not all(each.atomic for each in accesses):
-                self._search(shared_among(touches_of(accesses), np.arange(count)))
-                for collision in collisions(self.stage, accesses) if accesses[0].allocation is not ELSEWHERE else ():
-                    self._found_collision(collision)
+        harm = None
+        for accesses in (each for each in by_allocation.values() if not all(one.atomic for one in each)):
+            shared = shared_among(touches_of(accesses), np.arange(count))
+            scattered = [] if accesses[0].allocation is ELSEWHERE else [*collisions(self.stage, accesses)]
+            if shared.touches or scattered:
+                harm = harm or Harm(self.stage, self._accesses)
+                self._search(shared, harm)
+                for collision in scattered:
+                    self._found_collision(collision, harm)
         sure = {each.site.origin for each in self.faults.values() if each.needs is not Needs.MORE}
-        self.faults = {
-            key: each
-            for key, each in self.faults.items()
-            if each.needs is not Needs.MORE or each.site.origin not in sure
-        }
+        for key, fault in [*self.faults.items()]:
+            if fault.needs is Needs.MORE and fault.site.origin in sure:
+                del self.faults[key]
         self._accesses = []
-        self.__dict__.pop("_harm", None)
 
-    @cached_property
-    def _harm(self) -> Harm:
-        return Harm(self.stage, self._accesses)
-
-    def _search(self, shared: Shared) -> None:
-        if not shared.touches:
-            return
+    def _search(self, shared: Shared, harm: Harm) -> None:
         groups = self.stage.work_groups
         marked = with_true_changes(*shared)
         touches = [each._replace(tests=tests_for(each.access, each.work_items)) for each in marked]
         if len(groups.starts) > 1:
-            self._compare_all(shared_among(touches, groups.owners), groups.owners, is_within=False)
+            self._compare_all(shared_among(touches, groups.owners), groups.owners, harm, is_within=False)
         if groups.size > 1:
             within = within_work_groups(
                 self.stage, Shared(touches, shared.length), lambda each: each.ordering.work_group_syncs
             )
-            self._compare_all(within, np.arange(len(groups.owners)), is_within=True)
+            self._compare_all(within, np.arange(len(groups.owners)), harm, is_within=True)
 
-    def _compare_all(self, shared: Shared, parties: Array, is_within: bool) -> None:
+    def _compare_all(self, shared: Shared, parties: Array, harm: Harm, is_within: bool) -> None:
         for touches, first, second in suspects(self.stage, *shared, parties):
             earlier, later = touches[first], touches[second]
             ones, others = racing(self.stage, touches, first, second, shared.length)
             is_apart = parties[earlier.work_items[ones]] != parties[later.work_items[others]]
             if is_apart.any():
-                ones, others = self._harm.felt(earlier, later, ones[is_apart], others[is_apart])
+                ones, others = harm.felt(earlier, later, ones[is_apart], others[is_apart])
                 if len(ones):
-                    self._found(earlier, later, ones, others, is_within)
+                    self._found(earlier, later, ones, others, harm, is_within)
 
-    def _found(self, earlier: Touch, later: Touch, ones: Array, others: Array, is_within: bool) -> None:
-        stage, harm = self.stage, self._harm
+    def _found(self, earlier: Touch, later: Touch, ones: Array, others: Array, harm: Harm, is_within: bool) -> None:
+        stage = self.stage
         tests, ones, others = with_fewest_tests(earlier, later, ones, others)
-        strides = self._strides(earlier.access.offset.inputs | later.access.offset.inputs)
+        strides = strides_among(self.stage, earlier.access.offset.inputs | later.access.offset.inputs)
         race = GlobalRace.between(
             stage,
             earlier.access,
@@ -152,19 +147,20 @@ class GlobalRaces(Detector):
             self.faults[race.key] = replace(known, by_step=race.by_step | known.by_step, distances=distances)
         self.found(race)
 
-    def _found_collision(self, collision: Collision) -> None:
+    def _found_collision(self, collision: Collision, harm: Harm) -> None:
         read, store, (reader, storer) = collision.read, collision.store, collision.work_items
-        needs = self._harm.needs_of_collision(read, store, collision.work_items)
+        needs = harm.needs_of_collision(read, store, collision.work_items)
         if needs is Needs.MORE:  # its address is a gap already
             return
         element = Element(store.allocation, _PICKED_BY_DATA)
         conflict = Conflict(participant(read, reader), participant(store, storer), element)
         by_step = dict.fromkeys((NO_STEP, *WIDTHS), conflict)
-        rest = {"is_lost_update": True, "evidence": collision.reason, "inputs": self._strides(collision.inputs)}
+        rest = {
+            "is_lost_update": True,
+            "evidence": collision.reason,
+            "inputs": strides_among(self.stage, collision.inputs),
+        }
         self.found(GlobalRace.between(self.stage, read, store, by_step, needs, **rest))
-
-    def _strides(self, inputs: int) -> int:
-        return inputs & ~(self.stage.grid_inputs | self.stage.work_group_inputs | CHOICE_OF_GROUPS)
 
     def _distances(self, ones: Array, others: Array) -> frozenset[int]:
         geometry, groups = self.stage.geometry, self.stage.work_groups

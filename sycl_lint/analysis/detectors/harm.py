@@ -197,7 +197,7 @@ class Harm:
 
 
 def _is_for_many(read: Access, store: Access, is_only_element: bool) -> bool:
-    """An update behind tests of data is, unless one may pick a work-item by its id. A count or a grand total still is."""
+    """An update behind tests of data is, unless one may pick a work-item by id. A count or a total still is."""
     if all(map(_is_of_data_alone, _varying(store))) or is_only_element:
         return True
     return read.value is not None and store.value is not None and bool((np.abs(_gains(read, store)) == 1).all())

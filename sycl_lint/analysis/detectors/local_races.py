@@ -41,7 +41,7 @@ from sycl_lint.semantics.groups import WIDTHS
 
 @dataclass(frozen=True, kw_only=True)
 class LocalRace(Race):
-    pass
+    """Within one work-group, between two of its barriers."""
 
 
 class LocalRaces(Detector):

@@ -16,7 +16,7 @@ import numpy as np
 from sycl_lint.analysis.detectors.faults import Element, Fault, Needs, Participant
 from sycl_lint.analysis.executor.events import Access, Action, Stage
 from sycl_lint.analysis.executor.flow import Array, Mask, distinct
-from sycl_lint.analysis.executor.numbers import Hint, spread_over
+from sycl_lint.analysis.executor.numbers import CHOICE_OF_GROUPS, Hint, spread_over
 from sycl_lint.analysis.gaps import Gap, GapKind
 from sycl_lint.analysis.inputs.choosing import Variation
 from sycl_lint.analysis.limits import MOST_OWN_STORES, MOST_RACE_PAIRS
@@ -136,6 +136,11 @@ def racing(stage: Stage, touches: list[Touch], first: int, second: int, length: 
         elif new is not None:
             is_race &= ~_stored_it_too(_rivals(touches[:first], later), one, later.granules[others], new[others])
     return ones[is_race], others[is_race]
+
+
+def strides_among(stage: Stage, inputs: int) -> int:
+    """The inputs of an address that the launch does not depend on. Its samples may make rows overlap."""
+    return inputs & ~(stage.grid_inputs | stage.work_group_inputs | CHOICE_OF_GROUPS)
 
 
 def with_fewest_tests(earlier: Touch, later: Touch, ones: Array, others: Array) -> tuple[int, Array, Array]:
