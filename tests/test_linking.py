@@ -196,6 +196,17 @@ def test_a_file_that_refuses_the_build_is_held_to_no_back_end(sandbox):
         assert [rule for rule, _, _ in sandbox.found("k.cpp")] == rules
 
 
+def test_a_copy_and_a_kernel_are_held_against_an_allocation_of_another_file(sandbox):
+    files = {
+        "k.cpp": "void clear(sycl::queue &q, int *p, size_t n) { q.fill(p, 0, n + 1).wait(); }\n"
+        "void set(sycl::queue &q, int *p, size_t n) { q.parallel_for(n + 1, [=](auto i) { p[i] = 1; }).wait(); }\n",
+        "m.cpp": "void clear(sycl::queue &, int *, size_t), set(sycl::queue &, int *, size_t);\n"
+        "void run(sycl::queue &q, size_t n) { int *p = sycl::malloc_device<int>(n, q);\n"
+        "clear(q, p, n); set(q, p, n); }\n",
+    }
+    assert faults(sandbox, files) == [("out-of-bounds", "k.cpp", [AMD, NVIDIA])] * 2
+
+
 def test_too_many_callers_are_on_record(sandbox):
     caller = LAUNCH + "void run%d(sycl::queue &q, int *p) { launch(q, p, 64); }\n"
     files = {f"m{number}.cpp": caller % number for number in range(MOST_CALLING_FILES + 1)}

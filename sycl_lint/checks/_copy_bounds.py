@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from sycl_lint.analysis.inputs.overruns import TransferOverrun, overrun_of
-from sycl_lint.analysis.terms.transfer_walks import TransferWalks
 from sycl_lint.analysis.terms.walker import SeenTransfer
 from sycl_lint.checks._findings import finding
 from sycl_lint.diagnostics import Witness
@@ -16,7 +15,7 @@ def copies_out_of_bounds(scene: Scene) -> Iterator[Anchored]:
     """Once for each place and allocation. The host's pass reports for every target."""
     if scene.host is not scene:
         return
-    walks, reported = TransferWalks(scene.host_side.code, scene.host_side.index), set()
+    walks, reported = scene.host_side.walks_to_copies(), set()
     for transfer in walks.transfers():
         key = transfer.origin, transfer.cell.origin or transfer.cell
         if key not in reported and (overrun := overrun_of(walks.world.algebra, transfer)):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sycl_lint.checks._allocations import allocation_notes, name_of
 from sycl_lint.checks._findings import finding
-from sycl_lint.diagnostics import Note
+from sycl_lint.diagnostics import Note, Witness
 from sycl_lint.program.anchors import Anchor, Anchored, AtMoment
 from sycl_lint.program.scene import Scene
 from sycl_lint.program.tracking import launches_at, tracked_runs
@@ -44,9 +44,19 @@ def _stale(scene: Scene, uses: list[StaleUse], targets: list[Target]) -> Iterato
         message = (
             f"the {user} {access.use.value} {name} after it is freed, so it may fault or use other data on {{targets}}"
         )
+    witness = Witness((), element=release.allocation.name or None)
     anchors: list[Anchor] = [*launches_at(scene, site, *moment, targets)] if site else [AtMoment(*moment, (*targets,))]
     for anchor in anchors:
-        yield finding(scene.host, _RULE, access.origin, message, targets, anchor=anchor, notes=_notes(scene, uses))
+        yield finding(
+            scene.host,
+            _RULE,
+            access.origin,
+            message,
+            targets,
+            anchor=anchor,
+            notes=_notes(scene, uses),
+            witness=witness,
+        )
 
 
 def _notes(scene: Scene, uses: list[StaleUse]) -> list[Note]:

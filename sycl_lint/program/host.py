@@ -11,6 +11,7 @@ from sycl_lint.analysis.host.run import HostRun, run_host
 from sycl_lint.analysis.host.state import Activation, ReachedLaunch
 from sycl_lint.analysis.limits import limits_for
 from sycl_lint.analysis.terms.contexts import HostTerms
+from sycl_lint.analysis.terms.transfer_walks import TransferWalks
 from sycl_lint.config.units import Unit
 from sycl_lint.ir.functions import Function, LaunchSite
 from sycl_lint.ir.imports import ImportedPlace
@@ -63,11 +64,16 @@ class Host:
                 for each in activation.launches:
                     self.launches[each.site].append(HostLaunch(each, activation, targets, activation in run.for_others))
 
+        self._transfer_walks: TransferWalks | None = None
         self.tracked_runs = list(track_memory(self)) if "memory" in unit.needs else []
 
     @cached_property
     def terms(self) -> HostTerms:
         return HostTerms(self.code, (each for _, run in self.runs for each in run.activations), self.limits)
+
+    def walks_to_copies(self) -> TransferWalks:
+        self._transfer_walks = TransferWalks(self.code, self.imported.callers.homes)
+        return self._transfer_walks
 
     def _is_left_to_build(self, origin: Origin) -> bool:
         tested = self.program.choosing_macros(origin) - self._named_macros
@@ -78,4 +84,5 @@ class Host:
         spent = [*self.program.imports.over_budget] if self.program.imports else []
         spent += (function for _, run in self.runs for function in run.over_budget)
         spent += (function for _, tracked in self.tracked_runs for function in tracked.over_budget)
+        spent += self._transfer_walks.over_budget if self._transfer_walks else ()
         return (function for function in spent if not isinstance(function.origin, ImportedPlace))

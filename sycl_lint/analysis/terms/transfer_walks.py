@@ -1,7 +1,7 @@
 """Walks from each entry point down to the copies and fills that it leads to."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 from sycl_lint.analysis.call_index import CallIndex
 from sycl_lint.analysis.host.host_code import HostCode
@@ -18,12 +18,18 @@ def _is_own(function: Function) -> bool:
     return (function.home is Home.PROJECT or function.is_relevant) and not function.summary.is_imported
 
 
+def _copies(function: Function) -> bool:
+    return not function.summary.is_imported and any(is_transfer(site.callee) for site in function.summary.calls)
+
+
 class TransferWalks:
     """The analysis of guards passes over helpers that only copy, so these walks find their own way."""
 
-    def __init__(self, code: HostCode, index: CallIndex) -> None:
-        self._index = index = CallIndex(filter(_is_own, index.functions), _is_own)
-        copying = index.leading_to(lambda function: any(is_transfer(site.callee) for site in function.summary.calls))
+    def __init__(self, code: HostCode, callers: Collection[Function]) -> None:
+        """`callers` are those of other files."""
+        self._index = index = CallIndex((*filter(_is_own, code.index.functions), *callers), _is_own)
+        self.over_budget: dict[Function, None] = {}
+        copying = index.leading_to(_copies)
         self._copying = {each for each in copying if not each.is_pattern}
         self.world = World(self._copying, code.callees)
         self._walked: dict[Function, set[Hashable]] = defaultdict(set)
@@ -38,11 +44,14 @@ class TransferWalks:
     def _below(self, function: Function, call: SeenCall | None, depth: int) -> Iterator[SeenTransfer]:
         key, walked = call and gist_of(call), self._walked[function]
         most = MOST_WALKS_TO_A_COPY if self.world.steps < STEPS_FOR_WALKS_TO_COPIES else 1
-        if key in walked or len(walked) >= most or depth > LONGEST_CHAIN_OF_CALLERS:
+        if key in walked:
+            return
+        if len(walked) >= most or depth > LONGEST_CHAIN_OF_CALLERS:
+            self.over_budget[function] = None
             return
         walked.add(key)
         seen = walk_function(self.world, function, call, [], {})
-        yield from seen.transfers
+        yield from () if function.summary.is_imported else seen.transfers
         for inner in (each for each in seen.in_order if type(each) is SeenCall):
             callee = inner.callee.function if type(inner.callee) is Closure else inner.callee
             if isinstance(callee, Function) and callee in self._copying:
