@@ -50,13 +50,15 @@ def check(scene: Scene) -> Iterator[Anchored]:
 
 
 def _crossings(scene: Scene, run: KernelRun) -> Iterator[tuple[UnfencedData, Sighting]]:
-    """The first for each barrier. One hardware thread runs a whole sub-group, and sees its own stores."""
-    barriers: set[Origin] = set()
+    """The first for each place that names a space. One hardware thread runs a sub-group, and sees its own stores."""
+    causes: set[object] = set()
     for fault, sighting in faults_in(run, UnfencedData) if run.target.barrier_fences_only_named_space else ():
         choice = _choice_of_space(scene, fault.barrier)
         origin = choice.call.origin if choice else fault.barrier.origin
-        if any(step >= lock_step(run) for step in fault.by_step) and origin not in barriers:
-            barriers.add(origin)
+        macro = next(iter(scene.program.macros_behind(origin)), None)
+        cause = choice.enumerator if choice else macro.text.span(macro.name_start) if macro else origin
+        if any(step >= lock_step(run) for step in fault.by_step) and cause not in causes:
+            causes.add(cause)
             store, use, element = fault.by_step[max(fault.by_step)]
             site = fault.site if origin == fault.barrier.origin else _site_of(fault.barrier, origin)
             yield replace(fault, site=site, participants=(use, store), element=element), sighting

@@ -108,6 +108,7 @@ class GlobalRaces(Detector):
     def _search(self, shared: Shared, harm: Harm) -> None:
         groups = self.stage.work_groups
         marked = with_true_changes(*shared)
+        harm.note_changes(marked)
         touches = [each._replace(tests=tests_for(each.access, each.work_items)) for each in marked]
         if len(groups.starts) > 1:
             self._compare_all(shared_among(touches, groups.owners), groups.owners, harm, is_within=False)

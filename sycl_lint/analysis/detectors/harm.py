@@ -49,12 +49,19 @@ class Harm:
         self._positions = self._handshakes.positions
         self._nodes: dict[object, list[object]] = {}
         self._by_allocation: dict[Allocation, list[Access]] = defaultdict(list)
+        self._changed_members: dict[Allocation, set[int]] = defaultdict(set)
+        """Their offsets within an element."""
         self._last_stores = np.full(len(stage.work_groups.owners), -1)
         """For each work-item."""
         for position, access in enumerate(accesses):
             self._by_allocation[access.allocation].append(access)
             if access.action is not Action.READ:
                 self._last_stores[access.active.mask] = position
+
+    def note_changes(self, touches: list[Touch]) -> None:
+        """A store of a whole object leaves most of its members as they were."""
+        for access in (each.access for each in touches if each.is_change.any()):
+            self._changed_members[access.allocation].add(_member(access))
 
     def felt(self, earlier: Touch, later: Touch, ones: Array, others: Array) -> tuple[Array, Array]:
         """The racing pairs whose order may matter, and that the launch is not just too large for."""
@@ -129,7 +136,7 @@ class Harm:
             return Needs.ONE_TEST if tests and first is second and self._is_counted(first) else needs_of(tests)
         if store.access.atomic:  # a look at a flag or at the best so far may well be late
             return needs_of(tests) if store.access.atomic == "+" and read is later else Needs.MORE
-        if self._sets_a_flag(store) or self._is_part_of_a_copy(read.access, store.access):
+        if self._sets_a_flag(store) or self._is_part_of_a_copy(read.access):
             return Needs.MORE
         if not self.is_lost_update(earlier, later, ones, others):
             return Needs.MORE if _only_improves(store.access) else needs_of(tests)
@@ -173,16 +180,14 @@ class Harm:
         )
         return is_literal and not operator and bool(access.suppositions.conditions)
 
-    def _is_part_of_a_copy(self, read: Access, store: Access) -> bool:
-        """A whole object is read, perhaps for the sake of its members that are never stored."""
+    def _is_part_of_a_copy(self, read: Access) -> bool:
+        """A whole object is read, perhaps for the sake of its members that nobody changes."""
         loads = (each for each in self._nodes_at(read.site) if isinstance(each, nodes.Load | nodes.Update))
         size = read.allocation.element.bytes or read.size
         if size <= read.size or any(not isinstance(each.type, RecordType | ArrayType) for each in loads):
             return False
-        accesses = [each for each in self._by_allocation[read.allocation] if len(each.offsets)]
-        wanted = {int(each.offsets[0]) % size for each in accesses if each.site.origin == read.site.origin}
-        stored = {int(each.offsets[0]) % size for each in accesses if each.action is not Action.READ}
-        return not wanted <= stored
+        parts = (each for each in self._by_allocation[read.allocation] if each.site.origin == read.site.origin)
+        return not {_member(each) for each in parts if len(each.offsets)} <= self._changed_members[read.allocation]
 
     def _operator_at(self, site: Site) -> str:
         return next((each.operator for each in self._nodes_at(site) if type(each) is nodes.Update), "")
@@ -214,6 +219,10 @@ def _gains(read: Access, store: Access) -> Array:
     old, new = (spread_over(each.value.bits if each.value else 0, count) for each in (read, store))
     gains: Array = (new - old)[store.active.indices]
     return gains
+
+
+def _member(access: Access) -> int:
+    return int(access.offsets[0]) % (access.allocation.element.bytes or access.size)
 
 
 def _only_improves(store: Access) -> bool:
