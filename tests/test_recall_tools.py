@@ -45,9 +45,9 @@ def test_other_tests_and_exact_ranges_are_left(tmp_path, code):
 def test_each_kernel_loses_its_own_call_of_a_shared_atomic_helper(tmp_path):
     helper = "void atomicAdd(int &x, int v) { sycl::atomic_ref<int, relaxed, device> r(x); r.fetch_add(v); }\n"
     first, second = mutants(
-        delete_atomics, tmp_path, helper + launch("atomicAdd(*a, 1);") + launch("atomicAdd(*b, 1);")
+        delete_atomics, tmp_path, helper + launch("atomicAdd(*a, 1);") + launch("util::atomicAdd(*b, 1);")
     )
-    assert "atomicAdd(*a, 1)" in first and "plain::fetch_add (*b, 1)" in first
+    assert "atomicAdd(*a, 1)" in first and " plain::fetch_add (*b, 1)" in first
     assert "plain::fetch_add (*a, 1)" in second and "atomicAdd(*b, 1)" in second
 
 
@@ -80,6 +80,16 @@ def test_a_sanitizer_test_gives_a_fault_for_each_build_whose_checks_report_one()
     assert faults_in(test) == {Fault("out-of-bounds", frozenset({7}), (("-DBAD",),))}
 
 
+def test_a_run_that_names_a_line_has_a_fault_though_it_skips_the_title():
+    test = """// RUN: %{build} -o %t
+    // RUN: %{run} not %t | FileCheck %s
+    p[n] = 0;
+    // CHECK-DEVICE: ERROR: DeviceSanitizer: out-of-bounds-access on Device USM
+    // CHECK: #0 {{.*}}k.cpp:[[@LINE-2]]
+    """
+    assert faults_in(test) == {Fault("out-of-bounds", frozenset({3}), ((),))}
+
+
 def test_a_sanitizer_test_of_two_objects_has_both_builds_and_local_memory_has_its_own_rule():
     test = """// RUN: %{build} -DONE -c -o %t1.o
     // RUN: %{build} -DTWO -c -o %t2.o
@@ -91,8 +101,8 @@ def test_a_sanitizer_test_of_two_objects_has_both_builds_and_local_memory_has_it
 
 
 def test_a_finding_that_only_moves_is_not_removed_by_a_fix():
-    def finding(line, message):
-        return {"path": "k.cpp", "line": line, "rule": "r", "message": message}
+    def finding(line, text):
+        return {"path": "k.cpp", "line": line, "rule": "r", "text": text}
 
     before = [finding(1, "stays"), finding(2, "goes"), finding(3, "stays")]
     assert removed_findings(before, [finding(9, "stays")]) == before[1:]

@@ -36,11 +36,11 @@ def public_fixes() -> list[Fix]:
 
 
 def removed_findings(before: list[dict[str, Any]], after: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A fix moves lines, so a finding stays while its file has one of that rule with the same message."""
-    left = Counter((each["path"], each["rule"], each["message"]) for each in after)
+    """A fix moves lines, so a finding stays while its file has one of that rule on a line with the same text."""
+    left = Counter((each["path"], each["rule"], each["text"]) for each in after)
     removed = []
     for each in before:
-        key = each["path"], each["rule"], each["message"]
+        key = each["path"], each["rule"], each["text"]
         left[key] -= 1
         if left[key] < 0:
             removed.append(each)
@@ -55,7 +55,12 @@ def _findings(fix: Fix, checkout: Path, flags: list[str]) -> list[dict[str, Any]
     run = subprocess.run(command, cwd=checkout, capture_output=True, text=True)
     if not run.stdout:
         sys.exit(f"{checkout}: {run.stderr.strip()}")
-    return [each for each in json.loads(run.stdout)["diagnostics"] if each["rule"] in rules]
+    findings = (each for each in json.loads(run.stdout)["diagnostics"] if each["rule"] in rules)
+    return [{**each, "text": _line_of(checkout / each["path"], each["line"])} for each in findings]
+
+
+def _line_of(path: Path, number: int) -> str:
+    return path.read_bytes().splitlines()[number - 1].strip().decode(errors="replace")
 
 
 def main() -> int:
@@ -76,9 +81,9 @@ def main() -> int:
         before, after = (_findings(fix, options.checkouts / name, options.flags) for name in sides.values())
         print(f"## {fix.repository} {fix.commit}: {fix.fault}: {len(before)} before, {len(after)} after")
         for each in removed_findings(before, after):
-            print("removed: {path}:{line}: {rule}: {message}".format(**each))
+            print("removed: {path}:{line}: {rule}: {text}\n    {message}".format(**each))
         for each in removed_findings(after, before):
-            print("added: {path}:{line}: {rule}: {message}".format(**each))
+            print("added: {path}:{line}: {rule}: {text}\n    {message}".format(**each))
         sys.stdout.flush()
     return 0
 

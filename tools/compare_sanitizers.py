@@ -60,7 +60,9 @@ def faults_in(test: str) -> set[Fault]:
         active = [check for prefix in prefixes for check in checks[prefix]]
         frames = ((number, _FAULTING_FRAME.search(text)) for number, text in active)
         lines = frozenset(number + int(frame[1] + frame[2]) for number, frame in frames if frame)
-        reports = "\n".join(text for _, text in active)
+        # A run that names a line has a fault, even if the report's title is under a prefix that the run leaves out.
+        titles = [check for each in checks.values() for check in each] if lines else active
+        reports = "\n".join(text for _, text in titles)
         if rule := next((rule for report, rule in _RULE_BY_REPORT.items() if report in reports), None):
             is_local_race = rule == "global-memory-race" and _LOCAL_MEMORY.search(test)
             faults.add(Fault("local-memory-race" if is_local_race else rule, lines, builds))

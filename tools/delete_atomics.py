@@ -17,7 +17,7 @@ from program_text import Excerpt, ProgramText, code_in_folder
 
 _REFERENCE = re.compile(rb"(?:\b\w+::)*\batomic_ref(?=\s*<(?![^;(]*local_space))")
 _OPERATION = re.compile(rb"\.\s*(fetch_(?:add|sub|min|max|and|or|xor)|exchange|compare_exchange|load|store)")
-_CALL = re.compile(rb"\b(\w*[aA]tomic\w*)\s*(?:<[^;()]*>\s*)?(?=\()")
+_CALL = re.compile(rb"(?:\b\w+::)*\b(\w*[aA]tomic\w*)\s*(?:<[^;()]*>\s*)?(?=\()")
 _CONTROL_FLOW = re.compile(rb"\b(?:if|for|while)\b")
 
 
