@@ -15,7 +15,7 @@ from sycl_lint.analysis.inputs.choosing import Choice, Chooser
 from sycl_lint.analysis.launch_runs import Sighting
 from sycl_lint.analysis.limits import FRIENDLIEST_INPUT, MOST_TAILS
 from sycl_lint.analysis.runs import Run, Runner
-from sycl_lint.analysis.terms.algebra import Input
+from sycl_lint.analysis.terms.algebra import TERMS, Algebra, Input
 from sycl_lint.ir import nodes
 from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import PointerType
@@ -35,7 +35,9 @@ def has_widening_cast(function: Function) -> bool:
     )
 
 
-def misalignments_beside_tails(runner: Runner, width: int, missed: Set[nodes.Statement]) -> Iterator[Sighting]:
+def misalignments_beside_tails(
+    algebra: Algebra, runner: Runner, width: int, missed: Set[nodes.Statement]
+) -> Iterator[Sighting]:
     """`missed` are the arms that no other run of the launch took."""
     chooser = runner.chooser
     first = chooser.friendliest()
@@ -44,7 +46,7 @@ def misalignments_beside_tails(runner: Runner, width: int, missed: Set[nodes.Sta
     for inputs in [*steering][:MOST_TAILS] if not chooser.objections(first) else ():
         sizes = [each for each in chooser.free if chooser.bits[each] & inputs and _is_size(each)]
         for start in (first.values, dict.fromkeys(sizes, FRIENDLIEST_INPUT)):  # equal sizes leave a quotient odd
-            grown = partial(_grown, chooser, first, {each: start[each] for each in sizes})
+            grown = partial(_grown, algebra, chooser, first, {each: start[each] for each in sizes})
             odd = runner.run(grown(1), width)
             if tails := set() if odd.is_void else odd[Coverage].taken & missed:
                 yield from _invited(runner, odd, tails, grown)
@@ -65,11 +67,14 @@ def _is_size(candidate: Input) -> bool:
     return candidate.type.bits >= 16 and not candidate.is_from_device
 
 
-def _grown(chooser: Chooser, first: Choice, sizes: dict[Input, int], more: int) -> Choice:
+def _grown(algebra: Algebra, chooser: Chooser, first: Choice, sizes: dict[Input, int], more: int) -> Choice:
     """All the sizes, or else each with which the launch stays valid and keeps its work-group."""
     choice, changes = first, {size: number + more for size, number in sizes.items()}
     for change in (changes, *({size: number} for size, number in changes.items())):
         tried = Choice({**choice.values, **change})
+        if chooser.objections(tried):  # another input may have to follow, as a count of elements does
+            others = (algebra.apply("!=", (size, number), size.type) for size, number in change.items())
+            tried = chooser.crossing(tried, [each for each in others if isinstance(each, TERMS)]) or tried
         if not chooser.objections(tried) and chooser.work_group(tried) == chooser.work_group(first):
             choice = tried
     return choice

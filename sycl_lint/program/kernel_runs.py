@@ -116,7 +116,8 @@ class KernelRuns:
             return
         self._tails_tried.add(run.evidence)
         if (missed := unreached_arms(run.evidence.coverage)) and any(map(has_widening_cast, run.kernel.functions)):
-            run.evidence.sightings += misalignments_beside_tails(self._runner_beside(run), run.width, missed.keys())
+            algebra, runner = self._scene.host_side.terms.world.algebra, self._runner_beside(run)
+            run.evidence.sightings += misalignments_beside_tails(algebra, runner, run.width, missed.keys())
 
     def _runner_beside(self, run: KernelRun) -> Runner:
         """With a budget of its own, so that it changes no other rule's findings."""
