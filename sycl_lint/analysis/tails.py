@@ -48,8 +48,9 @@ def misalignments_beside_tails(
         for start in (first.values, dict.fromkeys(sizes, FRIENDLIEST_INPUT)):  # equal sizes leave a quotient odd
             grown = partial(_grown, algebra, chooser, first, {each: start[each] for each in sizes})
             odd = runner.run(grown(1), width)
-            if tails := set() if odd.is_void else odd[Coverage].taken & missed:
-                yield from _invited(runner, odd, tails, grown)
+            tails = set() if odd.is_void else odd[Coverage].taken & missed
+            if tails and (found := [*_invited(runner, odd, tails, grown)]):
+                yield from found
                 break
 
 
