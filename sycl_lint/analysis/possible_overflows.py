@@ -111,6 +111,7 @@ class PossibleOverflows:
             if each.operator in (*_GROWING, "convert")
             and isinstance(each.type, IntegerType)
             and each.type.bits == INT.bits
+            and not _is_capped(each)
         ]
 
     @cached_property
@@ -120,6 +121,12 @@ class PossibleOverflows:
         arguments = (each for each in blueprint.terms() if type(each) is Operation)
         steering = (each for each in arguments if all(self._chooser.bits[one] & used for one in each.inputs))
         return [*blueprint.global_range, *_places_in(blueprint.forms), *steering]
+
+
+def _is_capped(operation: Operation) -> bool:
+    """A minimum is narrowed because one of its sides is a limit, though that may be an input here."""
+    first = operation.operands[0]
+    return operation.operator == "convert" and type(first) is Operation and first.operator == "min"
 
 
 def constants_in_sizes(blueprint: Blueprint, overflows: Mapping[Input, ConstantOverflow]) -> list[ConstantOverflow]:
