@@ -137,7 +137,7 @@ def test_double_that_is_never_read_does_not_hide_a_leak(sandbox: Sandbox) -> Non
 
 
 LAUNCHER = TEMPLATE.format("*v += v[1];", "")
-FUNCTOR = "template <class T> struct Add { T *v; void operator()(sycl::id<1> i) const { v[i] += v[0]; } };\n"
+FUNCTOR = "template <class T> struct Add { T *v; void operator()(sycl::id<1> i) const { v[i] += v[i]; } };\n"
 EXPLICIT = "template void run(sycl::queue &, double *);\n"
 
 

@@ -10,7 +10,9 @@ from sandbox import AMD, RULE, Sandbox
 
 DATA = Path(__file__).parent / "data"
 TARGETS = (AMD, "intel_gpu_dg2_g10")
-USE, WRITE = ("-j1", "--baseline", "baseline.json"), ("-j1", "--write-baseline", "baseline.json")
+AS_RELEASED = ("-j1", "-Wno-global-memory-race")
+"""The stored programs have a race, for which their releases had no rule."""
+USE, WRITE = (*AS_RELEASED, "--baseline", "baseline.json"), (*AS_RELEASED, "--write-baseline", "baseline.json")
 NEW_KERNEL = "void more(sycl::queue &q, int *p) { each<32>(q, [=] { p[2] = 3; }); }\n"
 
 

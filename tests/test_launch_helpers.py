@@ -28,11 +28,11 @@ def helper(body, numbers="", sizes="", name="each"):
 
 def calls(opening="each", sizes=""):
     """One for each kind of callable, on lines 3 to 5."""
-    callables = ("[](float *p) { *p += 1; }", "Functor{}", "[](auto *p) { *p -= 1; }")
+    callables = ("[](float *p) { *p = 1; }", "Functor{}", "[](auto *p) { *p = 2; }")
     lines = (
         f"void f{n}(sycl::queue &q, float *p) {{ {opening}(q, p, {each}{sizes}); }}" for n, each in enumerate(callables)
     )
-    return '#include "each.hpp"\nstruct Functor { void operator()(float *p) const { *p *= 2; } };\n' + "\n".join(lines)
+    return '#include "each.hpp"\nstruct Functor { void operator()(float *p) const { *p = 3; } };\n' + "\n".join(lines)
 
 
 INNER = helper(SIZED.format("size"), sizes=", size_t size", name="inner")
@@ -62,14 +62,22 @@ OWN_FAULTS = {
         2,
     ),
     "local memory": (helper(TILED.format(40000, 64, "tile[l] = 0;")), calls(), 2),
-    "race": (helper(TILED.format(256, 256, "tile[l] = p[l]; p[l] = tile[255 - l];")), calls(), 2),
+    "race": (
+        helper(TILED.format(256, 256, "tile[l] = p[l + 1]; p[2000 + it.get_global_id(0)] = tile[255 - l];")),
+        calls(),
+        2,
+    ),
     "barrier": (helper(TILED.format(256, 256, f"if (l < 16) {SYNC}")), calls(), 2),
     "overrun at any size": (
-        helper(TILED.format("n", "n", "tile[l + 1] = p[l];"), sizes=", size_t n"),
+        helper(TILED.format("n", "n", "tile[l + 1] = p[l + 1];"), sizes=", size_t n"),
         calls(sizes=", 256"),
         2,
     ),
-    "double": (helper(TILED.format(256, 256, "double x = p[l]; p[l] = sycl::exp(x);")), calls(), 2),
+    "double": (
+        helper(TILED.format(256, 256, "double x = p[1]; p[2 + it.get_global_id(0)] = sycl::exp(x);")),
+        calls(),
+        2,
+    ),
 }
 CALLERS_FAULTS = {
     "required size": (helper(REQUIRING.format("W"), "int W = 64, "), calls("each<32>")),
@@ -78,12 +86,15 @@ CALLERS_FAULTS = {
     "passed on": (INNER + helper("inner(q, p, f, n);", sizes=", int n"), calls(sizes=", 2048")),
     "plain function": (SHAPE + helper(SHAPED.format("n"), sizes=", int n"), calls(sizes=", 2048")),
     "wrapper": (WRAPPER + helper(WRAPPING.format("N"), "int N, "), calls("each<32>")),
-    "overrun": (helper(TILED.format(64, "n", "tile[l] = p[l];"), sizes=", size_t n"), calls(sizes=", 256")),
+    "overrun": (helper(TILED.format(64, "n", "tile[l] = p[l + 1];"), sizes=", size_t n"), calls(sizes=", 256")),
     "in the command group": (
         helper(TILED.format("n", 64, "tile[l] = 0;").replace("{ sycl", "{ int n = m; sycl"), sizes=", int m"),
         calls(sizes=", 40000"),
     ),
-    "type": (helper(TILED.format(256, 256, "T x = p[l]; p[l] = sycl::exp(x);"), "class T, "), calls("each<double>")),
+    "type": (
+        helper(TILED.format(256, 256, "T x = p[1]; p[2 + it.get_global_id(0)] = sycl::exp(x);"), "class T, "),
+        calls("each<double>"),
+    ),
 }
 
 

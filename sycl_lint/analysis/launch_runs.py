@@ -13,6 +13,7 @@ from sycl_lint.analysis.detectors.coverage import Coverage
 from sycl_lint.analysis.detectors.data_flow import DataFlow
 from sycl_lint.analysis.detectors.divergence import Divergence, Divergences
 from sycl_lint.analysis.detectors.faults import Fault
+from sycl_lint.analysis.detectors.global_races import GlobalRace
 from sycl_lint.analysis.detectors.local_races import LocalRace
 from sycl_lint.analysis.detectors.uninitialised import Uninitialised
 from sycl_lint.analysis.detectors.widths import Effect, WrongWidth, have_same_results
@@ -196,6 +197,8 @@ class LaunchRuns:
         if self._chooser.objections(choice):
             is_launchable = self._chooser.is_launchable(choice)
             faults = {key: each for key, each in faults.items() if is_launchable and _may_need_no_sizes(each)}
+        if faults and self._chooser.has_empty_size(choice):
+            faults = {key: each for key, each in faults.items() if not isinstance(each, GlobalOverrun | GlobalRace)}
         known = {each.fault.key for each in evidence.sightings}
         for key, fault in faults.items():
             if key in known:

@@ -117,6 +117,12 @@ class Chooser:
     def is_launchable(self, choice: Choice) -> bool:
         return all(map(self.valuation(choice), self._demands))
 
+    def has_empty_size(self, choice: Choice) -> bool:
+        """A threshold has taken an input that sizes global memory to zero, which no real work has."""
+        return any(
+            choice.values[each] <= 0 for each in self._free_in(self._blueprint.global_bytes()) if each in self._sizes
+        )
+
     def named(self, choice: Choice) -> tuple[tuple[str, int], ...]:
         valuation = self.valuation(choice)
         found = ((each.name, valuation.integer(each)) for each in inputs_in(self._terms) if each.name)
@@ -291,9 +297,10 @@ class Chooser:
         elif kind is Variation.ROOMIER:
             for size in (each for each in sizes if self.bits[each] & suspects.sizing):
                 is_steering = size in self._free_in(self._blueprint.global_range)
+                most = FRIENDLIEST_INPUT**2 if is_steering else _LARGEST_CAPACITY
+                # An odd factor keeps the remainder that a product of sizes leaves.
                 yield from (
-                    {size: _GROWTH * even[size]},
-                    {size: FRIENDLIEST_INPUT**2 if is_steering else _LARGEST_CAPACITY},
+                    {size: max(1, even[size]) * (each | 1)} for each in (3, _GROWTH, most // max(1, even[size]))
                 )
         elif kind is Variation.WORK_GROUP:
             yield from self._other_work_groups(choice, even)
