@@ -6,6 +6,7 @@ invites: a remainder where it rounds up, and the other side of each threshold th
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import product
@@ -37,6 +38,7 @@ _MOST_BYTES = 1 << 48
 _LARGEST_CAPACITY = 1 << 26
 _REMAINDERS = (64, 16, 4, 1)
 """What a last work-group may be left with. Sizes often come in whole sub-groups, so those are tried first."""
+_LARGEST_ROUNDING = 1 << 14
 _ITEMS_OF_A_SMALL_LAUNCH, _ITEMS_OF_A_SMALL_RANGE = 512, 64
 
 
@@ -217,15 +219,29 @@ class Chooser:
         """A host that rounds a size up to whole work-groups expects sizes that need it."""
         values, remainders, objections = choice.values, list[tuple[Input, int]](), self.objections(choice)
         for size in (each for each in self._free_in(self._blueprint.global_range) if each in self._sizes):
-            even = self._ranges(values)
-            for remainder in (each for each in _REMAINDERS if each < values[size] or each == 1):
-                one, other = ({**values, size: values[size] + remainder + more} for more in (0, 1))
+            even, whole = self._ranges(values), self._rounded_up(values, size)
+            for remainder in (each for each in _REMAINDERS if each < whole or each == 1):
+                one, other = ({**values, size: whole + remainder + more} for more in (0, 1))
                 uneven = self._ranges(one)
                 is_rounded = even[0] == uneven[0] and even[1] < uneven[1] and uneven == self._ranges(other)
                 if is_rounded and len(self._solver.failing(one)) <= objections:
                     values, remainders = one, [*remainders, (size, remainder)]
                     break
         return Choice(values, tuple(remainders)) if remainders else None
+
+    def _rounded_up(self, values: dict[Input, int], size: Input) -> int:
+        """The multiple that the host rounds a size up to, as 576 for 512 in work-groups of 96. Else the size itself."""
+
+        def last_alike(first: int) -> int:
+            ranges = self._ranges({**values, size: first})
+            later = range(first + 1, min(first + _LARGEST_ROUNDING, size.type.high) + 1)
+            return first + bisect_left(later, True, key=lambda each: self._ranges({**values, size: each}) != ranges)
+
+        if self._ranges(values) != self._ranges({**values, size: values[size] + 1}):
+            return values[size]
+        whole = last_alike(values[size])
+        step = last_alike(whole + 1) - whole
+        return whole if step < _LARGEST_ROUNDING and whole % step == 0 else values[size]
 
     def host_thresholds(self, choice: Choice) -> dict[object, Term]:
         """The tests with which the host picks what it passes, by place, as they hold for a choice."""
