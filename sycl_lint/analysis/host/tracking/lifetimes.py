@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.state import Escaped
 from sycl_lint.analysis.host.tracking.conditions import Roots, Subject, Test, comparisons_in, may_exclude, roots_of
+from sycl_lint.analysis.host.tracking.ledgers import read_ledger, write_ledger
 from sycl_lint.analysis.host.tracking.paths import facts_at
 from sycl_lint.analysis.host.tracking.places import Allocation, Elements, MemoryPlace
 from sycl_lint.analysis.host.values import Record, Sequence, Value, parts
@@ -63,14 +63,11 @@ _NOTHING_FREED = Freed()
 
 
 def freed_in(state: State) -> Freed:
-    found = memory.content(state, _FREED).provenance if state.condition is not False else None
-    return found if type(found) is Freed else _NOTHING_FREED
+    return read_ledger(state, _FREED, _NOTHING_FREED)
 
 
 def set_freed(state: State, freed: Freed) -> None:
-    if state.condition is not False:
-        state.frame.touched.add(_FREED)
-        state.cells[_FREED] = Value(provenance=freed)
+    write_ledger(state, _FREED, freed)
 
 
 def add_release(state: State, release: Release) -> None:

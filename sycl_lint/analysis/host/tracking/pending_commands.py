@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sycl_lint.analysis.host import memory
 from sycl_lint.analysis.host.frames import State
 from sycl_lint.analysis.host.provenance import Provenance
 from sycl_lint.analysis.host.tracking.conditions import NO_ROOTS, Roots, Test
+from sycl_lint.analysis.host.tracking.ledgers import read_ledger, write_ledger
 from sycl_lint.analysis.host.tracking.places import Access, Allocation
-from sycl_lint.analysis.host.values import Value
 from sycl_lint.ir.types import UNKNOWN_TYPE
 from sycl_lint.ir.variables import Origin, Storage, Variable
 
@@ -140,14 +139,11 @@ _NOTHING_PENDING = PendingCommands()
 
 
 def pending_in(state: State) -> PendingCommands:
-    found = memory.content(state, _PENDING).provenance if state.condition is not False else None
-    return found if type(found) is PendingCommands else _NOTHING_PENDING
+    return read_ledger(state, _PENDING, _NOTHING_PENDING)
 
 
 def set_pending(state: State, in_flight: PendingCommands) -> None:
-    if state.condition is not False:
-        state.frame.touched.add(_PENDING)
-        state.cells[_PENDING] = Value(provenance=in_flight)
+    write_ledger(state, _PENDING, in_flight)
 
 
 def wait_for(state: State, commands: Iterable[QueueCommand]) -> None:
