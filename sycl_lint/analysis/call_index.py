@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from itertools import islice
 
 from sycl_lint.ir import nodes
@@ -30,7 +31,10 @@ def _is_own_and_relevant(function: Function) -> bool:
 
 class CallIndex:
     def __init__(
-        self, definitions: Iterable[Function], is_relevant: Callable[[Function], bool] = _is_own_and_relevant
+        self,
+        definitions: Iterable[Function],
+        is_relevant: Callable[[Function], bool] = _is_own_and_relevant,
+        left_out: Collection[Function] = (),
     ) -> None:
         self._is_relevant = is_relevant
         self.functions = list(definitions)
@@ -40,7 +44,7 @@ class CallIndex:
         self.mentioners: dict[Function, list[Function]] = defaultdict(list)
         self.called: set[Function] = set()
         """By a call, not by a launch."""
-        self._indexed = set(self.functions)
+        self._indexed = {*self.functions, *left_out}
         self._add_uses(0)
         while runners := self._runners_of_uncalled():
             self._indexed.update(runners)
@@ -88,31 +92,33 @@ class CallIndex:
             pending += fresh
         return found
 
-    def entries(self) -> list[Function]:
-        """The functions with no user in sight, and one from each group that only use each other."""
-        found = [function for function in self.functions if not self.users(function)]
+    def at_and_below(self, functions: Iterable[Function]) -> set[Function]:
+        found = set(functions)
+        for function in (pending := list(found)):
+            fresh = set(self._uses[function]) - found
+            found |= fresh
+            pending += fresh
+        return found
+
+    @cached_property
+    def _uses(self) -> dict[Function, list[Function]]:
         uses = defaultdict(list)
         for function in self.functions:
             for user in self.users(function):
                 uses[user].append(function)
-        covered: set[Function] = set()
+        return uses
 
-        def cover(entry: Function) -> None:
-            pending = [entry]
-            while pending:
-                if (function := pending.pop()) not in covered:
-                    covered.add(function)
-                    pending += uses[function]
-
-        for entry in found:
-            cover(entry)
-        for function in self._finishing_order(uses)[::-1]:
+    def entries(self) -> list[Function]:
+        """The functions with no user in sight, and one from each group that only use each other."""
+        found = [function for function in self.functions if not self.users(function)]
+        covered = self.at_and_below(found)
+        for function in self._finishing_order()[::-1] if len(covered) < len(self.functions) else ():
             if function not in covered:
                 found.append(function)
-                cover(function)
+                covered |= self.at_and_below([function])
         return found
 
-    def _finishing_order(self, uses: dict[Function, list[Function]]) -> list[Function]:
+    def _finishing_order(self) -> list[Function]:
         """Of a depth-first search. Reversed, it puts a cycle before all that the cycle uses."""
         order: list[Function] = []
         seen: set[Function] = set()
@@ -120,7 +126,7 @@ class CallIndex:
         def visit(function: Function) -> None:
             if function not in seen:
                 seen.add(function)
-                for used in uses[function]:
+                for used in self._uses[function]:
                     visit(used)
                 order.append(function)
 

@@ -22,6 +22,8 @@ class KernelGap(NamedTuple):
 
 def gaps_to_report(scene: Scene) -> Iterator[tuple[KernelGap, list[Target]]]:
     """Less those that `incomplete-analysis` reports."""
+    if not scene.targets:
+        return
     places = {kernel: scene.program.span(kernel.callable.origin) for kernel in scene.kernels.values()}
     coverages = {(kernel, target): scene.coverage(kernel, target) for kernel in places for target in scene.targets}
     were_run = {(places[kernel], target) for (kernel, target), coverage in coverages.items() if coverage.is_run}

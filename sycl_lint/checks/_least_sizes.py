@@ -121,12 +121,13 @@ def _least(
 def _first_blueprint(scene: Scene, launch: Launch) -> Blueprint | None:
     """Nearly always it fits, and then the other ways to the launch need no walk."""
     kernel, caller, site, terms = launch.kernel, launch.caller, launch.host_site, scene.host_side.terms
-    seen = terms.first_launch(caller, site.runs_with or site) if caller and site else None
-    draft = Draft(terms.world, kernel.function, seen, launch.arguments, ()) if kernel and seen else None
-    if not (draft and draft.is_consistent):
+    seen = terms.first_launches(caller, site.runs_with or site) if caller and site else []
+    if not (kernel and seen):
         return None
-    whole = draft.blueprint  # Its other arguments are large, and there may be thousands of launches.
-    return whole if launch.local_memory else Blueprint(whole.global_range, whole.local_range)
+    # There may be thousands of launches. Their arguments matter only to tell the rounds of a loop apart.
+    has_arguments = bool(launch.local_memory) or len(seen) > 1
+    draft = Draft(terms.world, kernel.function, seen[0], launch.arguments, (), has_arguments=has_arguments)
+    return draft.blueprint if draft.is_consistent else None
 
 
 @remembered

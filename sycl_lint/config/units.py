@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sycl_lint.config.ahead_of_time import AheadOfTime
 from sycl_lint.config.code_generation import CodeGeneration
 from sycl_lint.config.effort import DEFAULT_EFFORT
+from sycl_lint.source.documents import is_within
 from sycl_lint.targets.implementations import Implementation, load_implementation
 from sycl_lint.targets.targets import Target
 
@@ -34,6 +35,9 @@ class CompileFlags(NamedTuple):
     """Those of them that only a header's name ties to the file."""
     hinted_macros: tuple[tuple[str, str], ...] = ()
     """The names and values that a build file seems to pass. They serve only as advice."""
+
+    def is_library(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self.system_dirs)
 
 
 class Unit(NamedTuple):

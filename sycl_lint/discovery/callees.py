@@ -1,15 +1,15 @@
 """Finding, by their text, the files through which a call may get to SYCL code."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Protocol
 
-from sycl_lint.discovery.definitions import Definitions, definitions_in, may_export, words_in
+from sycl_lint.discovery.definitions import Definitions, definitions_in, may_export
 from sycl_lint.discovery.outline import outline
 from sycl_lint.discovery.surveyor import Surveyor
+from sycl_lint.discovery.word_index import WordIndex
 from sycl_lint.source.files import Sources
-from sycl_lint.source.reading import UnreadableSource
 
 _Function = tuple[str, bytes]
 """A file, and a name that it defines."""
@@ -49,7 +49,7 @@ class Callees:
         return self.definers_of(self._calls_leaving(path, words))
 
     def files_with(self, word: bytes) -> list[str]:
-        return [path for path, words in self._words.items() if word in words]
+        return self._index.files_with(word)
 
     def definers_of(self, names: Collection[bytes]) -> dict[bytes, list[str]]:
         """For each name that has any, the files whose function of that name may lead to SYCL code."""
@@ -83,19 +83,20 @@ class Callees:
         return set[bytes]().union(*(reached & each.declared for each in visible))
 
     def _find(self, names: Collection[bytes]) -> Iterator[tuple[bytes, list[str]]]:
-        if new := {name for name in names if name not in self._definers}:
-            self._definers |= {name: [] for name in new}
-            for path, words in self._words.items():
-                mentioned = new & words
-                data = self.content(path) if mentioned else b""
-                if any(may_export(data, name) for name in mentioned):
-                    for name in mentioned & self.definitions_of(path).exported:
-                        self._definers[name].append(path)
+        mentions = defaultdict(list)
+        for name in (each for each in names if each not in self._definers):
+            self._definers[name] = []
+            for path in self.files_with(name):
+                mentions[path].append(name)
+        for path, mentioned in sorted(mentions.items()):
+            if any(may_export(self.content(path), name) for name in mentioned):
+                for name in self.definitions_of(path).exported.intersection(mentioned):
+                    self._definers[name].append(path)
         return ((name, self._definers[name]) for name in names)
 
     @cached_property
-    def _words(self) -> dict[str, frozenset[bytes]]:
-        return {path: frozenset(words_in(self.content(path))) for path in self._project.cpp_files}
+    def _index(self) -> WordIndex:
+        return WordIndex(self._project.cpp_files, self.content)
 
     def definitions_of(self, path: str) -> Definitions:
         if path not in self._definitions:
@@ -103,6 +104,4 @@ class Callees:
         return self._definitions[path]
 
     def content(self, path: str) -> bytes:
-        with suppress(UnreadableSource):
-            return self._sources.read(path)
-        return b""
+        return self._sources[path].data

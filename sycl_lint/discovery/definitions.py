@@ -22,6 +22,7 @@ _KEYWORDS = frozenset(
 )
 
 _NO_FUNCTIONS = _KEYWORDS - {b"main"}
+_UNKNOWN_OWNER = b"?"
 
 
 class Definitions(NamedTuple):
@@ -31,6 +32,8 @@ class Definitions(NamedTuple):
     """The functions that have a prototype here."""
     exported: set[bytes]
     """Those of `uses` that another file may call without including this one."""
+    non_members: set[bytes]
+    """The functions and variables that it may declare outside a class."""
 
     @property
     def words(self) -> set[bytes]:
@@ -56,7 +59,7 @@ def may_export(data: bytes, name: bytes) -> bool:
 
 
 def definitions_in(data: bytes) -> Definitions:
-    found = Definitions({}, set(), set())
+    found = Definitions({}, set(), set(), set())
 
     def define(names: set[bytes], text: bytes) -> None:
         words = set(words_in(text))
@@ -69,6 +72,7 @@ def definitions_in(data: bytes) -> Definitions:
             text = bytes(code[directive.body_start : directive.end])
             define(set(words_in(text)[:1]), text)
             found.declared.update(_function_names(text))
+            found.non_members.update(_function_names(text))
         code[directive.start : directive.end] = b" " * (directive.end - directive.start)
     for head, body, owner in items_in(bytes(code)):
         left, is_assigned, _ = head.partition(b"=")
@@ -82,6 +86,8 @@ def definitions_in(data: bytes) -> Definitions:
             names.add(owner)
         if not body:
             found.declared.update(names | made)
+        if owner in (b"", _UNKNOWN_OWNER) or b"friend" in head:
+            found.non_members.update(names | made or words_in(head))
         if body or made or re.match(rb"\s*template\s+\w", head):
             # To define a function is not to call it.
             define(names | made, (re.sub(_CALLED, b"(", head, count=1) if body and not made else head) + body)
@@ -107,7 +113,7 @@ def items_in(code: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
     if code.count(b"{") != code.count(b"}"):
         # The branches of an `#if` open the same block, so no end can be trusted.
         yield b" ".join(name + b"()" for name in set(re.findall(_CALLED, code))), code, b""
-        yield code, b"", b"?"
+        yield code, b"", _UNKNOWN_OWNER
         return
     owners = [b""]
     start = body_start = depth = 0

@@ -125,17 +125,26 @@ class ImporterSearch:
         """Those that name it, and see a declaration that may be of the same thing."""
         in_sight = self._surveyor.survey(lead.path).closure
         mentioning = self._callees.files_with(lead.name)
-        declaring = {path for path in mentioning if path in in_sight}
-        for path in (each for each in mentioning if each != lead.path and self._may_be_imported(each)):
+        declaring = set(mentioning)
+        if self._is_free_function(lead):  # A member or a local variable of that name is something else.
+            declaring = {path for path in declaring if lead.name in self._callees.definitions_of(path).non_members}
+        for path in (each for each in mentioning if each != lead.path and declaring and self._may_be_imported(each)):
             closure = self._surveyor.survey(path).closure
             if is_header(lead.path):
                 is_user = lead.path in closure
             else:
-                is_user = not declaring.isdisjoint(closure) or (
-                    self._programs.are_one(path, lead.path) and self._declares(closure.intersection(mentioning), lead)
+                is_user = not in_sight.isdisjoint(declaring & closure) or (
+                    self._programs.are_one(path, lead.path) and self._declares(declaring & closure, lead)
                 )
             if is_user:
                 yield path
+
+    def _is_free_function(self, lead: _Lead) -> bool:
+        pieces, is_qualified = self._pieces(lead.path), re.compile(rb"[^(]*:: ?%b\b" % re.escape(lead.name)).match
+        if lead.name not in pieces.functions or lead.name in pieces.variables or is_header(lead.path):
+            return False
+        is_exported = lead.name in self._callees.definitions_of(lead.path).exported
+        return is_exported and not any(map(is_qualified, pieces.functions[lead.name]))
 
     def _declares(self, paths: Iterable[str], lead: _Lead) -> bool:
         """As a free function or a global: a member's class would be in a header that both files read."""

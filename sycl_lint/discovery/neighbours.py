@@ -88,7 +88,7 @@ class Neighbours:
 
     def _index_definers(self, name: bytes, owner: bytes, is_device_code: bool, but: str) -> FolderIndex[str]:
         """A macro may well write a device function, so any mention counts if no file plainly defines it."""
-        mentioning = [path for path in self.files.sycl_files_with.get(name, ()) if path != but]
+        mentioning = [path for path in self.files.sycl_files_with(name) if path != but]
         found = [path for path in mentioning if self._defines(path, name, owner)]
         return FolderIndex((os.path.dirname(path), path) for path in found or (mentioning if is_device_code else ()))
 
@@ -115,7 +115,7 @@ class Neighbours:
     def _index_callers(self, name: bytes, owner: bytes) -> dict[str, list[str]]:
         """By the file whose definition is the nearest."""
         definers, found = self._sycl_definers(name, owner, False, ""), defaultdict(list)
-        for path in self.files.sycl_files_with.get(name, ()):
+        for path in self.files.sycl_files_with(name):
             if self._may_call(path, name, owner):
                 for definer in definers.nearest(os.path.dirname(path)):
                     found[definer].append(path)
@@ -130,8 +130,8 @@ class Neighbours:
     def _setters(self, unit: Unit, question: Question) -> list[str]:
         name, owner = os.fsencode(question.name), os.fsencode(question.owner)
         with_word = self.files.sycl_files_with
-        setting = (path for path in with_word.get(name, ()) if path != unit.path and self._sets(path, name, owner))
-        listing = with_word.get(b"get_devices", ()) if owner else ()
+        setting = (path for path in with_word(name) if path != unit.path and self._sets(path, name, owner))
+        listing = with_word(b"get_devices") if owner else ()
         making = (path for path in listing if owner in self.files.words(path))
         return [path for path in (*setting, *making) if self._may_share(unit, path, question)]
 

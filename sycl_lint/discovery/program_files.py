@@ -1,20 +1,19 @@
 """The source files that a program may be made of, with the words in each. They are read only if a unit asks."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 
 from sycl_lint.config.units import Unit
-from sycl_lint.discovery.definitions import words_in
 from sycl_lint.discovery.programs import Programs
 from sycl_lint.discovery.surveyor import Surveyor
+from sycl_lint.discovery.word_index import WordIndex
 from sycl_lint.modules.limits import LIGHT_FILE_BYTES
 from sycl_lint.source.endings import is_source
 from sycl_lint.source.files import Sources
-from sycl_lint.source.reading import UnreadableSource
+
+_SYCL_WORDS = (b"sycl", b"SYCL", b"queue")
 
 
 class ProgramFiles:
@@ -27,7 +26,6 @@ class ProgramFiles:
         for unit in planned:
             self._planned[unit.path].append(unit)
         self._included = {header for unit in planned for header in unit.headers}
-        self.text, self.words = cache(self._read), cache(self._read_words)
         self.units_of = cache(self._units)
 
     def is_planned(self, unit: Unit) -> bool:
@@ -67,20 +65,17 @@ class ProgramFiles:
     @cached_property
     def sycl_files(self) -> dict[str, None]:
         """By their own text, so that every kind of run agrees on them."""
-        return dict.fromkeys(path for path in self._files if re.search(rb"sycl|SYCL|queue", self.text(path)))
+        return dict.fromkeys(path for path in self._files if any(map(self.text(path).__contains__, _SYCL_WORDS)))
+
+    def sycl_files_with(self, word: bytes) -> list[str]:
+        return self._index.files_with(word)
+
+    def words(self, path: str) -> frozenset[bytes]:
+        return self._index.words(path)
 
     @cached_property
-    def sycl_files_with(self) -> dict[bytes, list[str]]:
-        found = defaultdict(list)
-        for path in self.sycl_files:
-            for word in self.words(path):
-                found[word].append(path)
-        return found
+    def _index(self) -> WordIndex:
+        return WordIndex(self.sycl_files, self.text)
 
-    def _read(self, path: str) -> bytes:
-        with suppress(UnreadableSource):
-            return self._sources.read(path)
-        return b""
-
-    def _read_words(self, path: str) -> frozenset[bytes]:
-        return frozenset(words_in(self.text(path)))
+    def text(self, path: str) -> bytes:
+        return self._sources[path].data

@@ -61,7 +61,7 @@ class Examination:
         skipped: list[Span] = [
             text.span(branch.start, branch.stop)
             for text, ranges in translation.skipped.items()
-            if text.may_hold_suppressions
+            if ranges and text.may_hold_suppressions
             for each in ranges
             for branch in single_branches(translation, text, each)
         ]

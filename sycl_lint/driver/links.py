@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.cache import Imported, ResultCache
-from sycl_lint.driver.relocation import Places, moor, places_in, relocated
+from sycl_lint.driver.relocation import Places, files_named_in, moor, places_in, relocated
 from sycl_lint.modules.limits import MOST_FILES_PER_UNIT
 from sycl_lint.modules.questions import WITHHELD, Answer, Module, Question
 from sycl_lint.program.results import UnitResult
@@ -115,8 +115,7 @@ class Links:
         offers = [self._offers[each] for resolved in asked.values() for each in resolved.providers]
         imported = Imported(tuple(asked), self._digest(unit, tuple(asked)))
         if others := {path for offer in offers for path in offer.files}.difference(result.files):
-            text = json.dumps(result)
-            files = {each for each in others if json.dumps(each)[1:-1] in text}
+            files = files_named_in(result, others)
             if files and self._cache:
                 moorings, fixed = moor(result, files, [*self._places_in(unit, files).values()], self._sources)
                 digests = tuple((path, self._cache.digest_of(path)) for path in sorted(files))

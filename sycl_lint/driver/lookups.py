@@ -11,6 +11,7 @@ from sycl_lint.config.units import Unit
 from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.discovery.walk import all_files
 from sycl_lint.driver.store import cache_folder
+from sycl_lint.source.documents import is_within
 from sycl_lint.source.files import Sources
 from sycl_lint.source.reading import as_path_text
 
@@ -41,12 +42,19 @@ def mentions_in(data: bytes) -> Mentions:
     return Mentions(names_headers_by_macro(data), frozenset(included), frozenset(tested), frozenset(defined))
 
 
+class _Listing(NamedTuple):
+    """Of a folder and all below it."""
+
+    digest: str
+    folders: set[str]
+
+
 class Lookups:
     """For one run: it remembers each folder as it was when first looked at."""
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._listings: dict[str, str | None] = {}
+        self._listings: dict[str, _Listing | None] = {}
         self._found: dict[tuple[str, frozenset[str]], list[str]] = {}
 
     def digest(self, unit: Unit, files: Mapping[str, Mentions]) -> str | None:
@@ -68,8 +76,14 @@ class Lookups:
                 questions.update((folder, names) for folder in (os.path.dirname(path), *searched))
         found = sorted({path for question in questions for path in self._existing(*question)})
         # A macro may also paste a name together.
-        listings = [self._listing(folder) for folder in sorted(folders)] if by_macro else []
-        return None if None in listings else hashlib.sha256(json.dumps((found, listings)).encode()).hexdigest()
+        listings, listed = [], set[str]()
+        for folder in sorted(folders) if by_macro else ():
+            if folder not in listed:
+                if not (listing := self._listing(folder)):
+                    return None
+                listings.append(listing.digest)
+                listed |= listing.folders
+        return hashlib.sha256(json.dumps((found, listings)).encode()).hexdigest()
 
     def _existing(self, folder: str, names: frozenset[str]) -> list[str]:
         if (folder, names) not in self._found:
@@ -77,18 +91,19 @@ class Lookups:
             self._found[folder, names] = list(filter(self._sources.is_file, paths))
         return self._found[folder, names]
 
-    def _listing(self, folder: str) -> str | None:
+    def _listing(self, folder: str) -> _Listing | None:
         if folder not in self._listings:
             self._listings[folder] = _list_names(folder, self._sources)
         return self._listings[folder]
 
 
-def _list_names(top: str, sources: Sources) -> str | None:
-    own_folder = os.path.join(cache_folder(), "")
-    paths: list[str] = []
+def _list_names(top: str, sources: Sources) -> _Listing | None:
+    own_folder, count = cache_folder(), 0
+    found: dict[str, list[str]] = {}
     for folder, names in all_files(top, sources):
-        if not os.path.join(folder, "").startswith(own_folder):
-            paths += [os.path.join(folder, name) for name in names]
-        if len(paths) > _MAX_LISTED_FILES:
+        if names and not is_within(folder, own_folder):
+            found[folder] = sorted(names)
+            count += len(names)
+        if count > _MAX_LISTED_FILES:
             return None
-    return hashlib.sha256(json.dumps(sorted(paths)).encode()).hexdigest()
+    return _Listing(hashlib.sha256(json.dumps(found, sort_keys=True).encode()).hexdigest(), set(found))

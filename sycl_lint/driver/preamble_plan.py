@@ -12,7 +12,6 @@ from sycl_lint.discovery.includes import IncludeGraph
 from sycl_lint.discovery.outline import names_headers_by_macro, outline
 from sycl_lint.discovery.provided import is_provided
 from sycl_lint.frontend.preambles import PreamblePart
-from sycl_lint.source.documents import is_within
 from sycl_lint.source.files import Sources
 from sycl_lint.source.openings import (
     holds_only_directives,
@@ -73,11 +72,7 @@ def _may_have_preamble(unit: Unit, sizes: Mapping[str, int]) -> bool:
         return False
     if any("__has_include" in macro for macro in (*flags.macros, *flags.host_macros)):
         return False
-    return sum(sizes[path] for path in unit.headers if _is_library(path, flags)) >= SMALLEST_PART_BYTES
-
-
-def _is_library(path: str, flags: CompileFlags) -> bool:
-    return any(is_within(path, folder) for folder in flags.system_dirs)
+    return sum(sizes[path] for path in unit.headers if flags.is_library(path)) >= SMALLEST_PART_BYTES
 
 
 def _names_headers_by_macro(text: SourceText) -> bool:
@@ -170,12 +165,12 @@ class _Openings:
         """Most are, and need not be read again."""
         known = self._files.outline(path)
         may_use_macro = known.has_computed_include or known.has_feature_test
-        return _is_library(path, self._flags) and not (may_use_macro or path in self._files.unreadable)
+        return self._flags.is_library(path) and not (may_use_macro or path in self._files.unreadable)
 
     def _is_fit_as_read(self, path: str) -> bool:
         if not (text := self._text(path)) or _names_headers_by_macro(text):
             return False
-        if _is_library(path, self._flags) or holds_only_directives(text):
+        if self._flags.is_library(path) or holds_only_directives(text):
             return True
         self._declaring.add(path)
         return not self._sources.is_unsaved(path)

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
 from sycl_lint.driver.fingerprint import tool_fingerprint
+from sycl_lint.driver.process_state import return_freed_memory
 from sycl_lint.driver.store import cache_folder, evict, file_checksum, read_entry, write_entry
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.declarations import library_launches
@@ -39,6 +40,7 @@ def preamble_for(
             if not (stored := _load(key)):
                 with _lock(key, meanwhile):
                     stored = _load(key) or _build(key, command, parser, part, origin)
+                return_freed_memory()
             path = _path(key, stored.checksum)
             preamble = Preamble(path, part.end, command.copies, stored.state.shifted(origin), stored.counter)
     return preamble

@@ -1,11 +1,11 @@
-"""What a worker asks the operating system about itself."""
+"""What a worker asks of the operating system."""
 
+import ctypes
 import multiprocessing
 import os
 import sys
 
 if sys.platform == "win32":
-    import ctypes
     from ctypes import wintypes
 
     class _MemoryCounters(ctypes.Structure):
@@ -38,3 +38,9 @@ else:
 
     def is_orphan(parent: int) -> bool:
         return os.getppid() != parent
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what Clang has freed, and Python's objects cannot use that."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,6 +1,7 @@
 """Moves the places of a cached result along with the imported code that they point into."""
 
 import json
+import os
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -32,6 +33,14 @@ def places_in(path: str, module_text: str) -> Places:
         for origin, spans in enumerate(origins)
         for position, (file, *numbers) in enumerate(spans)
     }
+
+
+def files_named_in(result: UnitResult, files: Collection[str]) -> set[str]:
+    """In a span, or within a text."""
+    texts = {each.path if isinstance(each, Span) else each for each in _leaves(result) if isinstance(each, Span | str)}
+    # The kernels' labels are long, and quote the same few paths.
+    with_paths = "\0".join({piece for text in texts for piece in text.split('"') if os.sep in piece})
+    return {path for path in files if path in texts or path in with_paths}
 
 
 def moor(
@@ -69,12 +78,14 @@ def _checksum(span: Span, sources: Sources) -> int:
     return zlib.crc32(text.data[slice(*text.offsets(span))])
 
 
-def _leaves(value: object) -> Iterator[object]:
-    if isinstance(value, tuple) and not isinstance(value, Span):
-        for each in value:
-            yield from _leaves(each)
-    else:
-        yield value
+def _leaves(result: UnitResult) -> Iterator[object]:
+    pending: list[tuple[object, ...]] = [result]
+    while pending:
+        for each in pending.pop():
+            if isinstance(each, tuple) and type(each) is not Span:
+                pending.append(each)
+            else:
+                yield each
 
 
 def _moved(value: Any, moves: Mapping[Span, Span]) -> Any:

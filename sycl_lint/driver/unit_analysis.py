@@ -16,12 +16,14 @@ from sycl_lint.frontend.translation import Translation
 from sycl_lint.modules.questions import Ask, Module, PassesMustPart
 from sycl_lint.program.results import CallGraph, UnitResult
 from sycl_lint.source.files import Sources
+from sycl_lint.source.macros import definitions_in
 from sycl_lint.source.text import SourceText, source_text
 
 if TYPE_CHECKING:
     from sycl_lint.analysis.transcripts import Transcripts
     from sycl_lint.driver.examination import Examination
 
+_DEVICE_EXPORT = b"SYCL_EXTERNAL"
 _Outcome = TypeVar("_Outcome", UnitResult, Module)
 
 
@@ -89,11 +91,20 @@ def export(
                 program = Program(translation)
                 parts.append(export_part(program, [target.name for target in view.targets], view.is_host))
                 files.update(dict.fromkeys(text.path for text in translation.homes))
-                if not any(text.mentions(b"SYCL_EXTERNAL") for text in texts):
+                if not _may_export_device_code(unit, texts):
                     break
         return module_of(parts, tuple(files))
 
     return _with_all_headers(unit, Sources(buffers), write)
+
+
+def _may_export_device_code(unit: Unit, texts: list[SourceText]) -> bool:
+    """A library's functions are not offered, but its macro may mark the project's."""
+    return any(_DEVICE_EXPORT.decode() in macro for macro in unit.flags.macros) or any(
+        not unit.flags.is_library(text.path) or any(_DEVICE_EXPORT in each.words for each in definitions_in(text))
+        for text in texts
+        if text.mentions(_DEVICE_EXPORT)
+    )
 
 
 def _as_implemented(unit: Unit) -> Unit:

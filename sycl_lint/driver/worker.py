@@ -25,6 +25,8 @@ _STACK_BYTES = 255 << 20
 _RECURSION_LIMIT = 100_000
 _FRAME_STACK_WORDS = 1 << 19
 _WATCH_SECONDS = 0.05
+_SWITCH_SECONDS = 0.0005
+"""A thread that prepares a parse waits this long for the interpreter after each read of a file."""
 
 
 class Prepare(NamedTuple):
@@ -77,6 +79,7 @@ def serve(connection: Connection, limits: Limits, parent: int) -> None:
     for variable in ("CPATH", "CPLUS_INCLUDE_PATH"):
         os.environ.pop(variable, None)
     sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     threading.stack_size(_STACK_BYTES)
 
     analyst = _Analyst(connection, limits)

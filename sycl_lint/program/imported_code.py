@@ -9,10 +9,11 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.imports import Callers, Imports
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import ParsedUnit
+from sycl_lint.ir.variables import Variable
 from sycl_lint.modules.limits import MOST_FILES_ABOVE
 from sycl_lint.modules.signatures import is_task, may_ask_device, may_be_set_elsewhere
 from sycl_lint.semantics.commands import operation_of
-from sycl_lint.semantics.runtime import Runtime, can_hold_answer, runtime_meaning
+from sycl_lint.semantics.runtime import Runtime, can_hold_answer, holds_device, runtime_meaning
 
 
 class ImportedCode(NamedTuple):
@@ -150,8 +151,14 @@ def _setters(imports: Imports, reached: _HostFunctions) -> list[Function]:
     setters: dict[Function, None] = {}
     fresh = list(reached.functions)
     while fresh:
-        named = (sorted(function.summary.shared, key=lambda each: each.name) for function in fresh)
+        named = (sorted(_read_by(function), key=lambda each: each.name) for function in fresh)
         found = imports.setters(dict.fromkeys(variable for variables in named for variable in variables))
         setters.update(dict.fromkeys(found))
         fresh = reached.add(found)
     return [each for each in setters if each.summary.has_body]
+
+
+def _read_by(function: Function) -> set[Variable]:
+    """A constructor finds nothing in its own members. Whoever else stores a queue there still tells its order."""
+    built = function.record.fields if function.is_constructor and function.record else ()
+    return function.summary.shared.difference(each for each in built if not holds_device(each.type))

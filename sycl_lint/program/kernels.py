@@ -23,8 +23,12 @@ class Kernel:
     honours_requirements: bool = True
     """Not where the implementation ignores the attributes."""
     sites: list[LaunchSite] = field(default_factory=list)
-    wrapped: list[Function] = field(default_factory=list)
-    """Where `function` is a layer's wrapper: what the layer was handed, down to the user's callable."""
+    launched_in: CallIndex | None = None
+
+    @cached_property
+    def wrapped(self) -> list[Function]:
+        """Where `function` is a layer's wrapper: what the layer was handed, down to the user's callable."""
+        return wrapped_callables(self.launched_in, self) if self.launched_in else []
 
     @property
     def callable(self) -> Function:
@@ -118,11 +122,8 @@ def find_kernels(index: CallIndex, default_width: int | None, honours_requiremen
     for function in index.functions:
         for site in function.summary.launches:
             if site.kernel:
-                kernels.setdefault(site.kernel, Kernel(site.kernel, default_width, honours_requirements)).sites.append(
-                    site
-                )
-    for kernel in kernels.values():
-        kernel.wrapped = wrapped_callables(index, kernel)
+                fresh = Kernel(site.kernel, default_width, honours_requirements, launched_in=index)
+                kernels.setdefault(site.kernel, fresh).sites.append(site)
     for function in index.functions:
         if (
             function not in index.callers

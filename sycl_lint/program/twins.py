@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from sycl_lint.analysis.call_index import CallIndex
@@ -29,6 +30,7 @@ class Counterparts:
     def __init__(self, program: ParsedUnit, index: CallIndex) -> None:
         self.program, self._index = program, index
         self._constants: dict[Function, ValuesByPlace] = {}
+        self._by_identity: dict[str, dict[str, list[Function]]] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, list[Function]]:
@@ -39,17 +41,24 @@ class Counterparts:
 
     def versions(self, function: Function, of: "Counterparts") -> list[Function]:
         """Of another pass's function: the same instantiation, or else those that only this pass has."""
-        key, identity = function.name + function.owner, of.program.identity
-        candidates = self._by_name.get(key, [])
-        if same := [each for each in candidates if self.program.identity(each) == identity(function)]:
+        own = self._namesakes(function)
+        if same := own.get(of.program.identity(function)):
             return same
-        shared, place = set(map(identity, of._by_name.get(key, ()))), of.program.span(function.origin)
-        own = (each for each in candidates if self.program.identity(each) not in shared)
-        return [each for each in own if self.program.span(each.origin) == place]
+        shared, place = of._namesakes(function), of.program.span(function.origin)
+        unshared = (each for identity in own if identity not in shared for each in own[identity])
+        return [each for each in unshared if self.program.span(each.origin) == place]
 
     def has(self, function: Function, of: "Counterparts") -> bool:
-        identity = of.program.identity(function)
-        return any(self.program.identity(f) == identity for f in self._by_name.get(function.name + function.owner, ()))
+        return of.program.identity(function) in self._namesakes(function)
+
+    def _namesakes(self, function: Function) -> dict[str, list[Function]]:
+        """By identity."""
+        name = function.name + function.owner
+        if name not in self._by_identity:
+            found = self._by_identity[name] = {}
+            for each in self._by_name.get(name, ()):
+                found.setdefault(self.program.identity(each), []).append(each)
+        return self._by_identity[name]
 
     @cached_property
     def sites(self) -> dict[Span, dict[tuple[str, str, int], LaunchSite]]:
@@ -59,7 +68,7 @@ class Counterparts:
             for site in function.summary.launches:
                 here = found[self.program.span(site.origin)]
                 names = self.program.identity(function), self.program.identity(site.kernel) if site.kernel else ""
-                number = next(number for number in range(len(here) + 1) if (*names, number) not in here)
+                number = next(number for number in count() if (*names, number) not in here)
                 here[(*names, number)] = site
         return found
 

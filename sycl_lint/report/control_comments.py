@@ -65,8 +65,7 @@ def read_control_comments(
 
 
 def _comments(source: SourceText) -> list["Comment"]:
-    data = source.data
-    if b"sycl-lint" not in data and not (b"NOLINT" in data and re.search(rb"NOLINT\w*\s*\([^()]*sycl-", data)):
+    if not source.may_hold_suppressions:
         return []
     from sycl_lint.source.comments import read_comments
 

@@ -23,6 +23,7 @@ __all__ = [
 
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|.", re.DOTALL)
 _BRACKET = re.compile(rb"[][(){}]")
+_OWN_NOLINT = rb"NOLINT\w*\s*\([^()]*sycl-"
 IDENTIFIER = re.compile(rb"\b[A-Za-z_]\w*")
 
 
@@ -40,6 +41,7 @@ class SourceText:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
+        self._mentioned: dict[bytes, bool] = {}
 
     @cached_property
     def code(self) -> bytes:
@@ -52,11 +54,13 @@ class SourceText:
 
     def mentions(self, word: bytes) -> bool:
         """In its code. Most files need no lexing to say no."""
-        return word in self.data and word in self.code
+        if word not in self._mentioned:
+            self._mentioned[word] = word in self.data and word in self.code
+        return self._mentioned[word]
 
     @cached_property
     def may_hold_suppressions(self) -> bool:
-        return b"sycl-lint" in self.data or b"NOLINT" in self.data
+        return b"sycl-lint" in self.data or (b"NOLINT" in self.data and bool(re.search(_OWN_NOLINT, self.data)))
 
     def directive_at(self, offset: int) -> Directive | None:
         index = bisect_right(self.directives, offset, key=lambda directive: directive.start) - 1

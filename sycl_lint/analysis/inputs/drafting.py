@@ -50,7 +50,14 @@ from sycl_lint.semantics.standard import members_of
 
 class Draft:
     def __init__(
-        self, world: World, kernel: Function, seen: SeenLaunch | None, known: list[Known], required: tuple[int, ...]
+        self,
+        world: World,
+        kernel: Function,
+        seen: SeenLaunch | None,
+        known: list[Known],
+        required: tuple[int, ...],
+        *,
+        has_arguments: bool = True,
     ) -> None:
         """`seen` is None for a launch that is out of sight. `required` is the kernel's work-group."""
         self._walker = Walker(world, Frame(kernel, None, 0), seen.path if seen else Path({}), {})
@@ -62,7 +69,8 @@ class Draft:
         self.is_consistent = True
         """False if the analysis of guards has other constants, as for another round of a loop."""
         self.blueprint = self._shape(required)
-        self._add_arguments()
+        if has_arguments:
+            self._add_arguments()
         self.blueprint.conditions = self._conditions
         for memory in () if self.is_consistent else self._memories.values():
             if not memory.is_local:  # Its size is that of another round.

@@ -36,8 +36,9 @@ class Operation:
         self.operator, self.operands, self.origin = operator, operands, origin
         self.type = declared
         """That of its operands, or the one that it converts to."""
-        self.inputs = inputs_in(operands)
-        self.depth: int = 1 + max((each.depth for each in operands if isinstance(each, TERMS)), default=0)
+        terms = [each for each in operands if isinstance(each, TERMS)]
+        self.inputs: tuple[Input, ...] = terms[0].inputs if len(terms) == 1 else inputs_in(terms)
+        self.depth: int = 1 + max([each.depth for each in terms], default=0)
 
     def __repr__(self) -> str:
         return f"{self.operator}{self.operands}"
@@ -45,13 +46,14 @@ class Operation:
 
 Term: TypeAlias = Input | Operation
 TERMS = (Input, Operation)
+_TERM_TYPES = frozenset(TERMS)
 Value: TypeAlias = int | float | Term
 VALUES = (int, float, Input, Operation)
 
 
 def inputs_in(values: Iterable[Value]) -> tuple[Input, ...]:
     """In the order in which they first appear."""
-    return tuple(dict.fromkeys(one for each in values if isinstance(each, TERMS) for one in each.inputs))
+    return tuple({one: None for each in values if isinstance(each, TERMS) for one in each.inputs})
 
 
 def operations_in(values: Iterable[Value]) -> Iterator[Operation]:
@@ -71,7 +73,7 @@ class Algebra:
 
     def apply(self, operator: str, operands: tuple[Value, ...], declared: Type, origin: Origin = None) -> Value | None:
         """None where constants make it undefined. A term that grows too deep becomes an input."""
-        if not any(isinstance(each, TERMS) for each in operands):
+        if _TERM_TYPES.isdisjoint(map(type, operands)):
             return _computed(operator, operands, declared)  # type: ignore[arg-type]
         if len(operands) == 2 and (simpler := _simplified(operator, operands[0], operands[1])) is not None:
             return simpler

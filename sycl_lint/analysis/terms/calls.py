@@ -58,8 +58,8 @@ def call_function(
     for address in lent:
         forget(walker, address)
         doubt_sizes(walker, walker.load(address, UNKNOWN_TYPE))
-    for cell in () if summary.has_body else walker.world.statics.values():
-        doubt_sizes(walker, walker.path.cells.get(cell, 0))
+    for cell in () if summary.has_body else walker.path.cells.keys() & walker.world.static_cells:
+        doubt_sizes(walker, walker.path.cells[cell])
     for cell in (walker.world.statics[each] for each in sets_statics if each in walker.world.statics):
         doubt_sizes(walker, walker.path.cells.get(cell, cell.initial))
         if isinstance(walker.path.cells.get(cell), int):  # a default, which it may replace

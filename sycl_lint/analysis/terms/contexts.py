@@ -46,10 +46,10 @@ class HostTerms:
         ]
         return found or [(each, False) for each in self._walk(activation, None).launches.get(site, ())]
 
-    def first_launch(self, activation: Activation, site: LaunchSite) -> SeenLaunch | None:
+    def first_launches(self, activation: Activation, site: LaunchSite) -> list[SeenLaunch]:
         """Along the first chain of calls alone, which costs a fraction of them all."""
         seen = self._first_walk(activation, 0)
-        return next(iter(seen.launches.get(site, ())), None) if seen else None
+        return seen.launches.get(site, []) if seen else []
 
     def _first_walk(self, activation: Activation, depth: int) -> Seen | None:
         if not (callers := self._callers.get(activation)):

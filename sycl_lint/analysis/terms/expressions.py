@@ -44,6 +44,7 @@ def _static(walker: Walker, variable: Variable) -> Cell:
     statics = walker.world.statics
     if variable not in statics:
         statics[variable] = Cell(Unknown(variable.name), variable.name, variable.origin, declared=variable.type)
+        walker.world.static_cells.add(statics[variable])
         if variable.is_const and variable.initializer:
             path, walker.path = walker.path, paths.Path({})
             statics[variable].initial = calls.inline(walker, variable.initializer, None, [])

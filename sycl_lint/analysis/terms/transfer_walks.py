@@ -27,7 +27,9 @@ class TransferWalks:
 
     def __init__(self, code: HostCode, callers: Collection[Function]) -> None:
         """`callers` are those of other files."""
-        self._index = index = CallIndex((*filter(_is_own, code.index.functions), *callers), _is_own)
+        on_device = code.index.at_and_below(code.kernels)
+        on_host = (each for each in code.index.functions if each not in on_device and _is_own(each))
+        self._index = index = CallIndex((*on_host, *callers), _is_own, left_out=code.kernels)
         self.over_budget: dict[Function, None] = {}
         copying = index.leading_to(_copies)
         self._copying = {each for each in copying if not each.is_pattern}

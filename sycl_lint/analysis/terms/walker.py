@@ -40,6 +40,7 @@ class World:
         self.launching, self.callees = launching, callees
         self.algebra, self.outside = Algebra(), Unknown()
         self.statics: dict[Variable, Cell] = {}
+        self.static_cells: set[Cell] = set()
         self.specialization_constants = Cell(Unknown())
         self.host_bytes: dict[Cell, Value] = {}
         """The sizes of the host's allocations, which only copies and fills are held against."""
