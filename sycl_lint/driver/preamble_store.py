@@ -8,11 +8,12 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from typing import NamedTuple
 
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.process_state import return_freed_memory
-from sycl_lint.driver.store import cache_folder, evict, file_checksum, read_entry, write_entry
+from sycl_lint.driver.store import cache_folder, evict, file_checksum, identity_of, read_entry, write_entry
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.declarations import library_launches
 from sycl_lint.frontend.inventory import instantiates_own_function
@@ -63,11 +64,16 @@ def _folder() -> str:
 
 def _key(command: ClangCommand, parser: UnitParser) -> str:
     """A part is valid only on the very bytes below it, and their date. A lower part has its checksum in its name."""
-    model = () if command.preamble else (file_checksum(parser.precompiled), os.stat(parser.precompiled).st_mtime_ns)
+    model = () if command.preamble else _model_version(parser.precompiled, identity_of(parser.precompiled))
     digest = hashlib.sha256(json.dumps((tool_fingerprint(), model, command.arguments, parser.unit.hidden)).encode())
     for path, data in command.contents.items():
         digest.update(b"%b\0%d\0" % (os.fsencode(path), len(data)) + data)
     return digest.hexdigest()
+
+
+@cache
+def _model_version(path: str, identity: tuple[int, int] | None) -> tuple[str, int | None]:
+    return file_checksum(path), identity and identity[1]
 
 
 def _load(key: str) -> _Stored | None:

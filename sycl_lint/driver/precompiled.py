@@ -47,15 +47,6 @@ def prepare_in(pool: Pool, standards: list[str | None], folder: str) -> dict[str
     return {standards[index]: reply for index, reply in replies if isinstance(reply, Reply)}
 
 
-def identity_of(path: str) -> tuple[int, int] | None:
-    """It changes when the header is deleted, even if another run then builds it again."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns
-
-
 def _is_intact(path: str) -> bool:
     try:
         with open(f"{path}.crc", "rb") as file:

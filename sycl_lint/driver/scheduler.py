@@ -10,9 +10,9 @@ from sycl_lint.driver.batch import Batch
 from sycl_lint.driver.limits import limits_from_environment
 from sycl_lint.driver.links import Links
 from sycl_lint.driver.pool import Pool
-from sycl_lint.driver.precompiled import identity_of, prepare_headers, prepare_in
+from sycl_lint.driver.precompiled import prepare_headers, prepare_in
 from sycl_lint.driver.progress import Progress
-from sycl_lint.driver.store import Store
+from sycl_lint.driver.store import Store, identity_of
 from sycl_lint.driver.worker import Reply
 from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.modules.questions import Module

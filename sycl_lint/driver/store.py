@@ -90,6 +90,15 @@ def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.sha256(key.encode() + content).hexdigest().encode()
 
 
+def identity_of(path: str) -> tuple[int, int] | None:
+    """Its inode and date, which change when it is deleted, even if another run then builds it again."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
 def file_checksum(path: str) -> str:
     value = 0
     with open(path, "rb") as file:

@@ -59,11 +59,11 @@ def analyse(
     transcripts: "Transcripts | None" = None,
 ) -> UnitResult:
     """`ask` leads to the other files of the run."""
-    _load_examination_meanwhile()
     unit, sources = _as_implemented(unit), Sources(buffers)
 
     def examine(texts: list[SourceText]) -> UnitResult:
         parser, passes = UnitParser(unit, texts, precompiled), _passes(unit, texts)
+        _load_examination_meanwhile()
         try:
             return _examine(_parses(parser, preamble, passes), unit, ask, sources, transcripts)
         except PassesMustPart:

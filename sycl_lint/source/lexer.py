@@ -22,7 +22,7 @@ _BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 GAP = rb"(?:[ \t]|\\\r?\n|/\*[^*\n]*\*/)*"
 """What may part two tokens of a directive."""
 _CONTINUATION = rb"\\(?=\r?\n)"
-_DIRECTIVE = rb"(?m)^[ \t]*(#[ \t]*(\w*))((?:[^\n\\]+|\\\r?\n|\\)*+)"
+_DIRECTIVE = rb"\n[ \t]*+(#[ \t]*(\w*))((?:[^\n\\]+|\\\r?\n|\\)*+)"
 _FORMAT_1_LITERAL_OR_COMMENT = rb"""(?s)("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')|//[^\n]*|/\*.*?\*/"""
 _FORMAT_1_DIRECTIVE = rb"(?m)^[ \t]*#(?:\\\r?\n|[^\n])*"
 
@@ -61,10 +61,10 @@ def code_of(data: bytes) -> bytes:
 
 
 def directives_in(code: bytes) -> list[Directive]:
-    """`code` comes from `code_of`."""
+    """`code` comes from `code_of`. A pattern that starts with a line feed is found far sooner than one with `^`."""
     return [
-        Directive(found[2].decode(), found.start(1), found.start(3), found.end())
-        for found in re.finditer(_DIRECTIVE, code)
+        Directive(found[2].decode(), found.start(1) - 1, found.start(3) - 1, found.end() - 1)
+        for found in re.finditer(_DIRECTIVE, b"\n" + code)
     ]
 
 
