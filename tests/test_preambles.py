@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,8 +20,9 @@ KERNEL = kernel_source("WIDTH")
 
 
 @pytest.fixture(scope="session")
-def model(private_cache):
-    return unit_analysis.prepare(None, f"{cache_folder()}/precompiled")
+def model(private_cache, tmp_path_factory):
+    """A copy, since another worker may replace the shared one, which outdates every part on top."""
+    return shutil.copy(unit_analysis.prepare(None, f"{cache_folder()}/precompiled"), tmp_path_factory.mktemp("model"))
 
 
 class Project:
@@ -34,8 +36,7 @@ class Project:
         flags = CompileFlags(system_dirs=(str(self.root / "lib"),), macros=macros)
         targets, sources = tuple(map(resolve_target, BOTH)), Sources(buffers)
         units = plan(["src"], lambda _: False, lambda _: [(flags, targets)], ".", sources).units
-        sizes = {path: sources.size(path) for unit in units for path in (unit.path, *unit.headers)}
-        parts = preamble_plan.plan_preambles(dict(enumerate(units)), sources, sizes)
+        parts = preamble_plan.PreamblePlan(sources, sources.size).of_all(dict(enumerate(units)))
         return [(unit, parts.get(key, ())) for key, unit in enumerate(units)]
 
     def sizes(self, macros=(), buffers=None):
@@ -243,6 +244,10 @@ def test_a_touched_header_is_still_read_once(project):
 LAUNCH = "q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(N)]] {});"
 TEMPLATE = f"template <int N> void run(sycl::queue &q) {{ {LAUNCH} }}\n"
 CALL = "void call(sycl::queue &q) { run<8>(q); }\n"
+DEDUCED = TEMPLATE.replace("void", "auto")
+THROUGH_ANOTHER = """template <int N> auto both(sycl::queue &q) { run<N>(q); return [&] { run<2 * N>(q); }(); }
+namespace app { struct Caller { void call(sycl::queue &q) { both<8>(q); } }; }
+"""
 OWN_HEADERS = {
     "a kernel": (f"inline {KERNEL}", "", [16], 2),
     "in a namespace": (f"namespace {{ namespace inner {{ {KERNEL} }} }}", "", [16], 2),
@@ -252,6 +257,14 @@ OWN_HEADERS = {
     "a template, never called": (TEMPLATE.replace("(N)", "(16)"), "", [16], 2),
     "a template, muted": (PUSH + MUTE + TEMPLATE + POP, CALL, [8], 2),
     "a template, instantiated at once": (TEMPLATE + "template void run<8>(sycl::queue &);\n", "", [8], 1),
+    "a template, instantiated for its result's type": (DEDUCED + CALL, "", [8], 2),
+    "such a template, below another and in a class": (DEDUCED + THROUGH_ANOTHER, "", [8, 16], 2),
+    "such a template, needed only for a type": (
+        DEDUCED + "using T = decltype(run<8>(*(sycl::queue *)0));\n",
+        "",
+        [8],
+        2,
+    ),
     "C linkage, declared again": (f'extern "C" int f();\nint f();\n{TEMPLATE}', CALL, [8], 1),
     "a namespace that the unit closes": (f"namespace open {{\n{TEMPLATE}", CALL + "}\n", [8], 1),
     "an error": (f"int broken = missing;\n{TEMPLATE}", CALL, [8], 1),
@@ -274,6 +287,60 @@ def test_headers_of_the_project_in_several_parts(project):
         project.write(f"src/{name}.cpp", '#include "all.h"\n' + '#include "some.h"\n' * (name < "c"))
     assert [len(parts) for _, parts in project.units()] == [2, 2, 1, 1, 1]
     assert (project.sizes(), project.parses_on_preamble) == ([8, 16], 5)
+
+
+def guarded(name, text):
+    return f"// A licence.\n#ifndef {name}_H\n#define {name}_H\n{text}#endif // {name}_H\n"
+
+
+COMMON = f"{INCLUDE}#include <width.h>\n{TEMPLATE}"
+
+
+def with_a_header_each(project, common=guarded("COMMON", COMMON), own=guarded, first='#include "common.h"\n'):  # noqa: B008
+    project.write("lib/width.h", width(16))
+    project.write("src/common.h", common)
+    for name in "abcde":
+        project.write(f"src/{name}.h", own(name.upper(), f"{first}inline {kernel_source('WIDTH', name)}"))
+        project.write(f"src/{name}.cpp", f'// {name * ord(name)}\n#include "{name}.h"\n{CALL}')
+
+
+@pytest.mark.parametrize("own", [guarded, lambda _, text: ONCE + text])
+def test_units_share_the_header_with_which_their_own_begin(project, own):
+    with_a_header_each(project, own=own)
+    project.write("src/e.cpp", f'#include "common.h"\n{CALL}')
+    assert (project.sizes(), project.parses_on_preamble, len(project.parts())) == ([8, 16], 5, 1)
+
+
+KNOWS_A_GUARD = "#ifdef A_H\n#define WIDTH 4\n#endif\n"
+
+
+@pytest.mark.parametrize(
+    ("changes", "sizes"),
+    [
+        ({"common": guarded("COMMON", COMMON + KNOWS_A_GUARD)}, [4, 8, 16]),
+        ({"common": guarded("COMMON", COMMON + '#include "a.h"\n')}, [8, 16]),
+        ({"common": COMMON}, [8, 16]),
+        ({"common": guarded("COMMON", COMMON + "#undef COMMON_H\n")}, [8, 16]),
+        ({"common": guarded("COMMON", COMMON) + "constexpr int AFTER = 1;\n"}, [8, 16]),
+        ({"common": guarded("COMMON", COMMON + "#if __INCLUDE_LEVEL__ == 2\n#define WIDTH 4\n#endif\n")}, [4, 8]),
+        (
+            {
+                "common": guarded("COMMON", COMMON + KNOWS_A_GUARD.replace("A_H", "ON")),
+                "first": '#define ON\n#include "common.h"\n',
+            },
+            [4, 8],
+        ),
+    ],
+)
+def test_a_header_is_not_read_ahead_if_it_could_tell(project, changes, sizes):
+    with_a_header_each(project, **changes)
+    assert project.sizes() == sizes
+
+
+def test_a_flag_may_define_the_guard_above_a_shared_header(project):
+    with_a_header_each(project, common=guarded("COMMON", COMMON + f"inline {kernel_source(4, 'shared')}"))
+    project.write("src/a.cpp", f'#include "a.h"\n{INCLUDE}{kernel_source(8)}')
+    assert (project.sizes(("-DA_H",)), project.parses_on_preamble) == ([4, 8, 16], 4)
 
 
 def test_an_edit_to_a_header_of_the_project_keeps_the_library_s_part(project):

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import TYPE_CHECKING
 
 from sycl_lint.config.units import Unit
 from sycl_lint.driver.fingerprint import tool_fingerprint
@@ -15,6 +16,9 @@ from sycl_lint.driver.worker import Analyse, Reply, Request
 from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.modules.questions import Module
 from sycl_lint.source.files import Sources
+
+if TYPE_CHECKING:
+    from sycl_lint.driver.preamble_plan import PreamblePlan
 
 _Models = Mapping[str | None, Reply]
 
@@ -33,12 +37,15 @@ class Batch:
         self._pool, self._limits, self._links, self._is_export = pool, limits, links, is_export
         self.sources, self._transcripts = sources, transcripts
         self.size_of = cache(sources.size)
+        self.on_preamble: set[int] = set()
+        """The units of the last attempt that had one."""
 
     def attempt(
-        self, units: Mapping[int, Unit], models: _Models, preambles: Mapping[int, tuple[PreamblePart, ...]]
+        self, units: Mapping[int, Unit], models: _Models, plan: "PreamblePlan | None"
     ) -> Iterator[tuple[int, Reply]]:
         """In the order of `units`, as far as they start."""
-        keys, tasks = [], []
+        keys, tasks, preambles = [], [], plan.of_all(units) if plan else {}
+        self.on_preamble = {key for key, parts in preambles.items() if parts}
         for key, unit in units.items():
             model = models[unit.flags.std]
             if isinstance(model.value, str):
@@ -67,7 +74,9 @@ class Batch:
                 for unit in (each for each in lacking if each not in ordered):
                     ordered.add(unit)
                     model = models.get(unit.flags.std, Reply(None))
-                    preamble = preamble_of.get(unit.path, ()) if self._links.is_planned(unit) else ()
+                    preamble = preamble_of.get(unit.path) if self._links.is_planned(unit) else None
+                    if preamble is None:
+                        preamble = plan.of_latecomer(unit) if plan else ()
                     tasks.append(self._task(unit, str(model.value or ""), preamble, is_export=True))
 
     def _task(self, unit: Unit, model: str, preamble: tuple[PreamblePart, ...], is_export: bool) -> Analyse:

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from sycl_lint.driver.fingerprint import tool_fingerprint
 from sycl_lint.driver.process_state import return_freed_memory
+from sycl_lint.driver.serialise import decode
 from sycl_lint.driver.store import cache_folder, evict, file_checksum, identity_of, read_entry, write_entry
 from sycl_lint.frontend import libclang
 from sycl_lint.frontend.declarations import library_launches
-from sycl_lint.frontend.inventory import instantiates_own_function
 from sycl_lint.frontend.parser import ClangCommand, UnitParser
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.preamble_state import final_counter
-from sycl_lint.frontend.preambles import Header, HeaderWarning, Preamble, PreamblePart, PreambleState
+from sycl_lint.frontend.preambles import Preamble, PreamblePart, PreambleState
 from sycl_lint.frontend.translation import Translation
 from sycl_lint.ir.types import Home
 from sycl_lint.source.openings import holds_only_directives
@@ -42,8 +42,9 @@ def preamble_for(
                 with _lock(key, meanwhile):
                     stored = _load(key) or _build(key, command, parser, part, origin)
                 return_freed_memory()
-            path = _path(key, stored.checksum)
-            preamble = Preamble(path, part.end, command.copies, stored.state.shifted(origin), stored.counter)
+            state = stored.state.shifted(origin)
+            state = state.descended(part.end, part.descent) if part.descent else state
+            preamble = Preamble(_path(key, stored.checksum), part.end, command.copies, state, stored.counter)
     return preamble
 
 
@@ -82,13 +83,12 @@ def _load(key: str) -> _Stored | None:
         return None
     if not entry:
         raise _Unfit
-    checksum, (headers, entries, sycl_included_at, warnings, blocks), counter = json.loads(zlib.decompress(entry))
-    path = _path(key, checksum)
-    if not os.path.exists(path) or file_checksum(path) != checksum:
+    stored: _Stored = decode(_Stored, json.loads(zlib.decompress(entry)))
+    path = _path(key, stored.checksum)
+    if not os.path.exists(path) or file_checksum(path) != stored.checksum:
         return None
     _record_use(path)
-    headers, warnings = tuple(map(Header._make, headers)), tuple(map(HeaderWarning._make, warnings))
-    return _Stored(checksum, PreambleState(headers, entries, sycl_included_at, warnings, blocks), counter)
+    return stored
 
 
 def _build(key: str, command: ClangCommand, parser: UnitParser, part: PreamblePart, origin: int) -> _Stored:
@@ -97,14 +97,15 @@ def _build(key: str, command: ClangCommand, parser: UnitParser, part: PreamblePa
     with closing(parser.precompile(command)) as translation:
         answers = [each for each in translation.messages if not translation.is_header_warning(each)]
         counter = final_counter(answers, command.pops, part.end)
-        if counter is None or not _is_fit(translation, command, part):
+        is_fit = counter is not None and _is_fit(translation, command, part)
+        state = translation.preamble_state(adds_block=part.has_own_declarations) if is_fit else None
+        if counter is None or state is None:
             write_entry(key, b"")
             raise _Unfit
-        state = translation.preamble_state(adds_block=part.has_own_declarations).shifted(-origin)
         draft = _path(key, f"draft{os.getpid()}")
         if libclang.save(translation.handle, os.fsencode(draft), 0):
             raise _Unfit
-    stored = _Stored(file_checksum(draft), state, counter)
+    stored = _Stored(file_checksum(draft), state.shifted(-origin), counter)
     os.replace(draft, path := _path(key, stored.checksum))
     _record_use(path)
     write_entry(key, zlib.compress(json.dumps(stored).encode(), 1))
@@ -120,7 +121,7 @@ def _record_use(path: str) -> None:
 
 def _is_fit(translation: Translation, command: ClangCommand, part: PreamblePart) -> bool:
     """Clang lists only what is written in a block. The key covers only the files that were foreseen."""
-    if library_launches(translation) or translation.includes_main_file or instantiates_own_function(translation):
+    if library_launches(translation) or translation.includes_main_file:
         return False
     return all(
         text.path in command.contents

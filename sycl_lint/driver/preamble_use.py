@@ -17,13 +17,18 @@ def parse_with_preamble(
     """None if the unit must be parsed in full."""
     if "__BASE_FILE__" in parser.names:
         return None  # It would name a part's copy.
+    way = [step for part in parts if part.descent for step in part.descent.way]
+    if way and "__INCLUDE_LEVEL__" in parser.names:
+        return None
     preamble = preamble_for(parser, parts, view, lambda: [preamble_for(parser, parts, each) for each in later[:1]])
     if preamble is None:
         return None
     translation = parser.parse(view, preamble)
     is_exact = ends_soundly(translation.messages, translation.main) and not translation.includes_main_file
+    # A flag or the model may define an include guard, and the descent then leads nowhere.
+    is_exact &= not any(translation.is_skipped(translation.place_at(*step)) for step in way)
     # A library that launches is read in full, and Clang lists no precompiled declarations.
-    if not is_exact or library_launches(translation):
+    if not is_exact or translation.precompiled is None or library_launches(translation):
         translation.close()
         return None
     return translation

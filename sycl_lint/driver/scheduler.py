@@ -14,7 +14,6 @@ from sycl_lint.driver.precompiled import prepare_headers, prepare_in
 from sycl_lint.driver.progress import Progress
 from sycl_lint.driver.store import Store, identity_of
 from sycl_lint.driver.worker import Reply
-from sycl_lint.frontend.preambles import PreamblePart
 from sycl_lint.modules.questions import Module
 from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
@@ -84,11 +83,11 @@ class Scheduler:
         use_cache: bool,
     ) -> None:
         sizes = {path: batch.size_of(path) for unit in units.values() for path in (unit.path, *unit.headers)}
-        preambles: dict[int, tuple[PreamblePart, ...]] = {}
+        plan = None
         if use_cache and any(unit.flags.system_dirs for unit in units.values()):
-            from sycl_lint.driver.preamble_plan import plan_preambles
+            from sycl_lint.driver.preamble_plan import PreamblePlan
 
-            preambles = plan_preambles(units, batch.sources, sizes)
+            plan = PreamblePlan(batch.sources, batch.size_of)
 
         standards = list(dict.fromkeys(unit.flags.std for unit in units.values()))
         with self._pool.running(jobs or _processor_count(), progress.show):
@@ -96,20 +95,18 @@ class Scheduler:
             built = {std: each.value for std, each in models.items() if isinstance(each.value, str)}
             identities = {std: identity_of(path) for std, path in built.items()}
             failed = {}
-            for key, reply in batch.attempt(
-                {key: units[key] for key in _largest_first(units, sizes)}, models, preambles
-            ):
+            for key, reply in batch.attempt({key: units[key] for key in _largest_first(units, sizes)}, models, plan):
                 if reply.value is None:
                     failed[key] = reply
                 else:
                     settle(key, reply)
             # The cache may be the cause: Clang gives up if a file of it is gone, and aborts if it cannot write one.
             lost = {std for std, path in built.items() if not identities[std] or identities[std] != identity_of(path)}
-            again = {key: units[key] for key in failed if preambles.get(key) or units[key].flags.std in lost}
+            again = {key: units[key] for key in failed if key in batch.on_preamble or units[key].flags.std in lost}
             if needed := [std for std in lost if any(unit.flags.std == std for unit in again.values())]:
                 with suppress(OSError):
                     models |= prepare_in(self._pool, needed, self._spare_folder())
-            for key, reply in (failed | dict(batch.attempt(again, models, {}))).items():
+            for key, reply in (failed | dict(batch.attempt(again, models, None))).items():
                 settle(key, reply)
 
     def _spare_folder(self) -> str:

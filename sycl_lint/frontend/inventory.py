@@ -42,12 +42,6 @@ def take_inventory(translation: Translation, home: Home = Home.PROJECT) -> Inven
     return inventory
 
 
-def instantiates_own_function(translation: Translation) -> bool:
-    """Whether the parse has instantiated one of the project's."""
-    functions = (cursor for cursor in translation.parsed if cursor.kind in kinds.FUNCTIONS)
-    return any(translation.home(each) is Home.PROJECT and is_instantiation(each) for each in functions)
-
-
 def is_pattern(scope: Cursor) -> bool:
     while scope.kind < kinds.TYPE_REF and scope.kind != kinds.NAMESPACE:
         if scope.kind in kinds.CLASS_PATTERNS or scope.kind == kinds.FUNCTION_TEMPLATE:

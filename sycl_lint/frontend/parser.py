@@ -104,6 +104,7 @@ class UnitParser:
         heading += b"#line %d\n" % part.line if part.line else b""
         contents = {header: self._contents[header] for header in part.headers}
         contents[path] = heading + self._contents[self.texts[0].path][part.start : part.end]
+        contents[path] += b'\n#include "%b"\n' % os.fsencode(part.descent.header) if part.descent else b""
         pops = closing_pops(contents.values())
         contents[path] += (BLOCK_END if part.has_own_declarations else b"") + state_questions(pops)
         command = self._command(path, contents, view, base, "c++-header")

@@ -23,8 +23,8 @@ def _marker(number: int) -> bytes:
     return b"struct _SL_block_%d;\n" % number
 
 
-def with_precompiled(listed: list[Cursor], count: int) -> list[Cursor]:
-    """What Clang lists of a unit, with the contents of the preamble's blocks in front."""
+def declarations_in_blocks(listed: list[Cursor], count: int) -> list[Cursor]:
+    """`listed` is what Clang lists of the text on top."""
     markers = [cursor for cursor in listed if cursor.kind == kinds.STRUCT_DECL][:count]
     blocks = (libclang.semantic_parent(libclang.canonical(marker)) for marker in markers)
-    return [*(cursor for block in blocks for cursor in trees.direct_children(block)), *listed]
+    return [cursor for block in blocks for cursor in trees.direct_children(block)]

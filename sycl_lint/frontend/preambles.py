@@ -1,7 +1,15 @@
 """A preamble: the first directives of a main file, precompiled, and what a parse on top cannot learn from Clang."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
+
+
+class Descent(NamedTuple):
+    """From an `#include` of the main file to a header, through others that each begin by including the next."""
+
+    header: str
+    way: tuple[tuple[str, int], ...]
+    """Each file on the way with the offset of the name that it includes, the main file first."""
 
 
 class PreamblePart(NamedTuple):
@@ -17,6 +25,8 @@ class PreamblePart(NamedTuple):
     """Every file that the main file may include or test for, down to `end`."""
     has_own_declarations: bool
     """The project may have some down to there."""
+    descent: Descent | None = None
+    """The header that Clang would read next. It follows the stretch, which may then be empty."""
 
 
 class Header(NamedTuple):
@@ -35,25 +45,39 @@ class HeaderWarning(NamedTuple):
     """Each is a path and an offset."""
 
 
+class Instantiations(NamedTuple):
+    """Functions of the project that Clang had to instantiate within a preamble."""
+
+    user: tuple[int, ...]
+    """The declaration that leads to them: its position in the blocks, and then in each scope."""
+    names: tuple[str, ...]
+    """Clang's unique ones, in the order in which it would list them."""
+
+
 class PreambleState(NamedTuple):
     """What Clang has done by the end of some text."""
 
     headers: tuple[Header, ...]
-    entries: Mapping[str, int]
+    entries: tuple[tuple[str, int], ...]
     """How often it entered each header."""
     sycl_included_at: tuple[int, ...] | None
     warnings: tuple[HeaderWarning, ...]
     blocks: int
     """How many parts hold declarations of the project."""
+    instantiations: tuple[Instantiations, ...]
 
     def shifted(self, distance: int) -> "PreambleState":
         """For a main file in which the same text lies that much further on."""
+        return self._moved(lambda offsets: (offsets[0] + distance, *offsets[1:]))
 
-        def shift(offsets: tuple[int, ...]) -> tuple[int, ...]:
-            return (offsets[0] + distance, *offsets[1:])
+    def descended(self, start: int, descent: Descent) -> "PreambleState":
+        """What the part includes from `start` on, the main file gets to by that way."""
+        way = [offset for _, offset in descent.way]
+        return self._moved(lambda offsets: (*way, *offsets[1:]) if offsets[0] >= start else offsets)
 
-        headers = tuple(each._replace(include_offsets=shift(each.include_offsets)) for each in self.headers)
-        return self._replace(headers=headers, sycl_included_at=self.sycl_included_at and shift(self.sycl_included_at))
+    def _moved(self, move: Callable[[tuple[int, ...]], tuple[int, ...]]) -> "PreambleState":
+        headers = tuple(each._replace(include_offsets=move(each.include_offsets)) for each in self.headers)
+        return self._replace(headers=headers, sycl_included_at=self.sycl_included_at and move(self.sycl_included_at))
 
 
 class Preamble(NamedTuple):

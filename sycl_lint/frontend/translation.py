@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sycl_lint.frontend import libclang, trees
+from sycl_lint.frontend import kinds, libclang, trees
 from sycl_lint.frontend.libclang import Cursor, Location
-from sycl_lint.frontend.preamble_blocks import with_precompiled
+from sycl_lint.frontend.preamble_blocks import declarations_in_blocks
+from sycl_lint.frontend.preamble_instantiations import record_uses, with_instantiations
 from sycl_lint.frontend.preambles import Header, HeaderWarning, PreambleState
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import Message
@@ -45,6 +46,7 @@ class Translation:
         """`copies` and `before` are those of the preamble."""
         self._copies = copies
         self._blocks, self._warnings = (before.blocks, before.warnings) if before else (0, ())
+        self._instantiations = before.instantiations if before else ()
         self._index, self.handle = index, handle
         self._builtin_folders = builtin_folders
         self._texts = {text.path: text for text in texts}
@@ -54,7 +56,7 @@ class Translation:
         self.homes: dict[SourceText, Home] = {self.main: Home.PROJECT}
         """The files that Clang read, outside the model."""
         self._handles: dict[SourceText, int] = {}
-        self._entries: Counter[str] = Counter(before.entries if before else {})
+        self._entries: Counter[str] = Counter(dict(before.entries if before else ()))
         self._include_offsets: dict[SourceText, tuple[int, ...]] = {}
         self._sycl_included_at = before.sycl_included_at if before else None
         self._precompiled = {self._text(header.path): header for header in (before.headers if before else ())}
@@ -62,6 +64,8 @@ class Translation:
             self.homes[text] = Home.LIBRARY if header.is_library else Home.PROJECT
             self._include_offsets[text] = header.include_offsets
         self._read_inclusions(sycl_headers)
+        if before:  # A descent passes headers that are read only now.
+            self.homes = dict(sorted(self.homes.items(), key=lambda item: self._include_offsets.get(item[0], ())))
 
     def close(self) -> None:
         libclang.dispose_unit(self.handle)
@@ -73,14 +77,25 @@ class Translation:
         return trees.direct_children(libclang.unit_cursor(self.handle))
 
     @cached_property
+    def precompiled(self) -> list[Cursor] | None:
+        """The project's declarations and instantiations in the preamble. None if they cannot all be listed."""
+        return with_instantiations(declarations_in_blocks(self.parsed, self._blocks), self._instantiations)
+
+    @cached_property
     def top_level(self) -> list[Cursor]:
-        """With the project's declarations in the preamble."""
-        return with_precompiled(self.parsed, self._blocks)
+        return [*(self.precompiled or ()), *self.parsed]
 
     def is_header_warning(self, message: Message) -> bool:
         return bool(message.places) and not (message.is_error or any(at.text is self.main for at in message.places))
 
-    def preamble_state(self, *, adds_block: bool) -> PreambleState:
+    def preamble_state(self, *, adds_block: bool) -> PreambleState | None:
+        """None if a parse on top could not list all the project's functions."""
+        functions = (each for each in self.parsed if each.kind in kinds.FUNCTIONS and self.home(each) is Home.PROJECT)
+        blocks = [each for each in self.parsed if each.kind == kinds.LINKAGE_SPEC][-1:] if adds_block else []
+        declarations = declarations_in_blocks(self.parsed, self._blocks)
+        declarations += (each for block in blocks for each in trees.direct_children(block))
+        if (uses := record_uses(list(functions), declarations)) is None:
+            return None
         headers = tuple(
             Header(
                 text.path,
@@ -91,12 +106,15 @@ class Translation:
             for text, home in self.homes.items()
             if text is not self.main
         )
-        entries = {each.path: self._entries[each.path] for each in headers}
+        entries = tuple((each.path, self._entries[each.path]) for each in headers)
         warnings = tuple(
             HeaderWarning(message.text, tuple((text.path, offset) for text, offset in message.places))
             for message in filter(self.is_header_warning, self.messages)
         )
-        return PreambleState(headers, entries, self._sycl_included_at, warnings, self._blocks + adds_block)
+        instantiations = (*self._instantiations, *uses)
+        return PreambleState(
+            headers, entries, self._sycl_included_at, warnings, self._blocks + adds_block, instantiations
+        )
 
     @property
     def includes_main_file(self) -> bool:
@@ -108,6 +126,9 @@ class Translation:
         offset = self._offset.value
         file = self._describe(self._file.value)
         return Place(file.text, offset + file.shift) if file.text else None
+
+    def place_at(self, path: str, offset: int) -> Place:
+        return Place(self._text(path), offset)
 
     def place_of(self, cursor: Cursor) -> Place | None:
         return self.place(libclang.location_of(cursor))
@@ -173,8 +194,7 @@ class Translation:
     @cached_property
     def messages(self) -> list[Message]:
         found = [
-            Message(False, text, tuple(Place(self._text(path), offset) for path, offset in places))
-            for text, places in self._warnings
+            Message(False, text, tuple(self.place_at(*place) for place in places)) for text, places in self._warnings
         ]
         for diagnostic in _diagnostics_in(libclang.diagnostics_of(self.handle)):
             text = libclang.text(libclang.diagnostic_spelling(diagnostic))

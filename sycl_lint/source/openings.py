@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
+from sycl_lint.source.conditionals import chains_in
 from sycl_lint.source.macros import definitions_in
+from sycl_lint.source.reentry import INCLUDE_GUARD
 from sycl_lint.source.text import IDENTIFIER, Directive, SourceText
 
 _COMMENTS = re.compile(rb"(?s)(?:\s++|//(?:[^\n\\]++|\\\r?\n|\\)*+|/\*.*?\*/)*+")
@@ -12,6 +16,7 @@ _WARNING_PRAGMAS = re.compile(
     rb'(?:[\s\\]|_Pragma\("(?:clang|GCC) diagnostic (?:[^"\\]|\\.)*"\)|__pragma\(warning\([^()]*\)\))*+'
 )
 _LAST_WORD = re.compile(rb"[};]\s*\n\s*(\w+)\s*\Z")
+_PRAGMA_ONCE = re.compile(rb"#\s*pragma\s+once\s*")
 _NESTING = {"if": 1, "ifdef": 1, "ifndef": 1, "endif": -1}
 _LONGEST_ENDING = 1000
 _KNOWN = {*_NESTING, "elif", "elifdef", "elifndef", "else", "include", "define", "undef", "pragma", "error", "warning"}
@@ -39,6 +44,26 @@ def opening_pieces(text: SourceText) -> Iterator[range]:
 def holds_only_directives(text: SourceText) -> bool:
     end = max((directive.end for directive in _leading_directives(text, _COMMENTS)), default=0)
     return bool(_COMMENTS.fullmatch(text.data, end))
+
+
+class GuardedHeader(NamedTuple):
+    """One that is read once, and is empty from then on."""
+
+    guard: bytes
+    """Empty for `#pragma once`."""
+    first: Directive | None
+    """The directive that follows the guard, unless code comes before it."""
+
+
+def as_guarded(text: SourceText) -> GuardedHeader | None:
+    leading = list(islice(_leading_directives(text, _COMMENTS), 3))
+    if leading and _PRAGMA_ONCE.fullmatch(text.code, leading[0].start, leading[0].end):
+        return GuardedHeader(b"", next(iter(leading[1:]), None))
+    guard = INCLUDE_GUARD.match(text.code, leading[0].start) if len(leading) > 1 else None
+    whole = chains_in(text)[-1].directives if guard and chains_in(text) else []
+    if not guard or whole[:-1] != leading[:1] or text.code[whole[-1].end :].strip():
+        return None
+    return GuardedHeader(guard[1], next(iter(leading[2:]), None))
 
 
 def words_outside_directives(text: SourceText, piece: range) -> list[bytes]:
