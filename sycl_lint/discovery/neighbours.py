@@ -18,7 +18,7 @@ _ASKS_OR_MAKES_QUEUE = frozenset(
     {b"get_info", b"get_backend", b"has", b"ext_oneapi_architecture_is", b"queue", b"device"}
 )
 _LAUNCH_WORDS = frozenset({b"parallel_for", b"single_task", b"parallel_for_work_group", b"nd_launch", b"submit"})
-_EXPLICIT_INSTANTIATION = re.compile(rb"(?m)^[ \t]*template[ \t]+\w[^(){};]*")
+_EXPLICIT_INSTANTIATION = re.compile(rb"\n[ \t]*+template[ \t]+\w[^(){};]*")
 _IS_SET = re.compile(rb"\s*(?:\[[^]]*\]\s*)*(?:=(?!=)|\.(?:reset|push_back|emplace|assign))")
 _IS_BUILT, _IS_SCOPE, _WORD = re.compile(rb"\s*[({]"), re.compile(rb"\s*::"), re.compile(rb"\w")
 _HAS_VALUE = re.compile(rb"\s*[={]")
@@ -29,6 +29,7 @@ class Neighbours:
     def __init__(self, files: ProgramFiles) -> None:
         self.files = files
         self._defines, self._sees, self._sets = cache(self._may_define), cache(self._may_see), cache(self._may_set)
+        self._less_instantiations = cache(lambda path: _EXPLICIT_INSTANTIATION.sub(b"", b"\n" + files.text(path)))
         self._sycl_definers, self._sycl_callers = cache(self._index_definers), cache(self._index_callers)
 
     def providers(self, unit: Unit, question: Question) -> tuple[Unit, ...] | None:
@@ -65,7 +66,7 @@ class Neighbours:
             return not is_spelt_out or self._sees(path, owner)
         if question.kind in ("definition", "helper") and not question.is_device_code:
             # The body of a template that it only instantiates is a header's, and no file offers those.
-            return name in _EXPLICIT_INSTANTIATION.sub(b"", self.files.text(path))
+            return name in self._less_instantiations(path)
         return True
 
     def _may_see(self, path: str, class_name: bytes) -> bool:

@@ -30,7 +30,7 @@ def places_in(path: str, module_text: str) -> Places:
         (path, number, record, origin, position): Span(files[file], *numbers)
         for number, (_, _, _, places, files, *_) in enumerate(json.loads(module_text))
         for record, origins in places.items()
-        for origin, spans in enumerate(origins)
+        for origin, spans in enumerate(json.loads(origins))
         for position, (file, *numbers) in enumerate(spans)
     }
 

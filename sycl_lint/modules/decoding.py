@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, Protocol
@@ -85,7 +86,7 @@ class Decoder:
 class _Record:
     def __init__(self, decoder: Decoder, key: str) -> None:
         self.decoder, self.key = decoder, key
-        self._written = decoder.part.records[key]
+        self._written: dict[str, Encoded] = json.loads(decoder.part.records[key])
         self._origins: dict[int, ImportedPlace] = {}
         self._identities: dict[int, object] = {}
 
@@ -123,10 +124,14 @@ class _Record:
 
     def _origin(self, index: int) -> ImportedPlace:
         if index not in self._origins:
-            part = self.decoder.part
-            span, *macros = (Span(part.files[file], *numbers) for file, *numbers in part.places[self.key][index])
+            files = self.decoder.part.files
+            span, *macros = [Span(files[file], *numbers) for file, *numbers in self._places[index]]
             self._origins[index] = ImportedPlace(span, tuple(macros))
         return self._origins[index]
+
+    @cached_property
+    def _places(self) -> list[list[list[int]]]:
+        return list(json.loads(self.decoder.part.places[self.key]))
 
 
 class _ImportedClass(_Record):

@@ -1,7 +1,6 @@
 """Writes functions, with all that they name, as a part of a module."""
 
 import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -23,7 +22,7 @@ from sycl_lint.ir.types import (
 from sycl_lint.ir.unit import ParsedUnit
 from sycl_lint.ir.variables import Origin, Storage, Variable
 from sycl_lint.modules.questions import WITHHELD
-from sycl_lint.modules.records import BY_FIELDS, FUNCTION_FLAGS, VARIABLE_FIELDS, WITH_IDENTITY, Encoded, Part
+from sycl_lint.modules.records import BY_FIELDS, FUNCTION_FLAGS, VARIABLE_FIELDS, WITH_IDENTITY, Encoded, Part, as_json
 
 _Named = Function | Variable | RecordType
 _PLACE_IN_NAME = re.compile(r" at [^()]*:\d+:\d+\)")
@@ -42,8 +41,8 @@ class Encoder:
         self._names: dict[_Named, str] = {}
         self._namesakes: Counter[str] = Counter()
         self._pending: list[_Named] = []
-        self._records: dict[str, dict[str, Encoded]] = {}
-        self._places: dict[str, list[list[list[int]]]] = {}
+        self._records: dict[str, str] = {}
+        self._places: dict[str, str] = {}
         self._uses: dict[str, set[str]] = {}
         self._files: dict[str, int] = {}
         self._reads_line = program.mentions(b"__LINE__") or program.mentions(b"assert")
@@ -62,7 +61,7 @@ class Encoder:
         digests = {
             key: WITHHELD
             if entries[key] is None
-            else _digest([roots, sorted(map(own.__getitem__, self._below(roots)))])
+            else _digest(" ".join((*roots, *sorted(map(own.__getitem__, self._below(roots))))))
             for key, roots in named.items()
         }
         return Part(list(targets), is_host, self._records, self._places, list(self._files), named, digests)
@@ -102,10 +101,10 @@ class Encoder:
             contents = self._function(named)
         else:
             contents = self._variable(named) if isinstance(named, Variable) else self._record(named)
-        self._records[name] = {key: self._encode(value) for key, value in contents.items()}
+        self._records[name] = as_json({key: self._encode(value) for key, value in contents.items()})
         is_traced = isinstance(named, Function) and named in self._with_body and self._program.may_hold_suppressions
         calls = {site.origin for site in named.summary.calls} if isinstance(named, Function) and is_traced else set()
-        self._places[name] = [self._spans(origin, origin in calls) for origin in self._origins]
+        self._places[name] = as_json([self._spans(origin, origin in calls) for origin in self._origins])
 
     def _spans(self, origin: Origin, with_macros: bool) -> list[list[int]]:
         macros = self._program.macros_behind(origin) if with_macros else []
@@ -226,5 +225,5 @@ def _placeless(text: str) -> str:
     return _PLACE_IN_NAME.sub(")", text) if " at " in text else text
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]

@@ -14,13 +14,13 @@ Encoded: TypeAlias = Any
 
 
 class Part(NamedTuple):
-    """What one pass over the file has."""
+    """What one pass over the file has. Records and places are JSON of their own, since a unit reads few of them."""
 
     targets: list[str]
     is_host: bool
-    records: dict[str, dict[str, Encoded]]
+    records: dict[str, str]
     """Functions, variables and classes, by names that outlast an edit elsewhere in the file."""
-    places: dict[str, list[list[list[int]]]]
+    places: dict[str, str]
     """For each record and origin, its span and those of its macros. A span starts with an index into `files`."""
     files: list[str]
     entries: dict[str, list[str]]
@@ -28,10 +28,13 @@ class Part(NamedTuple):
     digests: dict[str, str]
 
 
+as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
 def module_of(parts: Sequence[Part], files: tuple[str, ...]) -> Module:
     keys = dict.fromkeys(key for part in parts for key in part.digests)
     digests = ((key, " ".join(part.digests[key] for part in parts if key in part.digests)) for key in keys)
-    return Module(files, tuple(digests), json.dumps(parts, separators=(",", ":")))
+    return Module(files, tuple(digests), as_json(parts))
 
 
 _NODES = (each for each in vars(nodes).values() if is_dataclass(each) and each.__module__ == nodes.__name__)

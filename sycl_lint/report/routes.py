@@ -29,6 +29,7 @@ class Routes:
         self._reached: dict[EdgeTest, set[Node]] = defaultdict(set)
         self._rooted: set[Node] = set()
         self._edges_in: dict[Node, list[Edge]] = defaultdict(list)
+        self._dead_ends: dict[Node, list[Edge]] = defaultdict(list)
         self._symbols: dict[Node, str] = {}
         self._definers: dict[str, set[tuple[str, int]]] = defaultdict(set)
         """The units that have each function, with the folder of the file that defines it."""
@@ -46,6 +47,8 @@ class Routes:
                 edge = _never_launched(edge, unlaunched[edge.callee]) if edge.callee in unlaunched else edge
                 self._edges_in[unit, edge.callee].append(edge)
                 self.doubted |= edge.doubt
+                if edge.caller == edge.callee and not edge.targets:
+                    self._dead_ends[unit, edge.callee].append(edge)
             own = ((symbol, node, result.files[0]) for symbol, node in result.graph.defined)
             for symbol, node, path in (*own, *result.graph.copies):
                 self._symbols[unit, node] = symbol
@@ -73,7 +76,8 @@ class Routes:
 
     def reaches(self, node: Node, is_open: EdgeTest) -> bool:
         """Whether `find` finds a chain. Asked with the same test, it builds on its earlier answers."""
-        reached = self._reached[is_open]
+        if node in (reached := self._reached[is_open]):
+            return True
         came_by, entry = self._search(node, is_open, lambda each: each in reached or self._starts_route(each, is_open))
         if entry is None:
             return self._first_in_uncalled_cycle(came_by) is not None
@@ -108,8 +112,7 @@ class Routes:
 
     def _starts_route(self, node: Node, is_open: EdgeTest) -> bool:
         """A dead end has a closed edge to itself, and will do for a search that passes closed edges."""
-        loops = (edge for edge in self._edges_in.get(node, ()) if edge.caller == edge.callee and not edge.targets)
-        return self.is_entry(node) or any(map(is_open, loops))
+        return self.is_entry(node) or (node in self._dead_ends and any(map(is_open, self._dead_ends[node])))
 
     def _search(self, start: Node, is_open: EdgeTest, is_goal: Callable[[Node], bool]) -> tuple[_Trail, Node | None]:
         """Upwards and breadth first."""

@@ -42,8 +42,10 @@ class Suppressions:
 
     def admits(self, target: Target, places: Iterable[Span]) -> bool:
         """No `targets[...]` at these places leaves the target out."""
-        limits = (each.target_globs for each in self._at(places, target) if each.target_globs)
-        return all(matches_any(target, globs) for globs in limits)
+        for each in self._at(places, target):
+            if each.target_globs and not matches_any(target, each.target_globs):
+                return False
+        return True
 
     def files_left_without_target(self) -> set[str]:
         return {
@@ -78,11 +80,13 @@ class Suppressions:
             for rule in rule_names()
         )
 
-    def _at(self, places: Iterable[Span], target: Target | None = None) -> Iterator[ControlComment]:
-        for place in places:
-            for each in self._read(place.path).by_line.get(place.line, ()):
-                if each.applies_at(place) and not (target and self._skipped.hides(each.span, place, target.name)):
-                    yield each
+    def _at(self, places: Iterable[Span], target: Target | None = None) -> list[ControlComment]:
+        return [
+            each
+            for place in places
+            for each in self._read(place.path).by_line.get(place.line, ())
+            if each.applies_at(place) and not (target and self._skipped.hides(each.span, place, target.name))
+        ]
 
     def _read(self, path: str) -> ControlComments:
         if path not in self._files:

@@ -118,11 +118,17 @@ class Judge:
             by_alias = [self._suppressions.silences(rule, target, (span,)) for rule, span in shown.aliases]
             if is_silenced(shown.span, finding.span, *shown.macro_spans) or any(by_alias) or finding.muted_by_pragma:
                 route = None
-            elif node and (still_open is not is_open or key not in self._explained):
+            elif node and (
+                still_open is not is_open or (key not in self._explained and self._needs_route(shown, target))
+            ):
                 route = self._route(shown, node, still_open)
             if route is not None:
                 self._explained.add(key)
             yield Verdict(shown, target, route or (), is_suppressed=route is None, origin=origin)
+
+    def _needs_route(self, finding: Finding, target: Target | None) -> bool:
+        """Most findings are gaps, whose rule is off."""
+        return not finding.gap_kind or bool(self._scope.settings.severity(finding.rule, finding.span.path, target))
 
     def _route(self, finding: Finding, node: Node, is_open: EdgeTest) -> tuple[Edge, ...] | None:
         """The steps worth a note: the innermost few, and any careless call among careful ones.
