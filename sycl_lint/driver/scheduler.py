@@ -1,6 +1,7 @@
 """The order of work: the precompiled headers, then the units, largest first."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 
@@ -17,9 +18,6 @@ from sycl_lint.driver.worker import Reply
 from sycl_lint.modules.questions import Module
 from sycl_lint.program.results import UnitResult
 from sycl_lint.source.files import Sources
-
-_HEADER_WEIGHT = 0.25
-"""Much of a header is never instantiated or even compiled, so a byte of it costs less than one of the main file."""
 
 
 class Scheduler:
@@ -82,7 +80,6 @@ class Scheduler:
         progress: Progress,
         use_cache: bool,
     ) -> None:
-        sizes = {path: batch.size_of(path) for unit in units.values() for path in (unit.path, *unit.headers)}
         plan = None
         if use_cache and any(unit.flags.system_dirs for unit in units.values()):
             from sycl_lint.driver.preamble_plan import PreamblePlan
@@ -95,7 +92,7 @@ class Scheduler:
             built = {std: each.value for std, each in models.items() if isinstance(each.value, str)}
             identities = {std: identity_of(path) for std, path in built.items()}
             failed = {}
-            for key, reply in batch.attempt({key: units[key] for key in _largest_first(units, sizes)}, models, plan):
+            for key, reply in batch.attempt(_largest_first(units, batch.size_of), models, plan):
                 if reply.value is None:
                     failed[key] = reply
                 else:
@@ -119,11 +116,15 @@ class Scheduler:
         return self._spare
 
 
-def _largest_first(units: Mapping[int, Unit], sizes: Mapping[str, int]) -> list[int]:
-    costs = {
-        key: sizes[unit.path] + _HEADER_WEIGHT * sum(sizes[h] for h in unit.headers) for key, unit in units.items()
-    }
-    return sorted(units, key=costs.__getitem__, reverse=True)
+def _largest_first(units: Mapping[int, Unit], size_of: Callable[[str], int]) -> dict[int, Unit]:
+    """A header that many include is mostly declarations. One that few do holds their kernels."""
+    readers = Counter(path for unit in units.values() for path in (unit.path, *unit.headers))
+
+    def cost(unit: Unit) -> float:
+        own = (path for path in (unit.path, *unit.headers) if not unit.flags.is_library(path))
+        return sum(size_of(path) / readers[path] for path in own)
+
+    return dict(sorted(units.items(), key=lambda item: -cost(item[1])))
 
 
 def _processor_count() -> int:
