@@ -1,7 +1,6 @@
 """Discovery's view of the sources: one name for each file, and each file read once."""
 
 import os
-import stat
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
@@ -23,7 +22,6 @@ class Files:
         """The cause, for each file that `outline` could not read."""
         self._located: dict[tuple[str, str], str | None] = {}
         self._first_spelling: dict[str, str] = {}
-        self._real_folders: dict[str, str] = {}
         self._outlines = _OUTLINES.setdefault(sources, {})
         self._holds_kernels: dict[str, bool] = {}
 
@@ -55,26 +53,10 @@ class Files:
         return self._holds_kernels[path]
 
     def _locate(self, path: str) -> str | None:
-        try:
-            mode = os.lstat(path).st_mode
-        except (OSError, ValueError):
-            if not self.sources.is_unsaved(path):
-                return None
-            mode = stat.S_IFREG
-        if stat.S_ISLNK(mode) and self.sources.is_file(path):
-            real = os.path.realpath(path)
-        elif stat.S_ISREG(mode):
-            folder, name = os.path.split(path)
-            real = os.path.join(self._real_folder(folder), name)
-        else:
+        if not (real := self.sources.real_file(path)):
             return None
         spelling = os.path.normpath(path)
         # After a symlink, `..` does not undo the step before it.
-        if spelling != path and self._real_folder(os.path.dirname(spelling)) != os.path.dirname(real):
+        if spelling != path and self.sources.real_path(os.path.dirname(spelling)) != os.path.dirname(real):
             spelling = real
         return self._first_spelling.setdefault(real, spelling)
-
-    def _real_folder(self, folder: str) -> str:
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return self._real_folders[folder]

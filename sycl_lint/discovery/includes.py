@@ -1,6 +1,7 @@
 """Which files a file includes, under one search path."""
 
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sycl_lint.config.units import CompileFlags
@@ -26,11 +27,11 @@ class IncludeGraph:
         self._angled_folders = (*flags.include_dirs, *flags.system_dirs)
         self._quoted_folders = (*flags.quote_dirs, *self._angled_folders)
         self._edges: dict[str, frozenset[str]] = {}
-        self._searches: dict[Include, tuple[str, ...]] = {}
+        self._searches: dict[Include, str | None] = {}
         self.passed_over: dict[str, set[str]] = {}
         """The stray files that each file's includes would otherwise find."""
         self._forced = {
-            path for name in flags.forced_includes for path in self._candidates(Include(name, False), os.getcwd())[:1]
+            path for name in flags.forced_includes if (path := self._first(Include(name, False), os.getcwd()))
         }
         self.forces_sycl = any(name.endswith("sycl.hpp") for name in flags.forced_includes)
         self._guesses: dict[str, set[Guess]] = {}
@@ -45,7 +46,14 @@ class IncludeGraph:
         self._unresolved: dict[str, list[Include]] = {}
 
     def find(self, include: Include, includer: str) -> str | None:
-        return next(iter(self._candidates(include, os.path.dirname(includer))), None)
+        return self._first(include, os.path.dirname(includer))
+
+    def _first(self, include: Include, folder: str) -> str | None:
+        if beside := self._beside(include, folder):
+            return beside
+        if include not in self._searches:
+            self._searches[include] = next(self._on_search_path(include), None)
+        return self._searches[include]
 
     def closure(self, *paths: str) -> set[str]:
         """The files, the forced includes, and all that they include."""
@@ -75,7 +83,7 @@ class IncludeGraph:
         included: set[str] = set()
         for include in outline.includes:
             is_optional = include in outline.probes
-            found = self._resolve(include, path, is_optional)
+            found = self._resolve(include, path, folder, is_optional)
             if not found and (guess := self._guess(include, folder, is_optional)):
                 self._guesses.setdefault(path, set()).add(guess)
                 found = tuple(filter(None, [self._files.locate_in(guess.folder, include.name)]))
@@ -88,7 +96,9 @@ class IncludeGraph:
                     self._unresolved.setdefault(path, []).append(include)
         self._edges[path] = frozenset(included)
         if outline.probes:
-            self.probed[path] = {found for probe in outline.probes for found in self._resolve(probe, path, True)}
+            self.probed[path] = {
+                found for probe in outline.probes for found in self._resolve(probe, path, folder, True)
+            }
         for holds, group in (
             (outline.mentions_sycl, self.mentioning_sycl),
             (outline.includes_sycl, self.including_sycl),
@@ -98,9 +108,11 @@ class IncludeGraph:
             if holds:
                 group.add(path)
 
-    def _resolve(self, include: Include, includer: str, is_optional: bool) -> tuple[str, ...]:
-        folder = os.path.dirname(includer)
-        found = self._candidates(include, folder)
+    def _resolve(self, include: Include, includer: str, folder: str, is_optional: bool) -> tuple[str, ...]:
+        first = self._first(include, folder)
+        if not (include.is_next or (first and self._files.is_stray(first))):
+            return (first,) if first else ()
+        found = tuple(self._candidates(include, folder))
         if found and self._files.is_stray(found[0]):
             kept = tuple(path for path in found if not self._files.is_stray(path))
             guess = self._guess(include, folder, is_optional=True)
@@ -110,21 +122,21 @@ class IncludeGraph:
         # Which one `#include_next` means depends on how its file was reached, so all of them count.
         return found if include.is_next else found[:1]
 
-    def _candidates(self, include: Include, includer_folder: str) -> tuple[str, ...]:
-        looks_beside = os.path.isabs(include.name) or not (include.is_angled or include.is_next)
-        beside = self._files.locate_in(includer_folder, include.name) if looks_beside else None
-        if beside and not self._files.is_stray(beside):
-            return (beside,)
-        if include not in self._searches:
-            folders = self._angled_folders if include.is_angled else self._quoted_folders
-            found = [
-                path
-                for folder in folders
-                if (path := self._files.locate_in(folder, include.name))
-                and not is_implementation_header(folder, include.name, self._files.sources)
-            ]
-            self._searches[include] = tuple(found)
-        return (beside, *self._searches[include]) if beside else self._searches[include]
+    def _candidates(self, include: Include, includer_folder: str) -> Iterator[str]:
+        if beside := self._beside(include, includer_folder):
+            yield beside
+        if not beside or self._files.is_stray(beside):
+            yield from self._on_search_path(include)
+
+    def _beside(self, include: Include, folder: str) -> str | None:
+        looks_beside = not (include.is_angled or include.is_next) or os.path.isabs(include.name)
+        return self._files.locate_in(folder, include.name) if looks_beside else None
+
+    def _on_search_path(self, include: Include) -> Iterator[str]:
+        for folder in self._angled_folders if include.is_angled else self._quoted_folders:
+            path = self._files.locate_in(folder, include.name)
+            if path and not is_implementation_header(folder, include.name, self._files.sources):
+                yield path
 
     def _guess(self, include: Include, origin: str, is_optional: bool = False) -> Guess | None:
         # In quotes, a name such as `sycl/device.hpp` is more likely the project's own than the implementation's.

@@ -68,7 +68,7 @@ class ResultCache:
 
     def store(self, unit: Unit, result: UnitResult, imported: Imported, providers: Iterable[str]) -> None:
         """`providers` are the files behind the answers."""
-        is_transient = any(map(self._sources.is_unsaved, providers))
+        is_transient = any(map(self._sources.is_draft, providers))
         self._save(unit, (result, imported), result.files, is_transient)
 
     def load_module(self, unit: Unit) -> tuple[Module, Callable[[], str]] | None:
@@ -115,7 +115,9 @@ class ResultCache:
         if (listing := self._listing(unit, unpredicted)) is not None:
             inputs = _Inputs(digests, listing)
             content = zlib.compress(json.dumps((inputs, outcome), separators=(",", ":")).encode(), 1) + appendix
-            self._store.write(self._key(unit), content, is_transient=is_transient or bool(unsaved))
+            self._store.write(
+                self._key(unit), content, is_transient=is_transient or any(map(self._sources.is_draft, unsaved))
+            )
 
     def _key(self, unit: Unit) -> str:
         """A header that appears, vanishes or shadows another changes `unit.headers`, and so the key."""

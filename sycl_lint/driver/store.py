@@ -102,7 +102,7 @@ def identity_of(path: str) -> tuple[int, int] | None:
 def file_checksum(path: str) -> str:
     value = 0
     with open(path, "rb") as file:
-        while block := file.read(1 << 18):
+        while block := file.read(1 << 22):
             value = zlib.crc32(block, value)
     return f"{value:08x}"
 

@@ -1,18 +1,16 @@
 """From the text of one unit to its findings, or to its module. It runs in a worker process."""
 
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, TypeVar
 
 from sycl_lint.config.units import Unit
 from sycl_lint.discovery.outline import names_headers_by_macro
-from sycl_lint.frontend.alike_passes import absorb_alike
+from sycl_lint.driver.parses import Parses
 from sycl_lint.frontend.parser import UnitParser, precompile
 from sycl_lint.frontend.passes import Pass, plan_passes
 from sycl_lint.frontend.preambles import PreamblePart
-from sycl_lint.frontend.translation import Translation
 from sycl_lint.modules.questions import Ask, Module, PassesMustPart
 from sycl_lint.program.results import CallGraph, UnitResult
 from sycl_lint.source.files import Sources
@@ -27,12 +25,6 @@ _DEVICE_EXPORT = b"SYCL_EXTERNAL"
 _Outcome = TypeVar("_Outcome", UnitResult, Module)
 
 
-class _Parse(NamedTuple):
-    translation: Translation
-    view: Pass
-    is_last: bool
-
-
 def prepare(std: str | None, folder: str) -> str:
     """The precompiled header that `analyse` needs."""
     return precompile(std, folder)
@@ -44,10 +36,11 @@ def _load_examination() -> type["Examination"]:
     return Examination
 
 
-@cache
-def _load_examination_meanwhile() -> None:
-    """Importing it takes as long as parsing a small file, during which Python would be idle."""
-    threading.Thread(target=_load_examination, daemon=True).start()
+def _prepare_examination(texts: list[SourceText]) -> None:
+    """On a thread of its own, since Python would be idle while Clang parses."""
+    _load_examination()
+    for text in texts:
+        definitions_in(text)
 
 
 def analyse(
@@ -63,12 +56,12 @@ def analyse(
 
     def examine(texts: list[SourceText]) -> UnitResult:
         parser, passes = UnitParser(unit, texts, precompiled), _passes(unit, texts)
-        _load_examination_meanwhile()
+        threading.Thread(target=_prepare_examination, args=(texts,), daemon=True).start()
         try:
-            return _examine(_parses(parser, preamble, passes), unit, ask, sources, transcripts)
+            return _examine(Parses(parser, preamble, passes), unit, ask, sources, transcripts)
         except PassesMustPart:
             apart = [view._replace(targets=(target,), is_host=False) for view in passes for target in view.targets]
-            parses = _parses(parser, preamble, [passes[0]._replace(targets=()), *apart], may_absorb=False)
+            parses = Parses(parser, preamble, [passes[0]._replace(targets=()), *apart], may_absorb=False)
             return _examine(parses, unit, ask, sources, transcripts)
 
     return _with_all_headers(unit, sources, examine)
@@ -86,8 +79,9 @@ def export(
 
     def write(texts: list[SourceText]) -> Module:
         parts, files = [], dict[str, None]()
-        with closing(_parses(UnitParser(unit, texts, precompiled), preamble, _passes(unit, texts))) as parses:
-            for translation, view, _ in parses:
+        parses = Parses(UnitParser(unit, texts, precompiled), preamble, _passes(unit, texts))
+        with closing(parses.in_turn()) as in_turn:
+            for translation, view, _ in in_turn:
                 program = Program(translation)
                 parts.append(export_part(program, [target.name for target in view.targets], view.is_host))
                 files.update(dict.fromkeys(text.path for text in translation.homes))
@@ -133,59 +127,20 @@ def _passes(unit: Unit, texts: list[SourceText]) -> list[Pass]:
     return sorted(plan_passes(unit, texts), key=lambda view: not view.is_host)
 
 
-def _parses(
-    parser: UnitParser, preamble: Sequence[PreamblePart], passes: list[Pass], *, may_absorb: bool = True
-) -> Generator[_Parse, None, None]:
-    """The host's stays open until the generator is closed or has ended; any other, until the next is asked for."""
-    with ExitStack() as until_end:
-        while passes:
-            with ExitStack() as until_next:
-                translation = _parse_first(parser, preamble, passes)
-                (until_end if passes[0].is_host else until_next).callback(translation.close)
-                view, passes = passes[0], passes[1:]
-                if may_absorb:
-                    view, passes = absorb_alike(parser.unit, translation, view, passes)
-                yield _Parse(translation, view, is_last=not passes)
-
-
 def _examine(
-    parses: Generator[_Parse, None, None],
+    parses: Parses,
     unit: Unit,
     ask: Ask | None,
     sources: Sources,
     transcripts: "Transcripts | None",
 ) -> UnitResult:
     results, examination = [], None
-    with closing(parses), closing(_second_in_advance(parses)) as in_turn:
+    with closing(parses.beside_the_host()) as in_turn:
         for translation, view, is_last in in_turn:
             examination = examination or _load_examination()(unit, ask, sources, transcripts, has_one_pass=is_last)
             results.append(examination.examine(translation, view))
             results += [examination.finish()] if is_last else []
     return _merged(results)
-
-
-def _second_in_advance(parses: Iterator[_Parse]) -> Generator[_Parse, None, None]:
-    """Clang parses it while Python examines the host's pass. That stays open anyway, so it takes no more memory."""
-    host = next(parses)
-    if host.is_last:
-        yield host
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as thread:
-        second = thread.submit(parses.__next__)
-        yield host
-    yield second.result()
-    yield from parses
-
-
-def _parse_first(parser: UnitParser, preamble: Sequence[PreamblePart], passes: list[Pass]) -> Translation:
-    if preamble:
-        from sycl_lint.driver.preamble_use import parse_with_preamble
-
-        if translation := parse_with_preamble(parser, preamble, passes[0], passes[1:]):
-            return translation
-    return parser.parse(passes[0])
 
 
 def _merged(results: list[UnitResult]) -> UnitResult:

@@ -60,13 +60,23 @@ class _AttributeList(NamedTuple):
 def rewrite_attributes(texts: Sequence[SourceText]) -> dict[str, bytes]:
     """The new contents of those files that need any."""
     holders = [definition for text in texts for definition in _macros_with_attributes(text)]
-    carriers = users_of(holders, (d for text in texts for d in definitions_in(text))) if holders else []
+    carriers = _with_users(holders, texts)
     names = frozenset(definition.name for definition in carriers)
     # A macro has one form for all its uses; the standard form is the only one allowed before a parameter list.
     leading = [d for d in carriers if any(_is_used_before_parameters(text, d.name) for text in texts)]
     leading_names = {d.name for d in holders if any(user in leading for user in users_of([d], carriers))}
     rewritten = {text.path: _rewrite(text, names, frozenset(leading_names)) for text in texts}
     return {text.path: rewritten[text.path] for text in texts if rewritten[text.path] != text.data}
+
+
+def _with_users(macros: list[Definition], texts: Sequence[SourceText]) -> list[Definition]:
+    """Only the few texts that name one are read."""
+    found, sought, naming = macros, set[bytes](), dict[SourceText, None]()
+    while fresh := {each.name for each in found} - sought:
+        sought |= fresh
+        naming.update((text, None) for text in texts if any(map(text.mentions, fresh)))
+        found = users_of(macros, (each for text in naming for each in definitions_in(text)))
+    return found
 
 
 @lru_cache(maxsize=KEPT_TEXTS)
@@ -109,7 +119,7 @@ def _replacement(item: _Attribute, within: _AttributeList) -> bytes | None:
 
 
 def _uses(text: SourceText, name: bytes) -> Iterator[tuple[int, int]]:
-    if name in text.data:
+    if text.mentions(name):
         for use in re.finditer(rb"\b%s\b" % name, text.code):
             yield use.span()
 

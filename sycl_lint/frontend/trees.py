@@ -22,13 +22,14 @@ def cursor_of(function: Function) -> Cursor:
 class _Builder:
     """libclang's visitor, made once: making one costs as much as ten nodes."""
 
+    last_lambda: Cursor
+
     def __init__(self) -> None:
-        lists: dict[int, list[Cursor]] = {}
-        captures: list[Cursor] = []
+        parents: dict[int, Cursor] = {}
         noise, not_code, lambda_kind, compound_kind = _NOISE, _NOT_CODE, kinds.LAMBDA_EXPR, kinds.COMPOUND_STMT
+        no_children: list[Cursor] = []  # Nearly half of all cursors share it.
 
         def visit(cursor: Cursor, parent: Cursor, _: None) -> int:
-            nonlocal captures
             kind = cursor.kind
             if kind in noise:
                 return CONTINUE
@@ -36,24 +37,27 @@ class _Builder:
             if kind == compound_kind and parent_kind == lambda_kind:
                 return CONTINUE
             # The parts of a capture's initializer have a parent that is itself never visited.
-            lists.get(parent.statement if parent_kind >= 100 else parent.declaration, captures).append(cursor)
-            children: list[Cursor] = []
-            cursor.children = children
+            owner = parents.get(parent.statement if parent_kind >= 100 else parent.declaration) or self.last_lambda
+            if owner.children:
+                owner.children.append(cursor)
+            else:
+                owner.children = [cursor]
+            cursor.children = no_children
             if kind in not_code:
                 return CONTINUE
             if kind == lambda_kind:
-                captures = children
-            lists[cursor.statement if kind >= 100 else cursor.declaration] = children
+                self.last_lambda = cursor
+            parents[cursor.statement if kind >= 100 else cursor.declaration] = cursor
             return RECURSE
 
-        def forget() -> None:
-            """One cursor would keep the whole unit alive."""
-            nonlocal captures
-            captures = []
-            lists.clear()
+        self.parents, self.visitor = parents, libclang.CursorVisitor(visit)
+        self.forget()
 
-        self.lists, self.forget = lists, forget
-        self.visitor = libclang.CursorVisitor(visit)
+    def forget(self) -> None:
+        """One cursor would keep the whole unit alive."""
+        self.parents.clear()
+        self.last_lambda = Cursor()
+        self.last_lambda.children = []
 
 
 _BUILDER = _Builder()
@@ -62,9 +66,9 @@ _BUILDER = _Builder()
 def read_tree(root: Cursor) -> int:
     """Sets `children` on `root` and all below it, and returns their number. A lambda's body is its own tree."""
     root.children = []
-    _BUILDER.lists[root.statement if root.kind >= 100 else root.declaration] = root.children
+    _BUILDER.parents[root.statement if root.kind >= 100 else root.declaration] = root
     libclang.visit_children(root, _BUILDER.visitor, None)
-    count = len(_BUILDER.lists)
+    count = len(_BUILDER.parents)
     _BUILDER.forget()
     return count
 

@@ -107,7 +107,7 @@ class CommitChanges:
         old = {path: edit.old for path, edit in self.edits.items()}
         absent = dict.fromkeys(filter(is_source, self.commit.files), b"")
         stages = self.commit.stages._replace(
-            sources=Sources(self.commit.stages.sources.buffers | absent | old), reliance=Reliance()
+            sources=Sources(self.commit.stages.sources.buffers, absent | old), reliance=Reliance()
         )
         return stages.linked_to(lambda: self.cpp_files_before, Plan((), (), (), ()))
 
