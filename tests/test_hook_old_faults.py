@@ -8,6 +8,7 @@ from test_hook import ARGUMENTS, BAD, ON_CUDA, blamed, caller, commit, git, repo
 from test_one_verdict import analysed  # noqa: F401
 
 from sycl_lint.discovery.edits import Edit
+from sycl_lint.driver.links import Links
 
 DISPATCH = f"""{INCLUDE}#include <cstdio>
 void launch{ARGUMENTS};
@@ -110,6 +111,71 @@ def test_an_importer_is_left_alone_if_what_it_imports_is_as_before(sandbox: Sand
     assert blamed(sandbox, {"limit.cpp": f"#include <set>\n{limit}int spare() {{ return 1; }}\n"}) == []
     assert set(analysed) == {"limit.cpp"}
     assert blamed(sandbox, {"limit.cpp": limit.replace("64", "2048")}) == ["k.cpp"]
+
+
+SHARED = f"""#pragma once
+{INCLUDE}struct Shape {{ int dim; int size() const; }};
+void note(int (*)());
+#define REGISTER(stub, function) static int stub = (note(function), 0)
+namespace gpu {{ int block(); }}
+"""
+BYSTANDER = f"""#include "shared.h"
+{kernel_source(32)}int area(Shape shape) {{ return shape.dim * shape.size(); }}
+namespace gpu {{ static int other() {{ return 1; }} }}
+REGISTER(other_stub, &gpu::other);
+"""
+BLOCK = '#include "shared.h"\nnamespace gpu { int block() { return 64; } }\n'
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "int size(int n) { return n; }\n",
+        "int shape() { return 1; }\n",
+        "REGISTER(block_stub, &gpu::block);\n",
+        "struct Tile { int dim; int rows() { return dim * gpu::block(); } };\n",
+        "int dimension(sycl::queue &q) { int dim; dim = q.get_device().is_gpu(); return dim; }\n",
+    ],
+)
+def test_a_file_that_only_shares_a_word_with_an_edit_is_left_alone(
+    sandbox: Sandbox,
+    analysed: list[str],  # noqa: F811
+    addition: str,
+) -> None:
+    commit(sandbox, {"shared.h": SHARED, "bystander.cpp": BYSTANDER, "block.cpp": BLOCK})
+    assert blamed(sandbox, {"block.cpp": BLOCK.replace("64", "128") + addition}) == []
+    assert set(analysed) == {"block.cpp"}
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "int block();",
+        "struct Friendly { friend int block(); };\nint block(void);",
+        "typedef int Getter();\nGetter block;",
+        "#define DECLARE(name) int name();\nDECLARE(block)",
+        "#define DECLARE(name) int name();\nDECLARE(block)\ninline void next() {}",
+        "#define DECLARE_ALL int block();\nDECLARE_ALL",
+    ],
+)
+def test_an_importer_is_found_however_the_function_is_declared(sandbox: Sandbox, declaration: str) -> None:
+    limit = f'{INCLUDE}#include "block.h"\nint block() {{ return 64; }}\n'
+    user = f'{SIZED}#include "block.h"\nvoid run(sycl::queue &q) {{ sized(q, block()); }}\n'
+    commit(sandbox, {"block.h": declaration + "\n", "limit.cpp": limit, "k.cpp": user})
+    assert blamed(sandbox, {"limit.cpp": limit.replace("64", "2048")}) == ["k.cpp"]
+
+
+def test_the_last_commit_is_analysed_only_once(sandbox: Sandbox, monkeypatch: pytest.MonkeyPatch) -> None:
+    header = "#pragma once\n" + BAD.replace("void launch", "inline void launch")
+    user = f'#include "k.h"\n{caller("a").partition(";")[2]}'
+    commit(sandbox, {"k.h": header, "a.cpp": user})
+    finished, finish = [], Links.finish
+    monkeypatch.setattr(Links, "finish", lambda *arguments: finished.append(1) or finish(*arguments))
+    counts = []
+    for number in range(2):
+        assert blamed(sandbox, {"a.cpp": f"{user}int spare() {{ return {number}; }}\n"}) == []
+        counts.append(len(finished))
+    assert counts == [2, 3]
 
 
 def test_a_file_that_moves_opens_no_way(sandbox: Sandbox) -> None:

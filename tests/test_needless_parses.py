@@ -78,3 +78,16 @@ void run(sycl::queue &q) {
     rules, exported = run({"body.hpp": body, "instances.cpp": instances, "user.cpp": INCLUDE + user})
     assert exported == ([] if is_in_header else ["instances.cpp"])
     assert is_in_header or rules == ["work-group-size"]
+
+
+@pytest.mark.parametrize(("reading", "is_asked"), [("", False), ("int n = made.dims;", True)])
+def test_no_file_is_asked_who_sets_a_member_that_is_only_initialised(run, reading, is_asked):
+    header = INCLUDE + "struct Offsets { int dims; Offsets(int given) : dims(given) {} };\n"
+    setter = "void set(sycl::queue &q, Offsets &o) { o.dims = q.get_device().is_gpu(); }\n"
+    user = (
+        f"void run(sycl::queue &q, int *p) {{ Offsets made(2); {reading} q.single_task([=] {{ *p = made.dims; }}); }}\n"
+    )
+    _, exported = run(
+        {"o.hpp": header, "setter.cpp": f'#include "o.hpp"\n{setter}', "user.cpp": f'#include "o.hpp"\n{user}'}
+    )
+    assert ("setter.cpp" in exported) == is_asked

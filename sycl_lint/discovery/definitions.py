@@ -12,6 +12,9 @@ _OWNER_OF_OPERATOR = rb"(\w+)\s*(?:<[^(){};]*>\s*)?::\s*operator\b"
 _SCOPE = rb"\b(?:namespace|class|struct|union|enum)\b[^()=]*\Z"
 _CLASS = rb"\b(?:class|struct|union)\s+(\w+)"
 _MACRO_CALL = rb"\b[A-Z][A-Z0-9_]+\s*\(([^()]*)\)"
+_LEADING_MACRO = rb"(?:\A|\))\s*([A-Z][A-Z0-9_]+)\s*\("
+"""With no type before it, it is no function's name."""
+_QUALIFIER = rb"\w+\s*::"
 _RULES_OUT_A_DEFINITION = re.compile(rb"//|(?:\.|->|\breturn|\bnew)\s*\Z|\A\s*(?:static|inline)\b[^;{}]*\Z")
 _MAKES_A_FUNCTION = re.compile(rb"\s*template\s+\w|[A-Z][A-Z0-9_]+\s*\([^()]*\Z")
 """An explicit instantiation, or a macro outside any function."""
@@ -32,8 +35,8 @@ class Definitions(NamedTuple):
     """The functions that have a prototype here."""
     exported: set[bytes]
     """Those of `uses` that another file may call without including this one."""
-    non_members: set[bytes]
-    """The functions and variables that it may declare outside a class."""
+    declared_free: set[bytes]
+    """The functions that may have a prototype here, and not as members."""
 
     @property
     def words(self) -> set[bytes]:
@@ -72,27 +75,29 @@ def definitions_in(data: bytes) -> Definitions:
             text = bytes(code[directive.body_start : directive.end])
             define(set(words_in(text)[:1]), text)
             found.declared.update(_function_names(text))
-            found.non_members.update(_function_names(text))
+            found.declared_free.update(_function_names(text))
         code[directive.start : directive.end] = b" " * (directive.end - directive.start)
-    for head, body, owner in items_in(bytes(code)):
+    for head, body, owner in items_in(bytes(code) + b";"):
         left, is_assigned, _ = head.partition(b"=")
         if is_assigned and not re.search(rb"\(|\b(?:operator|template)\b", left):
             define(set(words_in(left.partition(b"[")[0])[-1:]), head + body)
             continue
         names = _function_names(head)
         # A macro may make a function of its argument.
-        made = {word for arguments in re.findall(_MACRO_CALL, head) for word in words_in(arguments)} - _KEYWORDS
+        arguments = (re.sub(_QUALIFIER, b"", each) for each in re.findall(_MACRO_CALL, head))
+        made = {word for each in arguments for word in words_in(each)} - _KEYWORDS
         if b"operator" in head and owner:
             names.add(owner)
+        found.declared_free.update(made)
         if not body:
             found.declared.update(names | made)
-        if owner in (b"", _UNKNOWN_OWNER) or b"friend" in head:
-            found.non_members.update(names | made or words_in(head))
+            if owner in (b"", _UNKNOWN_OWNER) or b"friend" in head:
+                found.declared_free.update(names or words_in(head)[-1:])  # A typedef may give its type.
         if body or made or re.match(rb"\s*template\s+\w", head):
             # To define a function is not to call it.
             define(names | made, (re.sub(_CALLED, b"(", head, count=1) if body and not made else head) + body)
             if not owner and not re.search(rb"\b(?:static|inline|constexpr)\b", head):
-                found.exported.update(names | made)
+                found.exported.update((names | made).difference(re.findall(_LEADING_MACRO, head)))
         elif b"(" in head and not owner:
             define(set(), b" ".join(re.findall(_CALLED, head.partition(b"(")[2])))  # perhaps a variable's arguments
     return found

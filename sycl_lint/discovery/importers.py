@@ -90,7 +90,7 @@ class ImporterSearch:
         for text, pieces in ((edit.old, edit.before), (edit.new, edit.after)):
             definitions = definitions_in(text)
             touched = _above(names, _less_idle_tables(definitions.uses, pieces, text))
-            shared = (definitions.exported | pieces.variables) & touched
+            shared = (definitions.exported | pieces.linked_variables) & touched
             if _DEVICE_OR_QUEUE.search(text):
                 code = (each for name in touched for each in pieces.functions.get(name, ()))
                 if stored := {name for each in code for name in _stored_by(each, text)}:
@@ -109,7 +109,11 @@ class ImporterSearch:
 
     def _leads(self, path: str, names: set[bytes]) -> Iterator[_Lead]:
         pieces, text = self._pieces(path), self._callees.content(path)
-        shared = names if is_header(path) else names & (self._callees.definitions_of(path).exported | pieces.variables)
+        shared = (
+            names
+            if is_header(path)
+            else names & (self._callees.definitions_of(path).exported | pieces.linked_variables)
+        )
         return (_Lead(name, path, _is_passed_on(name, pieces, text)) for name in shared if _is_name(name))
 
     def _is_light_or_sycl(self, path: str) -> bool:
@@ -119,7 +123,8 @@ class ImporterSearch:
         return survey.includes_sycl or sum(map(self._size, survey.closure)) <= LIGHT_FILE_BYTES
 
     def _variables_in_sight(self, path: str, own: Pieces) -> set[bytes]:
-        return own.variables.union(*(self._pieces(each).variables for each in self._surveyor.survey(path).closure))
+        headers = self._surveyor.survey(path).closure - {path}
+        return own.linked_variables.union(*(self._pieces(each).variables for each in headers))
 
     def _users(self, lead: _Lead) -> Iterator[str]:
         """Those that name it, and see a declaration that may be of the same thing."""
@@ -127,7 +132,7 @@ class ImporterSearch:
         mentioning = self._callees.files_with(lead.name)
         declaring = set(mentioning)
         if self._is_free_function(lead):  # A member or a local variable of that name is something else.
-            declaring = {path for path in declaring if lead.name in self._callees.definitions_of(path).non_members}
+            declaring = {path for path in declaring if lead.name in self._callees.definitions_of(path).declared_free}
         for path in (each for each in mentioning if each != lead.path and declaring and self._may_be_imported(each)):
             closure = self._surveyor.survey(path).closure
             if is_header(lead.path):

@@ -15,6 +15,7 @@ _LONE_MACRO = re.compile(rb"(?m)^[A-Z][A-Z0-9_]+(?=[ \t\r]*\n[ \t\r]*\n)")
 """With an empty line below it, it is no part of the next declaration."""
 _CONDITIONALS = frozenset({"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif"})
 _NAMED_BY = re.compile(rb"(?:#\s?(?:define|undef)|using) (\w+)\b(?! ?::)(?<!namespace)")
+_IS_PRIVATE = re.compile(rb"\b(?:static|constexpr|template|using|typedef)\b")
 _DECLARES_A_TYPE = re.compile(rb"#|\b(?:using|typedef|template|enum|class|struct|union|namespace|friend)\b")
 
 
@@ -25,16 +26,18 @@ class Pieces(NamedTuple):
     rest: list[bytes]
     variables: set[bytes]
     """The members and globals that it declares."""
+    linked_variables: set[bytes]
+    """Those that a file may name which does not include this one."""
 
 
 def pieces_of(data: bytes) -> Pieces:
-    found, directives = Pieces({}, [], set()), dict[bytes, tuple[str, bytes]]()
+    found, directives = Pieces({}, [], set(), set()), dict[bytes, tuple[str, bytes]]()
     code = bytearray(_LONE_MACRO.sub(rb"\g<0>;", _with_numbers_for_literals(data)))
     for directive in reversed(directives_in(bytes(code))):
         text = b" ".join(code[directive.start : directive.end].split())
         mark = b"@%d" % zlib.crc32(text)
         code[directive.start : directive.end], directives[mark] = mark + b" ", (directive.name, text)
-    for marked_head, body, _ in items_in(bytes(code)):
+    for marked_head, body, owner in items_in(bytes(code)):
         head = b" ".join(_MARK.sub(b"", marked_head).split())
         for name, text in filter(None, map(directives.get, _MARK.findall(marked_head))):
             found.rest.append(text + b" " + head if name in _CONDITIONALS else text)
@@ -47,6 +50,7 @@ def pieces_of(data: bytes) -> Pieces:
         elif text:
             found.rest.append(text)
             found.variables.update(_variables_in(left))
+            found.linked_variables.update(() if owner or _IS_PRIVATE.search(left) else _variables_in(left))
     return found
 
 

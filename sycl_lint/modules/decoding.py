@@ -182,7 +182,9 @@ class ImportedFunction(_Record):
         """The summary comes first, as it did when they were written."""
         summary = self["summary"]
         summary.is_imported = True
-        return summary, self["body"]
+        body = self["body"]
+        self._written["summary"] = self._written["body"] = None  # Now, they are freed with no search for cycles.
+        return summary, body
 
     def _definition(self, function: Function) -> ImportedFunction | None:
         if "body" in self:

@@ -10,6 +10,7 @@ from sycl_lint.discovery.edits import Edit
 from sycl_lint.discovery.importers import Importers, ImporterSearch
 from sycl_lint.modules.questions import entry_key
 from sycl_lint.run.commit import Commit
+from sycl_lint.run.outside_callers import function_name
 from sycl_lint.run.reliance import Reliance
 from sycl_lint.run.stages import Stages
 from sycl_lint.source.documents import is_within
@@ -97,7 +98,7 @@ class CommitChanges:
         def is_felt(path: str, name: bytes) -> bool:
             """The text claims too much, and two parses of a file cost less than the analysis of its importers."""
             changed = self._answers(path).changed if edits[path].old and edits[path].new else None
-            return changed is None or any(os.fsdecode(name) in key for key in changed)
+            return changed is None or any(os.fsdecode(name) in _names_in(key) for key in changed)
 
         return ImporterSearch(self.commit, self.commit.callees, self.commit.surveyor).of(edits, analysed, is_felt)
 
@@ -139,6 +140,11 @@ class CommitChanges:
                 if unit.path not in self.edits and not self._new_headers.isdisjoint((unit.path, *unit.headers))
             ),
         }
+
+
+def _names_in(key: str) -> tuple[str | None, str]:
+    """The function that it is about, or the variable."""
+    return function_name(key), key.rpartition("@")[2]
 
 
 def _units_of(path: str, stages: Stages) -> list[Unit]:
