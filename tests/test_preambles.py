@@ -10,7 +10,7 @@ from sandbox import BOTH, INCLUDE, RULE, Sandbox, kernel_source
 
 from sycl_lint.config.units import CompileFlags
 from sycl_lint.discovery import plan
-from sycl_lint.driver import preamble_plan, preamble_store, preamble_use, unit_analysis
+from sycl_lint.driver import parses, preamble_plan, preamble_store, preamble_use, unit_analysis
 from sycl_lint.driver.store import cache_folder
 from sycl_lint.source.files import Sources
 from sycl_lint.targets.targets import resolve_target
@@ -428,6 +428,15 @@ def test_a_header_without_a_guard_is_read_each_time(project):
 def test_each_target_has_its_own_view_of_the_library(project):
     with_one_library(project, f"{ONCE}#ifdef __AMDGCN__\n#define WIDTH 8\n#else\n#define WIDTH 16\n#endif\n")
     assert project.sizes() == [8, 16] and project.parses_on_preamble > 1
+
+
+@pytest.mark.parametrize(("many", "uses"), [(0, 1), (1000, 0)])
+def test_a_crowded_unit_has_its_second_pass_precompiled_though_none_shares_it(project, monkeypatch, many, uses):
+    monkeypatch.setattr(parses, "MANY_FUNCTIONS", many)
+    with_one_library(project, f"#ifdef __SYCL_DEVICE_ONLY__\n{width(16)}#else\n{width(8)}#endif\n")
+    for name in "bcde":
+        project.write(f"src/{name}.cpp", INCLUDE + kernel_source(4, name))
+    assert (project.sizes(), project.parses_on_preamble) == ([4, 16], uses)
 
 
 def test_a_kernel_that_the_library_launches_is_still_found(project):

@@ -31,6 +31,8 @@ DEEPEST_TERM = 100
 """A deeper one becomes an input."""
 MOST_ALTERNATIVES = 8
 """The objects that tests may pick among. With more, the object is unknown."""
+KEPT_FIRST_WALKS = 256
+"""To the launches whose sizes are held against a limit. It bounds only the memory."""
 LONGEST_CHAIN_OF_CALLERS = 16
 """The parameters of the function at its top are inputs."""
 MOST_WALKS_TO_A_COPY = 32

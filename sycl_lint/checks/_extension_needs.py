@@ -15,7 +15,7 @@ from sycl_lint.targets.extensions import Extension, extensions_by_class
 def extension_findings(scene: Scene) -> Iterator[Anchored]:
     """Once for each kernel and aspect, at its first use."""
     words = (name.removesuffix("_mask").encode() for name in (*extensions_by_class(), "partition"))
-    for kernel in scene.device_code if any(map(scene.program.mentions, words)) else ():
+    for kernel in scene.device_code_if_named(*words):
         uses = [(function, site, used) for function, site in kernel.calls if (used := _extension_of(site.callee))]
         for target in scene.targets if uses else ():
             compiled, reported = kernel.functions_on(target), set()

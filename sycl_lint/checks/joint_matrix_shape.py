@@ -31,7 +31,7 @@ class _Fault(NamedTuple):
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    for kernel in scene.device_code if scene.program.mentions(b"joint_matrix") else ():
+    for kernel in scene.device_code_if_named(b"joint_matrix"):
         uses = [_Use(function, site, tiles) for function, site in kernel.calls if (tiles := tiles_of(site.callee))]
         for target in scene.targets if uses else ():
             compiled = kernel.functions_on(target)

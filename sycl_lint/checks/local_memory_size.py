@@ -19,8 +19,8 @@ _MOST_NOTES = 4
 
 def check(scene: Scene) -> Iterator[Anchored]:
     too_large = set()
-    has_static = scene.program.mentions(b"group_local_memory") or scene.program.mentions(b"work_group_static")
-    for kernel in scene.device_code if has_static else ():
+    suspects = scene.device_code_if_named(b"group_local_memory", b"work_group_static")
+    for kernel in suspects:
         for target in scene.targets:
             limit = target.static_local_memory_bytes or target.local_memory_bytes
             if found := _over_limit(scene, _static_blocks(kernel, target), limit, target, kernel):
@@ -28,7 +28,7 @@ def check(scene: Scene) -> Iterator[Anchored]:
                 yield found
     for launch, target in launches_by_target(scene):
         if launch.local_blocks and (launch.kernel, target) not in too_large:
-            static = _static_blocks(launch.kernel, target) if launch.kernel and has_static else []
+            static = _static_blocks(launch.kernel, target) if launch.kernel and suspects else []
             if found := _at_launch(scene, launch, static, target):
                 yield found
 

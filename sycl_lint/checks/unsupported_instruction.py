@@ -16,7 +16,7 @@ from sycl_lint.targets.targets import Target
 
 
 def check(scene: Scene) -> Iterator[Anchored]:
-    kernels = scene.device_code if scene.targets and scene.program.mentions(b"asm") else []
+    kernels = scene.device_code_if_named(b"asm")
     functions = (*scene.index.functions, *(function for kernel in kernels for function in kernel.functions))
     suspects = {f: calls for f in functions if (calls := _builtin_calls(f)) or f.summary.assembly}
     if not suspects:

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_lint.frontend.alike_passes import absorb_alike, is_told_apart_by
+from sycl_lint.frontend.inventory import take_inventory
 from sycl_lint.frontend.parser import UnitParser
 from sycl_lint.frontend.passes import Pass
 from sycl_lint.frontend.preambles import Preamble, PreamblePart
@@ -12,6 +13,10 @@ from sycl_lint.frontend.translation import Translation
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+
+MANY_FUNCTIONS = 2500
+"""With so many instantiations, two whole parses and their analysis take well over a GiB."""
 
 
 class Parse(NamedTuple):
@@ -24,7 +29,8 @@ class Parses:
     def __init__(
         self, parser: UnitParser, preamble: Sequence[PreamblePart], passes: list[Pass], *, may_absorb: bool = True
     ) -> None:
-        self._parser, self._preamble, self._may_absorb = parser, preamble, may_absorb
+        self._parser, self._whole_preamble, self._may_absorb = parser, preamble, may_absorb
+        self._preamble: Sequence[PreamblePart] = [part for part in preamble if not part.is_unshared]
         self._left = passes
         self._second: Future[Translation] | None = None
 
@@ -41,9 +47,15 @@ class Parses:
             until_end.callback(self._drop_second)
             translation = until_end.enter_context(closing(self._parse(self._left, self._start_second_if_certain)))
             host = self._taken(translation)
+            if self._left and self._has_unshared_part and _is_crowded(translation):
+                self._preamble = self._whole_preamble
             self._start_second(self._left)
             yield host
             yield from self.in_turn()
+
+    @property
+    def _has_unshared_part(self) -> bool:
+        return len(self._preamble) < len(self._whole_preamble)
 
     def _taken(self, translation: Translation) -> Parse:
         view, *self._left = self._left
@@ -62,7 +74,11 @@ class Parses:
 
     def _start_second_if_certain(self, preamble: Preamble) -> None:
         host, *others = self._left
-        if others and is_told_apart_by(preamble.state, self._parser.texts, host, others[0]):
+        if (
+            others
+            and not self._has_unshared_part
+            and is_told_apart_by(preamble.state, self._parser.texts, host, others[0])
+        ):
             self._start_second(others)
 
     def _start_second(self, passes: list[Pass]) -> None:
@@ -78,3 +94,7 @@ class Parses:
         with suppress(Exception):
             if self._second:
                 self._second.result().close()
+
+
+def _is_crowded(translation: Translation) -> bool:
+    return len(take_inventory(translation).functions) > MANY_FUNCTIONS

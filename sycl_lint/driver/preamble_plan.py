@@ -60,7 +60,11 @@ class PreamblePlan:
             self._partings.update((flags, prefix.identity) for prefix in parted)
 
     def _shared(self, flags: CompileFlags, prefixes: list[Prefix]) -> tuple[PreamblePart, ...]:
-        return tuple(self._parts(each for each in prefixes if (flags, each.identity) in self._partings))
+        """With the rest of the opening on top."""
+        cuts = [each for each in prefixes if (flags, each.identity) in self._partings]
+        shared = tuple(self._parts(cuts))
+        rest = [*self._parts([*cuts, *prefixes[-1:]])][len(shared) :]
+        return (*shared, *(part._replace(is_unshared=True) for part in rest))
 
     def _parts(self, cuts: Iterable[Prefix]) -> Iterator[PreamblePart]:
         """A part on top of a descent keeps the way of it, which is the same only where the main file's text is."""

@@ -27,6 +27,8 @@ class PreamblePart(NamedTuple):
     """The project may have some down to there."""
     descent: Descent | None = None
     """The header that Clang would read next. It follows the stretch, which may then be empty."""
+    is_unshared: bool = False
+    """No other unit of the run has it, so it saves memory and no time."""
 
 
 class Header(NamedTuple):

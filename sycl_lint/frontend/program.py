@@ -184,8 +184,7 @@ class Program:
     def mentions_of(self, function: Function, user: Function) -> list[Origin]:
         """Where `user` names it without a call."""
         scan = self._reader.scans.of(user)
-        named = ((at, each) for at, each in scan.references.items() if each.kind in kinds.FUNCTIONS)
-        resolved = [at for at, each in named if self.declarations.function(each) is function]
+        resolved = (at for at, each in scan.addresses.items() if each is function)
         return [*resolved, *(at for at, candidates in scan.overloads.items() if function in candidates)]
 
     def has_lowered_alignment(self, origin: Origin) -> bool:

@@ -35,7 +35,8 @@ class Scan:
         self.summary = Summary()
         self.calls: dict[Cursor, ResolvedCall] = {}
         self.launches: dict[Cursor, tuple[LaunchSite, list[Cursor]]] = {}
-        self.references: dict[Cursor, Cursor] = {}
+        self.addresses: dict[Cursor, Function] = {}
+        """Where it names a function without calling it."""
         self.overloads: dict[Cursor, list[Function]] = {}
         self.conditions: dict[Cursor, int] = {}
         """The value of each condition that is a constant."""
@@ -237,9 +238,10 @@ class Scan:
         return self._visit_all(declaration.children)
 
     def _reference(self, reference: Cursor) -> bool:
-        named = self.references[reference] = libclang.referenced(reference)
+        named = libclang.referenced(reference)
         if named.kind in kinds.FUNCTIONS:
-            self._mention(self._declarations.function(named))
+            self.addresses[reference] = self._declarations.function(named)
+            self._mention(self.addresses[reference])
         elif named.kind == kinds.OVERLOADED_DECL_REF and self._open_lists and not self.function.is_pattern:
             self.overloads[reference] = overloads.candidates(self._declarations, reference, named)
             for function in self.overloads[reference]:

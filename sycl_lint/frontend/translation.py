@@ -73,7 +73,7 @@ class Translation:
 
     @cached_property
     def parsed(self) -> list[Cursor]:
-        """The declarations, instantiations and directives that are not precompiled."""
+        """The declarations and instantiations that are not precompiled."""
         return trees.direct_children(libclang.unit_cursor(self.handle))
 
     @cached_property

@@ -9,6 +9,8 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.source.text import closing_bracket
 
 _NOISE = frozenset({kinds.TYPE_REF, kinds.TEMPLATE_REF, kinds.NAMESPACE_REF})
+_DIRECTIVES = frozenset(range(500, 504))
+"""And uses of macros. A unit has more of them than of declarations."""
 _NOT_CODE = kinds.RECORDS | {kinds.SIZEOF_EXPR, kinds.TYPEDEF_DECL, kinds.TYPE_ALIAS_DECL, kinds.STATIC_ASSERT}
 _WRAPPERS = frozenset({kinds.UNEXPOSED_EXPR, kinds.PAREN_EXPR})
 _AROUND_FUNCTION_NAME = _WRAPPERS | {kinds.DECL_REF_EXPR, kinds.UNARY_OPERATOR}
@@ -74,7 +76,8 @@ def read_tree(root: Cursor) -> int:
 
 
 def _note_child(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
-    found.append(cursor)
+    if cursor.kind not in _DIRECTIVES:
+        found.append(cursor)
     return CONTINUE
 
 

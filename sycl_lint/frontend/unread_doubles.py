@@ -15,6 +15,7 @@ from sycl_lint.frontend.types import TypeInfo
 from sycl_lint.ir.types import Home
 
 _INDEXED_CLASSES = frozenset({"array", "vec", "marray"})
+_REFERENCES = (kinds.DECL_REF_EXPR, kinds.MEMBER_REF_EXPR)
 
 
 class UnreadDoubles:
@@ -42,7 +43,7 @@ class UnreadDoubles:
             array, index = map(trees.unwrap, inner.children)
             is_inline = self._type_of(array).kind == kinds.ARRAY_TYPE
             return is_inline and libclang.is_constant(index) and self._is_given(array)
-        named = self._scan.references.get(inner)
+        named = libclang.referenced(inner) if inner.kind in _REFERENCES else None
         if named is None or (named.kind == kinds.VAR_DECL and libclang.has_global_storage(named) == 1):
             return False
         if named.kind == kinds.FIELD_DECL:
@@ -114,4 +115,5 @@ def _is_unused(scan: Scan, parameter: Cursor) -> bool:
         return False
     if any(each.kind == kinds.LAMBDA_EXPR for each in trees.descendants(scan.root)):
         return False
-    return all(named.declaration != parameter.declaration for named in scan.references.values())
+    references = (each for each in trees.descendants(scan.root) if each.kind in _REFERENCES)
+    return all(libclang.referenced(each).declaration != parameter.declaration for each in references)

@@ -147,6 +147,10 @@ class Scene:
     def device_code(self) -> list[Kernel]:
         return [kernel for kernel in self.kernels.values() if not kernel.function.is_pattern] + self.device_exports
 
+    def device_code_if_named(self, *words: bytes) -> list[Kernel]:
+        """For a rule about something rare. None of it is read if the text has no such word, or the pass no target."""
+        return self.device_code if self.targets and any(map(self.program.mentions, words)) else []
+
     @cached_property
     def chain_links(self) -> list[tuple[Function, Link]]:
         compiled = (function for function in self.index.functions if not function.is_pattern)

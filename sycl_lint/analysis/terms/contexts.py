@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sycl_lint.analysis.host.host_code import HostCode
 from sycl_lint.analysis.host.state import Activation
-from sycl_lint.analysis.limits import LONGEST_CHAIN_OF_CALLERS, Limits
+from sycl_lint.analysis.limits import KEPT_FIRST_WALKS, LONGEST_CHAIN_OF_CALLERS, Limits
 from sycl_lint.analysis.terms import dispatch, expressions, statements  # noqa: F401  (handlers)
 from sycl_lint.analysis.terms.objects import Address, Cell, Closure, Held, Unknown
 from sycl_lint.analysis.terms.paths import Path
@@ -35,6 +35,7 @@ class HostTerms:
                 self._callers[callee].append((caller, origin))
         self._contexts: dict[Activation, list[Context]] = {}
         self._walks: dict[Hashable, Seen] = {}
+        self._recent_walks: dict[Hashable, Seen] = {}
         self._left_out: set[Activation] = set()
 
     def launches(self, activation: Activation, site: LaunchSite) -> list[tuple[SeenLaunch, bool]]:
@@ -53,11 +54,20 @@ class HostTerms:
 
     def _first_walk(self, activation: Activation, depth: int) -> Seen | None:
         if not (callers := self._callers.get(activation)):
-            return self._walk(activation, None)
+            return self._passing_walk(activation, None)
         caller, origin = callers[0]
         above = self._first_walk(caller, depth + 1) if depth < LONGEST_CHAIN_OF_CALLERS else None
         call = next((each for each in above.calls.get(origin, ()) if _fits(each, activation)), None) if above else None
-        return self._walk(activation, call) if call else None
+        return self._passing_walk(activation, call) if call else None
+
+    def _passing_walk(self, activation: Activation, call: SeenCall | None) -> Seen:
+        """Only the latest are kept: there may be thousands, and neighbours share most of their chain."""
+        key, recent = _key(activation, call), self._recent_walks
+        seen = recent.pop(key) if key in recent else self._walks.get(key) or self._walk_anew(activation, call)
+        recent[key] = seen
+        if len(recent) > KEPT_FIRST_WALKS:
+            del recent[next(iter(recent))]
+        return seen
 
     def leaves_calls_out(self, activation: Activation) -> bool:
         return activation in self._left_out
@@ -86,12 +96,21 @@ class HostTerms:
                         yield call, context.is_in_cut_loop or call.is_in_cut_loop
 
     def _walk(self, activation: Activation, call: SeenCall | None) -> Seen:
-        function = activation.function
-        known = [each.data if type(each.data) is int else None for each in activation.arguments]
-        key = function, call, *known, *activation.integers.items()
+        key = _key(activation, call)
         if key not in self._walks:
-            self._walks[key] = walk_function(self.world, function, call, known, activation.integers)
+            self._walks[key] = self._recent_walks.get(key) or self._walk_anew(activation, call)
         return self._walks[key]
+
+    def _walk_anew(self, activation: Activation, call: SeenCall | None) -> Seen:
+        return walk_function(self.world, activation.function, call, _known(activation), activation.integers)
+
+
+def _known(activation: Activation) -> list[int | None]:
+    return [each.data if type(each.data) is int else None for each in activation.arguments]
+
+
+def _key(activation: Activation, call: SeenCall | None) -> Hashable:
+    return activation.function, call, *_known(activation), *activation.integers.items()
 
 
 def walk_function(

@@ -57,7 +57,7 @@ def _name(lowering: Lowering, cursor: Cursor) -> Lowered:
     if functions := lowering.scan.overloads.get(cursor):
         made: list[Expression] = [nodes.FunctionAddress(function, cursor) for function in functions]
         return made[0] if len(made) == 1 else nodes.Opaque(made, FUNCTION, cursor), False
-    named = lowering.scan.references.get(cursor) or libclang.referenced(cursor)
+    named = libclang.referenced(cursor)
     if named.kind in kinds.FUNCTIONS:
         return nodes.FunctionAddress(declarations.function(named), cursor), False
     if named.kind == kinds.FIELD_DECL and cursor.kind == kinds.MEMBER_REF_EXPR:
