@@ -147,6 +147,10 @@ class _ClangRecordReader:
     def methods(self) -> list[Function]:
         return list(map(self._members.function, trees.members(libclang.visit_methods, self.info.type)))
 
+    def virtual_methods(self) -> list[Function]:
+        methods = (each for each in trees.members(libclang.visit_methods, self.info.type) if libclang.is_virtual(each))
+        return [self._members.function(each) for each in methods if each.kind != kinds.DESTRUCTOR]
+
     def destructor(self) -> Function | None:
         if self.info.home is Home.BUILTIN or self.info.is_closure or libclang.is_plain_data(self.info.type):
             return None

@@ -40,7 +40,7 @@ class Scan:
         self.overloads: dict[Cursor, list[Function]] = {}
         self.conditions: dict[Cursor, int] = {}
         """The value of each condition that is a constant."""
-        self.dead: set[Cursor] = set()
+        self.dead: dict[Cursor, None] = {}
         self.deciders: list[Cursor] = []
         """The constants that make some of it dead."""
         self.pattern: Function | None = None
@@ -121,7 +121,7 @@ class Scan:
 
     def _visit_dead(self, cursor: Cursor) -> None:
         was_live, self._is_live = self._is_live, False
-        self.dead.add(cursor)
+        self.dead[cursor] = None
         self._visit(cursor)
         self._is_live = was_live
 

@@ -235,5 +235,4 @@ def methods_called_later(record: RecordType) -> list[Function]:
     """What may run once an object of a user's class exists, with no call that names it."""
     if record.home is Home.BUILTIN:
         return []
-    virtual = [method for method in record.methods if method.is_virtual and not method.name.startswith("~")]
-    return [*virtual, record.destructor] if record.destructor else virtual
+    return [*record.virtual_methods, *filter(None, [record.destructor])]

@@ -103,6 +103,7 @@ class RecordReader(Protocol):
     def base_offsets(self) -> list[int]: ...
     def arguments(self) -> list[TemplateArgument]: ...
     def methods(self) -> list[Function]: ...
+    def virtual_methods(self) -> list[Function]: ...
     def destructor(self) -> Function | None: ...
 
 
@@ -164,6 +165,11 @@ class RecordType:
     def methods(self) -> list[Function]:
         """Its own, constructors among them, but no templates."""
         return self.reader.methods()
+
+    @cached_property
+    def virtual_methods(self) -> list[Function]:
+        """Less the destructor."""
+        return self.reader.virtual_methods()
 
     @cached_property
     def destructor(self) -> Function | None:

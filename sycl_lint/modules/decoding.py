@@ -164,6 +164,9 @@ class _ImportedClass(_Record):
     def methods(self) -> list[Function]:
         return list(self["methods"])
 
+    def virtual_methods(self) -> list[Function]:
+        return [each for each in self.methods() if each.is_virtual and not each.name.startswith("~")]
+
     def destructor(self) -> Function | None:
         found: Function | None = self["destructor"]
         return found

@@ -26,7 +26,7 @@ class Escaped:
 Held: TypeAlias = Value | Escaped
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class ReachedLaunch:
     site: LaunchSite
     condition: Condition
@@ -55,7 +55,7 @@ class ForeignInterop(NamedTuple):
     is_on_other_device: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Activation:
     """A function called with certain values. It serves every call that has those, and the memory that it read."""
 
