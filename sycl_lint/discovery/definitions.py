@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sycl_lint.source.lexer import code_of, directives_in
@@ -25,6 +26,7 @@ _KEYWORDS = frozenset(
 )
 
 _NO_FUNCTIONS = _KEYWORDS - {b"main"}
+_KEPT_TEXTS = 256
 _UNKNOWN_OWNER = b"?"
 
 
@@ -47,12 +49,23 @@ def words_in(data: bytes) -> list[bytes]:
     return data.translate(_WORDS_ONLY).split()
 
 
+def starts_of(word: bytes, data: bytes) -> Iterator[int]:
+    """A pattern for each word would be slow to compile, and slow to search for."""
+    words, sought, start = _set_apart(data), b" %b " % word, -1
+    while (start := words.find(sought, start + 1)) >= 0:
+        yield start
+
+
+@lru_cache(maxsize=_KEPT_TEXTS)
+def _set_apart(data: bytes) -> bytes:
+    return b" %b " % data.translate(_WORDS_ONLY)
+
+
 def may_export(data: bytes, name: bytes) -> bool:
     """A quick test that spares most files `definitions_in`: some mention of the name is no plain call or prototype."""
-    for found in re.finditer(re.escape(name) + rb"\b", data):
-        start, end = found.span()
-        before = data[data.rfind(b"\n", 0, start) + 1 : start]
-        if before[-1:].translate(_WORDS_ONLY).strip() or _RULES_OUT_A_DEFINITION.search(before):
+    for start in starts_of(name, data):
+        before, end = data[data.rfind(b"\n", 0, start) + 1 : start], start + len(name)
+        if _RULES_OUT_A_DEFINITION.search(before):
             continue
         if _MAKES_A_FUNCTION.match(before):
             return True

@@ -3,11 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 
 from sycl_lint.config.units import Unit
-from sycl_lint.discovery.definitions import may_export
+from sycl_lint.discovery.definitions import may_export, starts_of
 from sycl_lint.discovery.outline import names_headers_by_macro
 from sycl_lint.discovery.program_files import ProgramFiles
 from sycl_lint.modules.limits import MOST_CALLING_FILES, MOST_SETTING_FILES
@@ -20,7 +19,7 @@ _ASKS_OR_MAKES_QUEUE = frozenset(
 _LAUNCH_WORDS = frozenset({b"parallel_for", b"single_task", b"parallel_for_work_group", b"nd_launch", b"submit"})
 _EXPLICIT_INSTANTIATION = re.compile(rb"\n[ \t]*+template[ \t]+\w[^(){};]*")
 _IS_SET = re.compile(rb"\s*(?:\[[^]]*\]\s*)*(?:=(?!=)|\.(?:reset|push_back|emplace|assign))")
-_IS_BUILT, _IS_SCOPE, _WORD = re.compile(rb"\s*[({]"), re.compile(rb"\s*::"), re.compile(rb"\w")
+_IS_BUILT, _IS_SCOPE = re.compile(rb"\s*[({]"), re.compile(rb"\s*::")
 _HAS_VALUE = re.compile(rb"\s*[={]")
 _LOOK_BACK = 1000
 
@@ -29,6 +28,7 @@ class Neighbours:
     def __init__(self, files: ProgramFiles) -> None:
         self.files = files
         self._defines, self._sees, self._sets = cache(self._may_define), cache(self._may_see), cache(self._may_set)
+        self._is_spelt_out = cache(self._is_in_a_header)
         self._less_instantiations = cache(lambda path: _EXPLICIT_INSTANTIATION.sub(b"", b"\n" + files.text(path)))
         self._sycl_definers, self._sycl_callers = cache(self._index_definers), cache(self._index_callers)
 
@@ -61,13 +61,15 @@ class Neighbours:
         """A closer look at the few files that are left, since each costs a parse."""
         name, owner = os.fsencode(question.name), os.fsencode(question.owner)
         if question.kind == "callers" and owner:
-            headers = set(self.files.headers_of(definer := question.definer or unit.path)) - {definer}
-            is_spelt_out = any(owner in self.files.text(header) for header in headers)  # A macro may paste the name.
-            return not is_spelt_out or self._sees(path, owner)
+            # A macro may paste the name.
+            return not self._is_spelt_out(question.definer or unit.path, owner) or self._sees(path, owner)
         if question.kind in ("definition", "helper") and not question.is_device_code:
             # The body of a template that it only instantiates is a header's, and no file offers those.
             return name in self._less_instantiations(path)
         return True
+
+    def _is_in_a_header(self, path: str, class_name: bytes) -> bool:
+        return any(class_name in self.files.text(each) for each in self.files.headers_of(path) if each != path)
 
     def _may_see(self, path: str, class_name: bytes) -> bool:
         texts = [self.files.text(each) for each in (path, *self.files.headers_of(path))]
@@ -99,7 +101,7 @@ class Neighbours:
             return False
         text = self.files.text(path)
         initialises = rb"(?m)^[ \t]*+(?!static\b|return\b|else\b)\w[^\n(#=]*[\s*&:]%b\s*[={]" % re.escape(name)
-        has_value = any(_HAS_VALUE.match(text, start + len(name)) for start in _starts_of(name, text))  # far quicker
+        has_value = any(_HAS_VALUE.match(text, start + len(name)) for start in starts_of(name, text))  # far quicker
         return may_export(text, name) or (has_value and bool(re.search(initialises, text)))
 
     # Callers
@@ -139,14 +141,14 @@ class Neighbours:
     def _may_set(self, path: str, name: bytes, owner: bytes) -> bool:
         """A member is set through an object, or in a file that defines a method of its class."""
         text, is_set_inside = self.files.text(path), False
-        for start in _starts_of(name, text):
+        for start in starts_of(name, text):
             if _IS_SET.match(text, start + len(name)):
                 if not owner or text[max(0, start - _LOOK_BACK) : start].rstrip().endswith((b".", b"->")):
                     return True
                 is_set_inside = True
             elif _IS_BUILT.match(text, start + len(name)):
                 is_set_inside = True
-        is_scope = (_IS_SCOPE.match(text, start + len(owner)) for start in _starts_of(owner, text))
+        is_scope = (_IS_SCOPE.match(text, start + len(owner)) for start in starts_of(owner, text))
         return bool(owner) and is_set_inside and any(is_scope)
 
     def _may_share(self, unit: Unit, path: str, question: Question) -> bool:
@@ -178,11 +180,3 @@ class Neighbours:
             for path in self.files.by_folder.get(folder, ())
             if path not in self.files.sycl_files
         ]
-
-
-def _starts_of(word: bytes, text: bytes) -> Iterator[int]:
-    """Where a word begins with it. A pattern for each word would be slow to compile, and slow to search for."""
-    start = -1
-    while (start := text.find(word, start + 1)) >= 0:
-        if not (start and _WORD.match(text, start - 1)):
-            yield start

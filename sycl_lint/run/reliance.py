@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sycl_lint.config.units import Unit
+from sycl_lint.config.units import CompileFlags, Unit
 from sycl_lint.discovery.neighbours import Neighbours
 from sycl_lint.discovery.program_files import ProgramFiles
 from sycl_lint.modules.questions import Question
@@ -24,10 +24,14 @@ class RecordingNeighbours(Neighbours):
     def __init__(self, files: ProgramFiles, reliance: Reliance) -> None:
         super().__init__(files)
         self._reliance = reliance
+        self._recorded: set[tuple[str, CompileFlags]] = set()
 
     def providers(self, unit: Unit, question: Question) -> tuple[Unit, ...] | None:
         found = super().providers(unit, question)
         self._reliance.sought.add(question.name)
         self._reliance.asked_by[unit.path].add(question.name)
-        self._reliance.files.update(path for each in found or () for path in (each.path, *each.headers))
+        for each in found or ():
+            if (each.path, each.flags) not in self._recorded:
+                self._recorded.add((each.path, each.flags))
+                self._reliance.files.update((each.path,), each.headers)
         return found
