@@ -27,6 +27,7 @@ class Scheduler:
         self._limits = limits_from_environment()
         self._pool = Pool(self._limits)
         self._spare: str | None = None
+        self._models: dict[str | None, tuple[Reply, tuple[int, int] | None]] = {}
         self._transcripts = Store()
         cleanup.callback(self._pool.close)
 
@@ -88,7 +89,7 @@ class Scheduler:
 
         standards = list(dict.fromkeys(unit.flags.std for unit in units.values()))
         with self._pool.running(jobs or _processor_count(), progress.show):
-            models = prepare_headers(self._pool, standards, self._spare_folder)
+            models = self._models_for(standards)
             built = {std: each.value for std, each in models.items() if isinstance(each.value, str)}
             identities = {std: identity_of(path) for std, path in built.items()}
             failed = {}
@@ -106,6 +107,13 @@ class Scheduler:
             for key, reply in (failed | dict(batch.attempt(again, models, None))).items():
                 settle(key, reply)
 
+    def _models_for(self, standards: list[str | None]) -> dict[str | None, Reply]:
+        """A header is checked again only if it has changed, since an editor asks at every keystroke."""
+        if any(std not in self._models or not _is_unchanged(*self._models[std]) for std in standards):
+            prepared = prepare_headers(self._pool, standards, self._spare_folder)
+            self._models |= {std: (each, identity_of(str(each.value))) for std, each in prepared.items()}
+        return {std: self._models[std][0] for std in standards}
+
     def _spare_folder(self) -> str:
         """For when the cache cannot hold a precompiled header. It lasts, so that later runs need not build another."""
         if self._spare is None:
@@ -114,6 +122,10 @@ class Scheduler:
             folder = tempfile.TemporaryDirectory(prefix="sycl-lint-", ignore_cleanup_errors=True)
             self._spare = self._cleanup.enter_context(folder)
         return self._spare
+
+
+def _is_unchanged(model: Reply, identity: tuple[int, int] | None) -> bool:
+    return isinstance(model.value, str) and identity is not None and identity == identity_of(model.value)
 
 
 def _largest_first(units: Mapping[int, Unit], size_of: Callable[[str], int]) -> dict[int, Unit]:

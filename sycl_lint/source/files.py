@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Mapping
 
 from sycl_lint.source.reading import UnreadableSource, as_source, read_source
@@ -61,7 +62,7 @@ class Sources:
         return self.is_unsaved(path) and self.real_path(path) not in self._committed
 
     def real_file(self, path: str) -> str | None:
-        """The real path of a regular file. It takes one system call for most, where `realpath` has one per folder."""
+        """The real path of a regular file."""
         if path not in self._real_files:
             try:
                 mode = os.lstat(path).st_mode
@@ -87,6 +88,12 @@ class Sources:
         return self._unsaved_entries.get(self.real_path(folder), {}) if self.buffers else {}
 
     def real_path(self, path: str) -> str:
+        """It takes one system call for most, where `realpath` has one for each folder."""
         if path not in self._real_paths:
-            self._real_paths[path] = path if "\0" in path else os.path.realpath(path)
+            folder, name = os.path.split(path)
+            # Only on Windows does `realpath` respell a plain name.
+            if name not in ("", os.curdir, os.pardir) and sys.platform != "win32" and not os.path.islink(path):
+                self._real_paths[path] = os.path.join(self.real_path(folder), name)
+            else:
+                self._real_paths[path] = path if "\0" in path else os.path.realpath(path)
         return self._real_paths[path]
