@@ -1,8 +1,11 @@
 """What a unit asks of the other files, and what they offer. Plain data, which crosses processes and is cached."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+_FUNCTION_IN_SYMBOL = r"(\w+)(?:>[^@]*)?@F@(?:operator\b|~)|@F@(?!main\b)(\w+)"
+"""An operator or a destructor goes by its class."""
 Kind: TypeAlias = Literal["definition", "helper", "callers", "setters"]
 
 
@@ -34,6 +37,12 @@ class Question(NamedTuple):
 
 def entry_key(kind: Kind, symbol: str) -> str:
     return f"{kind} {symbol}"
+
+
+def function_name(symbol: str) -> str | None:
+    """The word by which a linker name is written in code."""
+    found = re.search(_FUNCTION_IN_SYMBOL, symbol)
+    return found and (found[1] or found[2])
 
 
 WITHHELD = ""

@@ -8,9 +8,8 @@ from sycl_lint.config.units import Unit
 from sycl_lint.discovery import Plan
 from sycl_lint.discovery.edits import Edit
 from sycl_lint.discovery.importers import Importers, ImporterSearch
-from sycl_lint.modules.questions import entry_key
+from sycl_lint.modules.questions import entry_key, function_name
 from sycl_lint.run.commit import Commit
-from sycl_lint.run.outside_callers import function_name
 from sycl_lint.run.reliance import Reliance
 from sycl_lint.run.stages import Stages
 from sycl_lint.source.documents import is_within

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from sycl_lint.config.units import Unit
+from sycl_lint.modules.questions import function_name
 from sycl_lint.program.results import Edge, Finding, UnitResult
 from sycl_lint.program.shared_causes import shared_cause
 from sycl_lint.report.merging import UNVERIFIED_GUARD
@@ -20,7 +21,6 @@ from sycl_lint.run.outside_callers import (
     above_faults,
     at_and_above,
     callers_among,
-    function_name,
     named_nodes,
 )
 from sycl_lint.run.reliance import Reliance

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sycl_lint.diagnostics import Span
+from sycl_lint.modules.questions import function_name
 from sycl_lint.program.results import UnitResult
 from sycl_lint.report.decide import decide
 from sycl_lint.report.routes import EdgeTest, Node, Routes
@@ -13,8 +14,6 @@ from sycl_lint.report.verdicts import Judge
 from sycl_lint.run.stages import Search
 from sycl_lint.source.files import Sources
 
-_FUNCTION_IN_SYMBOL = r"(\w+)(?:>[^@]*)?@F@(?:operator\b|~)|@F@(?!main\b)(\w+)"
-"""An operator or a destructor goes by its class."""
 _DIRECTIVE = re.compile(rb"sycl-lint:|NOLINT[^)]*sycl-")
 
 
@@ -91,12 +90,6 @@ def named_nodes(result: UnitResult) -> Iterator[tuple[str, int]]:
     """The functions that other files may call, the imported ones too."""
     yield from result.graph.defined
     yield from ((symbol, node) for symbol, node, _ in result.graph.copies)
-
-
-def function_name(symbol: str) -> str | None:
-    """The word by which a linker name is written in code."""
-    found = re.search(_FUNCTION_IN_SYMBOL, symbol)
-    return found and (found[1] or found[2])
 
 
 def _names(result: UnitResult, node: int, sources: Sources) -> Iterator[tuple[str, set[str]]]:
