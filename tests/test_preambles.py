@@ -311,6 +311,17 @@ def test_units_share_the_header_with_which_their_own_begin(project, own):
     assert (project.sizes(), project.parses_on_preamble, len(project.parts())) == ([8, 16], 5, 1)
 
 
+@pytest.mark.parametrize(("name", "uses"), [("common.h", 5), ("../src/common.h", 5), ("linked/common.h", 0)])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_shared_header_is_read_once_under_any_name(project, name, uses, ending):
+    common, first = (ONCE + COMMON).replace("\n", ending), f'#include "{name}"{ending}'
+    with_a_header_each(
+        project, common=common, own=lambda *given: guarded(*given).replace("\n#", f"{ending}#"), first=first
+    )
+    os.symlink(".", "src/linked")
+    assert (project.sizes(), project.parses_on_preamble) == ([8, 16], uses)
+
+
 KNOWS_A_GUARD = "#ifdef A_H\n#define WIDTH 4\n#endif\n"
 
 
