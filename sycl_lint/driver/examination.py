@@ -57,6 +57,9 @@ class Examination:
         kernels = kernel_records(linker) if scene.targets else []
         if self._transcripts:
             self._transcripts.end_pass()
+        if scene.host is scene and not self._is_alone:
+            # It stays open beside the next pass, and its trees are a fifth of the memory. Its IR is all that is needed.
+            program.forget_trees({*scene.index.at_and_below(scene.kernels), *scene.host_side.activations})
         anchors = [node for node in (*(f.node for f in findings), *(k.node for k in kernels)) if node is not None]
         skipped: list[Span] = [
             text.span(branch.start, branch.stop)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import cast
 
@@ -72,6 +72,10 @@ class Program:
         if declaration.kind == kinds.CXX_METHOD and libclang.spelling(declaration) == "operator()":
             return takes_index(self.declarations.function(declaration))
         return self._is_exported(declaration)
+
+    def forget_trees(self, functions: Iterable[Function]) -> None:
+        for function in functions:
+            self._reader.scans.forget(function)
 
     def is_exported(self, function: Function) -> bool:
         """Other units can call it without seeing its body."""

@@ -25,6 +25,13 @@ class Scans:
                     scan.stand_in(pattern)
         return self._scans[function]
 
+    def forget(self, function: Function) -> None:
+        """Frees its tree, but for the cursors that are origins. Another scan would make new ones."""
+        scan = self._scans.pop(function, None)
+        if scan and scan.summary.size and scan.root.kind in kinds.FUNCTIONS:
+            for cursor in set(trees.descendants(scan.root)):
+                del cursor.children
+
     def is_worth_reading(self, function: Function) -> bool:
         if function.home is not Home.LIBRARY or cursor_of(function).kind in (kinds.VAR_DECL, kinds.FIELD_DECL):
             return function.home is not Home.BUILTIN
