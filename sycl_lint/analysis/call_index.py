@@ -11,6 +11,16 @@ from sycl_lint.ir.functions import Function
 from sycl_lint.ir.types import Home
 
 
+def reachable(starts: Iterable[Function], next_to: Callable[[Function], Iterable[Function]]) -> set[Function]:
+    """With the starts."""
+    found = set(starts)
+    for function in (pending := list(found)):
+        fresh = set(next_to(function)) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
 def _base_constructors(function: Function) -> list[Function]:
     """Those that are inherited or implicit have no text, so only the body shows their calls."""
     if not (function.is_constructor and function.record and function.record.bases) or function.is_pattern:
@@ -84,21 +94,10 @@ class CallIndex:
         return self.callers.get(function, []) + self.mentioners.get(function, [])
 
     def leading_to(self, is_goal: Callable[[Function], object]) -> set[Function]:
-        found = {function for function in self.functions if is_goal(function)}
-        pending = list(found)
-        while pending:
-            fresh = set(self.users(pending.pop())) - found
-            found |= fresh
-            pending += fresh
-        return found
+        return reachable(filter(is_goal, self.functions), self.users)
 
     def at_and_below(self, functions: Iterable[Function]) -> set[Function]:
-        found = set(functions)
-        for function in (pending := list(found)):
-            fresh = set(self._uses[function]) - found
-            found |= fresh
-            pending += fresh
-        return found
+        return reachable(functions, self._uses.__getitem__)
 
     @cached_property
     def _uses(self) -> dict[Function, list[Function]]:

@@ -168,8 +168,7 @@ class Settings:
 
     def needs_of(self, unit: Unit) -> tuple[str, ...]:
         """Of the rules that are on for some target, in the unit's file or in one of the user's headers."""
-        folders = unit.flags.system_dirs
-        headers = (path for path in unit.headers if not any(is_within(path, folder) for folder in folders))
+        headers = (path for path in unit.headers if not unit.flags.is_library(path))
         paths = chain([unit.path], (path for path in headers if not self.is_excluded(path)))
         needed, left = set[str](), [rule for rule in all_rules() if rule.needs]
         for path in paths:

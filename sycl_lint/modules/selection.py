@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from sycl_lint.analysis.call_index import CallIndex
+from sycl_lint.analysis.call_index import CallIndex, reachable
 from sycl_lint.ir.functions import Function, methods_called_later
 from sycl_lint.ir.types import Home
 from sycl_lint.ir.unit import ParsedUnit
@@ -155,12 +155,7 @@ class _Selection:
 
     def _above(self, functions: Iterable[Function]) -> set[Function]:
         """With themselves."""
-        found = set(functions)
-        for function in (pending := list(found)):
-            fresh = set(self._users[function]) - found
-            found |= fresh
-            pending += fresh
-        return found
+        return reachable(functions, self._users.__getitem__)
 
 
 def _calls(caller: Function, callee: Function) -> bool:
